@@ -1,0 +1,64 @@
+"""Points and straight walks on flat, open ground."""
+
+import math
+from typing import NamedTuple
+
+from combat.ticks import TICKS_PER_SECOND, next_whole_tick
+
+Point = tuple[float, float]
+
+# A chaser that stops exactly at its range must be in range despite float error.
+SLACK_METRES = 1e-6
+
+
+def within(dx: float, dy: float, radius: float) -> bool:
+    """Whether an offset is inside a radius. The edge is inside."""
+    return math.hypot(dx, dy) <= radius + SLACK_METRES
+
+
+def short_of(start: Point, goal: Point, gap: float) -> Point:
+    """The point on the way from `start` that is `gap` metres from `goal`."""
+    distance = math.dist(start, goal)
+    if distance <= gap:
+        return start
+    share = gap / distance
+    return goal[0] + (start[0] - goal[0]) * share, goal[1] + (start[1] - goal[1]) * share
+
+
+def to_edge(start: Point, direction: Point, limit: float) -> Point:
+    """Where a ray leaves the square that reaches `limit` from the origin."""
+    longest = max(abs(direction[0]), abs(direction[1]))
+    dx, dy = direction[0] / longest, direction[1] / longest
+    run = min(
+        (math.copysign(limit, step) - origin) / step
+        for origin, step in zip(start, (dx, dy), strict=True)
+        if step
+    )
+    return start[0] + dx * run, start[1] + dy * run
+
+
+class Walk(NamedTuple):
+    start: Point
+    goal: Point
+    speed: float
+    start_tick: int
+    end_tick: int
+    step_x: float
+    step_y: float
+
+    def position(self, tick: int) -> Point:
+        (x, y), goal, _, start_tick, end_tick, step_x, step_y = self
+        if tick >= end_tick:
+            return goal
+        return x + step_x * (tick - start_tick), y + step_y * (tick - start_tick)
+
+
+def plan_walk(start: Point, goal: Point, speed: float, tick: int) -> Walk | None:
+    """A walk that begins at `tick`, or None if there is no way to go or no speed to go at."""
+    distance = math.dist(start, goal)
+    if distance <= SLACK_METRES or speed <= SLACK_METRES:
+        return None
+    ticks = distance / speed * TICKS_PER_SECOND
+    end_tick = tick + max(1, next_whole_tick(ticks))
+    step_x, step_y = (goal[0] - start[0]) / ticks, (goal[1] - start[1]) / ticks
+    return Walk(start, goal, speed, tick, end_tick, step_x, step_y)

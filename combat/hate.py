@@ -1,0 +1,325 @@
+"""A monster's hate table and its choice of target.
+
+Invariants, whenever a public method returns:
+
+- An entry is *pending* until its unit accepts the link. It holds its slot and collects gains, but
+  it is not ranked, and its taunt, eviction or halving waits. If it is refused it never counted.
+- `ranking` is the accepted entries, highest first: at most `table_size`, all below `cap`.
+- `target` is in `ranking`. It is None only if that is empty, or while the answers to a call for
+  help or a rally are still out.
+- Only `_unlink` removes an entry, only `_rank` orders them, and only `_retarget` picks one.
+
+The table sends nothing itself. Its owner empties `mail` and `notes` after each change.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple, Protocol
+
+from combat.definitions import HateRules
+from combat.hate_notes import (
+    Departure,
+    EntryRefused,
+    GainReason,
+    HateChanged,
+    LinkClosed,
+    LinkOpened,
+    LossReason,
+    Note,
+    RefusalReason,
+    RetargetCause,
+    Retargeted,
+)
+
+_VALUE = attrgetter("value")
+
+
+class TimeAndChance(Protocol):
+    @property
+    def tick(self) -> int: ...
+
+    @property
+    def rng(self) -> Random: ...
+
+
+class Grudge(NamedTuple):
+    """An entry as one monster tells another of it."""
+
+    unit: int
+    epoch: int
+    value: int
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    unit: int
+    epoch: int
+    link: int
+    value: int = 0
+    pending: bool = True
+    from_call: bool = False
+    taunt_waits: bool = False
+    waiting_notes: list[HateChanged] = field(default_factory=list)
+
+
+class HateTable:
+    __slots__ = (
+        "_call",
+        "_cause",
+        "_last_link",
+        "_last_target",
+        "_world",
+        "entries",
+        "idle_deadline_tick",
+        "mail",
+        "notes",
+        "owner",
+        "ranking",
+        "rules",
+        "target",
+    )
+
+    def __init__(self, owner: int, rules: HateRules, world: TimeAndChance) -> None:
+        self.owner = owner
+        self.rules = rules
+        self.entries: dict[int, Entry] = {}
+        self.ranking: list[Entry] = []
+        self.target: Entry | None = None
+        self.idle_deadline_tick = 0
+        self.mail: list[LinkOpened | LinkClosed] = []
+        self.notes: list[Note] = []
+        self._world = world
+        self._last_link = 0
+        self._last_target: int | None = None
+        self._cause: RetargetCause | None = None
+        self._call: RetargetCause | None = None
+
+    @property
+    def top_value(self) -> int:
+        return self.ranking[0].value if self.ranking else 0
+
+    @property
+    def second_value(self) -> int:
+        return self.ranking[1].value if len(self.ranking) > 1 else 0
+
+    def grudges(self) -> tuple[Grudge, ...]:
+        return tuple(Grudge(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
+
+    def linked(self, unit: int, link: int) -> bool:
+        """Whether a message that names this link is about the entry as it is now."""
+        entry = self.entries.get(unit)
+        return entry is not None and entry.link == link
+
+    def gain(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
+        """H6 to H10."""
+        self._add(unit, epoch, amount, reason)
+        self._settle()
+
+    def notice(self, unit: int, epoch: int) -> None:
+        """H5: sight makes an entry, and never adds to one."""
+        entry = self.entries.get(unit)
+        if entry is None or entry.epoch != epoch:
+            self.gain(unit, epoch, self.rules.initial, "sight")
+
+    def answer_help(self, grudges: Iterable[Grudge]) -> None:
+        """H11."""
+        for unit, epoch, _ in grudges:
+            self._add(unit, epoch, self.rules.initial, "help")
+        self._call = self._call or "help"
+        self._settle()
+
+    def answer_rally(self, grudges: Iterable[Grudge]) -> None:
+        """H12."""
+        for entry in list(self.entries.values()):
+            self._unlink(entry, "rally")
+        for unit, epoch, value in grudges:
+            self._add(unit, epoch, value, "rally")
+        self._call = "rally"
+        self._settle()
+
+    def reduce(self, unit: int, amount: int) -> None:
+        """H13."""
+        if entry := self.entries.get(unit):
+            self._write(entry, max(1, entry.value - amount), "reduce")
+            self._settle()
+
+    def furious_taunt(self, unit: int) -> None:
+        """H19, once the skill's hate has been added."""
+        entry = self.entries.get(unit)
+        if entry is None:
+            return
+        if entry.pending:
+            entry.taunt_waits = True
+            return
+        self._retarget("taunt")
+        for other in list(self.entries.values()):
+            if other is not self.target:
+                self._unlink(other, "taunt")
+        self._settle()
+
+    def set_value(self, unit: int, epoch: int, value: int) -> None:
+        """An operator's order. The usual rules follow from it."""
+        entry = self.entries.get(unit)
+        if value == 0:
+            self.remove(unit, "order")
+        elif entry is None or entry.epoch != epoch:
+            self.gain(unit, epoch, value, "order")
+        else:
+            self._write(entry, value, "order")
+            self._settle()
+
+    def remove(self, unit: int, reason: LossReason) -> None:
+        """H17 and H18."""
+        if entry := self.entries.get(unit):
+            self._unlink(entry, reason)
+            self._settle()
+
+    def remove_all(self, reason: LossReason) -> None:
+        """H15."""
+        for entry in list(self.entries.values()):
+            self._unlink(entry, reason)
+        self._settle()
+
+    def departed(self, unit: int, link: int, reason: Departure) -> None:
+        """H16 and H19: the unit has already dropped its side of the link."""
+        if self.linked(unit, link):
+            self._unlink(self.entries[unit], reason, send_clear=False)
+            self._settle()
+
+    def refused(self, unit: int, link: int, reason: RefusalReason) -> None:
+        """H4, at the other side."""
+        if self.linked(unit, link):
+            self._unlink(self.entries[unit], "forget", send_clear=False)
+            self.notes.append(EntryRefused(unit, reason))
+            self._settle()
+
+    def accepted(self, unit: int, link: int) -> None:
+        if not self.linked(unit, link):
+            return
+        entry = self.entries[unit]
+        if len(self.ranking) >= self.rules.table_size:
+            evicted = self._evictable(self.ranking, entry.value)
+            self._unlink(evicted or entry, "evicted")
+            if evicted is None:
+                self.notes.append(EntryRefused(unit, "table_full"))
+                self._settle()
+                return
+        entry.pending = False
+        self.notes += entry.waiting_notes
+        entry.waiting_notes.clear()
+        self._settle()
+        if entry.taunt_waits:
+            self.furious_taunt(unit)
+
+    def _add(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
+        if unit == self.owner:
+            return
+        entry = self.entries.get(unit)
+        if entry is not None and entry.epoch != epoch:
+            # The unit has asked to be forgotten, and a third party's message overtook that one.
+            self._unlink(entry, "forget")
+            entry = None
+        if entry is None:
+            amount = max(1, amount)
+            if not self._has_room(min(amount, self.rules.cap)):
+                self.notes.append(EntryRefused(unit, "table_full"))
+                return
+            self._last_link += 1
+            entry = self.entries[unit] = Entry(unit, epoch, self._last_link)
+            self.mail.append(LinkOpened(unit, entry.link, epoch))
+        entry.from_call = entry.from_call or reason in ("help", "rally")
+        self._write(entry, entry.value + amount, reason)
+
+    def _has_room(self, value: int) -> bool:
+        """H4, at this side."""
+        if len(self.entries) < self.rules.table_size:
+            return True
+        return self._evictable(self.entries.values(), value) is not None
+
+    def _evictable(self, entries: Iterable[Entry], newcomer_value: int) -> Entry | None:
+        if self.rules.when_full == "refuse":
+            return None
+        others = _rank(entry for entry in entries if entry is not self.target)
+        return others[-1] if others and others[-1].value < newcomer_value else None
+
+    def _write(self, entry: Entry, value: int, reason: GainReason | LossReason) -> None:
+        old, new = entry.value, min(value, self.rules.cap)
+        if new == old:
+            return
+        entry.value = new
+        note = HateChanged(entry.unit, old, new, reason)
+        if entry.pending:
+            entry.waiting_notes.append(note)
+            return
+        self.notes.append(note)
+        if entry is self.target:
+            if new > old:
+                self._restart_idle_count()
+            else:
+                self._cause = "target_fell"
+
+    def _unlink(self, entry: Entry, reason: LossReason, *, send_clear: bool = True) -> None:
+        del self.entries[entry.unit]
+        if send_clear:
+            self.mail.append(LinkClosed(entry.unit, entry.link))
+        if not entry.pending:
+            self.notes.append(HateChanged(entry.unit, entry.value, 0, reason))
+        if entry is self.target:
+            self.target, self._cause = None, "target_removed"
+
+    def _settle(self) -> None:
+        """H1, H14 and H21: what follows from any change."""
+        self._refresh_ranking()
+        if self.top_value >= self.rules.cap:
+            self._retarget("cap")
+            for entry in self.entries.values():
+                self._write(entry, (entry.value + 1) // 2, "cap")
+            self._refresh_ranking()
+        if self._call and any(entry.pending and entry.from_call for entry in self.entries.values()):
+            return
+        cause, self._call, self._cause = self._call or self._cause, None, None
+        if not self.ranking:
+            self._last_target = None
+        elif cause:
+            self._retarget(cause)
+        elif self.target is None:
+            self._retarget("first_entry")
+        elif self._overtaken(self.target):
+            self._retarget("overtaken")
+
+    def _refresh_ranking(self) -> None:
+        self.ranking = _rank([entry for entry in self.entries.values() if not entry.pending])
+
+    def _overtaken(self, target: Entry) -> bool:
+        """H21.2. Cross-multiplied, because in floats 1100 / 1000 * 100 is above 110."""
+        top, ratio = self.top_value, self.rules.switch_ratio
+        if target.value == top:
+            return False
+        return top * ratio.denominator > self._compared_value() * ratio.numerator
+
+    def _compared_value(self) -> int:
+        if self.rules.switch_against == "current" and self.target:
+            return self.target.value
+        return self.second_value
+
+    def _retarget(self, cause: RetargetCause) -> None:
+        """H20."""
+        top = self.top_value
+        equals = [entry for entry in self.ranking if entry.value == top]
+        chosen = self._world.rng.choice(equals) if len(equals) > 1 else equals[0]
+        compared = self._compared_value()
+        self.notes.append(Retargeted(self._last_target, chosen.unit, cause, top, compared))
+        if chosen is not self.target:
+            self._restart_idle_count()
+        self.target, self._last_target = chosen, chosen.unit
+
+    def _restart_idle_count(self) -> None:
+        """H18."""
+        self.idle_deadline_tick = self._world.tick + self.rules.idle_ticks
+
+
+def _rank(entries: Iterable[Entry]) -> list[Entry]:
+    """Highest first, and the older entry first among equals."""
+    return sorted(entries, key=_VALUE, reverse=True)

@@ -1,0 +1,60 @@
+"""What a hate table reports to its owner: mail to send, and each change with its reason."""
+
+from typing import Literal, NamedTuple
+
+GainReason = Literal[
+    "sight", "attack", "skill", "periodic", "backlash", "heal", "buff", "help", "rally", "order"
+]
+Departure = Literal["death", "logout", "teleport", "forget"]
+LossReason = (
+    Departure
+    | Literal[
+        "reduce", "cap", "leash", "idle", "taunt", "evicted", "rally", "own_death", "reset", "order"
+    ]
+)
+RefusalReason = Literal["table_full", "hated_by_full", "dead", "returning", "gone"]
+RetargetCause = Literal[
+    "first_entry", "overtaken", "cap", "target_fell", "target_removed", "help", "rally", "taunt"
+]
+
+
+class LinkOpened(NamedTuple):
+    """Send `establish`."""
+
+    unit: int
+    link: int
+    epoch: int
+
+
+class LinkClosed(NamedTuple):
+    """Send `clear`."""
+
+    unit: int
+    link: int
+
+
+class HateChanged(NamedTuple):
+    """A value of 0 stands for no entry."""
+
+    unit: int
+    old: int
+    new: int
+    reason: GainReason | LossReason
+
+
+class EntryRefused(NamedTuple):
+    unit: int
+    reason: RefusalReason
+
+
+class Retargeted(NamedTuple):
+    """`compared` is the runner-up's value, or the old target's where the rules compare with it."""
+
+    old: int | None
+    new: int
+    cause: RetargetCause
+    top: int
+    compared: int
+
+
+Note = HateChanged | EntryRefused | Retargeted

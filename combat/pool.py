@@ -1,0 +1,51 @@
+"""N8: health or mana. Regeneration is computed when read, so a resting unit needs no timer."""
+
+from combat.rounding import whole
+from combat.ticks import TICKS_PER_SECOND
+
+
+class Pool:
+    # The share is kept unrounded, so that changing the maximum and changing it back is free.
+    __slots__ = ("_floor", "_share", "_since_tick", "maximum", "regen")
+
+    def __init__(self, maximum: int, regen: float, *, floor: int) -> None:
+        """`floor` is the least that a pool which is not empty shows: 1 for health."""
+        self.maximum = maximum
+        self.regen = regen
+        self._floor = floor
+        self._share = 1.0
+        self._since_tick = 0
+
+    def current(self, tick: int) -> int:
+        share = self._share_at(tick)
+        return max(self._floor, whole(share * self.maximum)) if share else 0
+
+    def change(self, amount: int, tick: int) -> int:
+        """Add or take away, within bounds, and return the new value."""
+        value = self.current(tick) + amount
+        if not self.maximum:
+            return 0
+        if value <= 0:
+            value, share = 0, 0.0
+        elif value >= self.maximum:
+            value, share = self.maximum, 1.0
+        else:
+            share = self._share_at(tick) + amount / self.maximum
+            if whole(share * self.maximum) != value:
+                share = value / self.maximum
+        self._share, self._since_tick = share, tick
+        return value
+
+    def resize(self, maximum: int, regen: float, tick: int) -> None:
+        self._share, self._since_tick = self._share_at(tick), tick
+        self.maximum, self.regen = maximum, regen
+
+    def fill(self) -> None:
+        self._share = 1.0
+
+    def _share_at(self, tick: int) -> float:
+        dead = self._floor and not self._share
+        if not self.regen or not self.maximum or dead:
+            return self._share
+        regained = self.regen * (tick - self._since_tick) / TICKS_PER_SECOND
+        return min(1.0, self._share + regained / self.maximum)

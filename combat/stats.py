@@ -1,0 +1,76 @@
+"""N2 and N3: stats, always recomputed from their original values and the live modifiers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from combat.modifiers import Groups, Modifier, group_modifiers
+from combat.rounding import MAX_AMOUNT, whole
+from combat.ticks import TICK_SECONDS
+
+DEFAULT_STATS: Mapping[str, float] = {
+    "max_hp": 100,
+    "max_mana": 0,
+    "hp_regen": 0,
+    "mana_regen": 0,
+    "move_speed": 5,
+    "attack": 0,
+    "attack_interval": 2,
+    "attack_range": 5,
+    "spell_power": 0,
+    "armor": 0,
+    "magic_resist": 0,
+    "crit_chance": 0,
+    "crit_damage": 200,
+    "block_chance": 0,
+    "block_amount": 0,
+    "lifesteal": 0,
+}
+
+# A stat that is not listed, such as armor or one of the game's own, may be negative.
+STAT_FLOORS: Mapping[str, float] = {
+    **{stat: 0 for stat in DEFAULT_STATS if stat not in ("armor", "magic_resist")},
+    "max_hp": 1,
+    "attack_interval": TICK_SECONDS,
+}
+
+# stat -> the stats that grant it, with the amount per point. Granters come first.
+Grants = Mapping[str, Mapping[str, float]]
+
+
+class Sheet(NamedTuple):
+    """A unit's stats at one moment. Never changed, so units and hits can share one."""
+
+    stats: Mapping[str, float]
+    groups: Groups
+
+
+@dataclass(frozen=True, slots=True)
+class StatSources:
+    base: Mapping[str, float]
+    level_bonus: Mapping[str, float]
+    equipment: tuple[Modifier, ...]
+    grants: Grants
+
+    def sheet(self, buffs: Iterable[Modifier] = ()) -> Sheet:
+        groups = group_modifiers([*self.equipment, *buffs])
+        stats = dict(self.base)
+        for stat, granters in self.grants.items():
+            bonus = self.level_bonus.get(stat, 0)
+            for granter, per_point in granters.items():
+                bonus += stats[granter] * per_point
+            base = groups.apply(f"{stat}.base", self.base[stat])
+            value = groups.apply(stat, base + groups.apply(f"{stat}.bonus", bonus))
+            value = min(max(value, STAT_FLOORS.get(stat, -MAX_AMOUNT)), MAX_AMOUNT)
+            stats[stat] = whole(value) if stat in ("max_hp", "max_mana") else value
+        return Sheet(stats, groups)
+
+
+def order_grants(granted_by: Mapping[str, Mapping[str, float]]) -> Grants:
+    """Turn "what each stat grants" into the order of computing. Raises graphlib.CycleError."""
+    granters: dict[str, dict[str, float]] = {stat: {} for stat in (*DEFAULT_STATS, *granted_by)}
+    for granter, grants in granted_by.items():
+        for stat, per_point in grants.items():
+            granters[stat][granter] = per_point
+    return {stat: granters[stat] for stat in TopologicalSorter(granters).static_order()}
