@@ -1,0 +1,1 @@
+"""What crosses a socket: commands, events, admin requests and their codec."""

@@ -1,0 +1,85 @@
+"""What an operator may ask over the admin socket."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from protocol.codec import Decoder, Request
+from protocol.events import State
+from protocol.values import Name, Position, Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stats(Request):
+    op: ClassVar[str] = "stats"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Units(Request):
+    op: ClassVar[str] = "units"
+    zone: Text | None = None
+    kind: Literal["player", "monster", "npc"] | None = None
+    state: State | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Inspect(Request):
+    op: ClassVar[str] = "inspect"
+    name: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Watch(Request):
+    op: ClassVar[str] = "watch"
+    units: list[Text] = field(default_factory=list)
+    kinds: list[Text] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spawn(Request):
+    op: ClassVar[str] = "spawn"
+    unit: Text
+    at: Position
+    zone: Text | None = None
+    name: Name | None = None
+    team: Name | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kill(Request):
+    op: ClassVar[str] = "kill"
+    name: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Teleport(Request):
+    op: ClassVar[str] = "teleport"
+    name: Text
+    to: Position | None = None
+    zone: Text | None = None
+    entry: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kick(Request):
+    op: ClassVar[str] = "kick"
+    name: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SetHate(Request):
+    op: ClassVar[str] = "set_hate"
+    name: Text
+    target: Text
+    value: Annotated[int, Field(strict=True, ge=0)]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reset(Request):
+    op: ClassVar[str] = "reset"
+    name: Text
+
+
+REQUESTS = (Stats, Units, Inspect, Watch, Spawn, Kill, Teleport, Kick, SetHate, Reset)
+decode_request = Decoder[Request](REQUESTS).decode

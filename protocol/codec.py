@@ -1,0 +1,81 @@
+"""JSON in and out. Whatever comes in leaves here as a checked record or as a Refusal."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+import orjson
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from protocol.errors import Refusal, quote, unknown
+from protocol.values import MAX_REF, Ref
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    """A JSON object whose `op` says what it is."""
+
+    __pydantic_config__: ClassVar[ConfigDict] = ConfigDict(extra="forbid")
+    op: ClassVar[str]
+    ref: Ref | None = None
+
+
+R = TypeVar("R", bound=Request)
+
+
+class Decoder(Generic[R]):
+    def __init__(self, kinds: Iterable[type[R]]) -> None:
+        self._validators = {kind.op: TypeAdapter(kind).validator for kind in kinds}
+
+    def decode(self, data: bytes) -> R:
+        try:
+            fields = orjson.loads(data)
+        except orjson.JSONDecodeError as error:
+            raise Refusal("bad_frame", f"not JSON: {error}") from None
+        if not isinstance(fields, dict):
+            raise Refusal("bad_frame", "a command must be a JSON object")
+        op = fields.pop("op", None)
+        if not isinstance(op, str):
+            raise Refusal("bad_frame", "a command needs an 'op' that is text", _ref(fields))
+        validator = self._validators.get(op)
+        if validator is None:
+            raise Refusal("unknown_command", unknown("op", op, self._validators), _ref(fields))
+        try:
+            request: R = validator.validate_python(fields)
+        except ValidationError as error:
+            raise Refusal("bad_value", f"{op}: {_first_cause(error)}", _ref(fields)) from None
+        return request
+
+
+def _ref(fields: Mapping[str, Any]) -> int | None:
+    ref = fields.get("ref")
+    return ref if type(ref) is int and abs(ref) <= MAX_REF else None
+
+
+def _first_cause(error: ValidationError) -> str:
+    cause = error.errors(include_url=False, include_input=False)[0]
+    field = quote(".".join(str(part) for part in cause["loc"]))
+    if cause["type"] == "unexpected_keyword_argument":
+        return f"unknown field {field}"
+    if cause["type"] == "missing":
+        return f"{field} is missing"
+    return f"{field}: {plain_cause(cause)}"
+
+
+def plain_cause(cause: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, in the words of somebody who writes JSON or YAML."""
+    if cause["type"] in ("tuple_type", "too_long") and "uple" in cause["msg"]:
+        return "should be a pair of numbers, [x, y]"
+    if cause["type"] in ("model_type", "dict_type"):
+        return "should be a mapping of keys to values"
+    message: str = cause["msg"]
+    return message.removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+
+
+def encode(event: Mapping[str, object]) -> bytes:
+    return orjson.dumps(event)
+
+
+def encode_frame(tick: int, events: Iterable[bytes]) -> bytes:
+    """A server frame from events that were each encoded once, however many clients hear them."""
+    return b'{"tick":%d,"events":[%b]}' % (tick, b",".join(events))

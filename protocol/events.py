@@ -1,0 +1,270 @@
+"""What a game client hears. Events are plain dicts, which are the cheapest thing to encode."""
+
+from typing import Literal, NotRequired
+
+# pydantic can check only this TypedDict, not the standard one, before Python 3.12.
+from typing_extensions import TypedDict
+
+from protocol.errors import ErrorCode, Refusal
+
+State = Literal["idle", "combat", "returning", "dead"]
+Point = tuple[float, float]
+
+
+class WalkInProgress(TypedDict):
+    to: Point
+    speed: float
+
+
+class CastInProgress(TypedDict):
+    skill: str
+    target: int
+    seconds: float
+    remaining: float
+
+
+class BuffInProgress(TypedDict):
+    buff: str
+    source: int
+    stacks: int
+    remaining: float | None
+    shield: NotRequired[int]
+
+
+class SkillDetails(TypedDict):
+    id: str
+    targets: Literal["enemy", "ally", "self"]
+    range: float
+    cast_time: float
+    cooldown: float
+    cost: float
+
+
+class Looks(TypedDict):
+    id: int
+    name: str
+    unit: str
+    kind: Literal["player", "monster", "npc"]
+    faction: str
+    level: int
+    at: Point
+    facing: float
+    hp: int
+    max_hp: int
+    hp_regen: float
+    state: State
+    target: int | None
+    walk: WalkInProgress | None
+    cast: CastInProgress | None
+    buffs: list[BuffInProgress]
+
+
+class Appear(Looks):
+    ev: Literal["appear"]
+
+
+class Welcome(Looks):
+    ev: Literal["welcome"]
+    protocol: int
+    you: int
+    tick_seconds: float
+    zone: str
+    view: float
+    hostile: list[str]
+    mana: int
+    stats: dict[str, float]
+    skills: list[SkillDetails]
+
+
+class Vanish(TypedDict):
+    ev: Literal["vanish"]
+    id: int
+
+
+class ZoneEntered(TypedDict):
+    ev: Literal["zone"]
+    id: int
+    zone: str
+    view: float
+    at: Point
+
+
+class Move(TypedDict):
+    ev: Literal["move"]
+    id: int
+    at: Point
+    to: Point
+    speed: float
+
+
+class Placed(TypedDict):
+    ev: Literal["stop", "teleport"]
+    id: int
+    at: Point
+
+
+class Swing(TypedDict):
+    ev: Literal["swing"]
+    id: int
+    target: int
+    facing: float
+
+
+class Cast(TypedDict):
+    ev: Literal["cast"]
+    id: int
+    skill: str
+    target: int
+    seconds: float
+    facing: float
+
+
+class CastEnd(TypedDict):
+    ev: Literal["cast_end"]
+    id: int
+    skill: str
+    outcome: Literal["done", "interrupted"] | ErrorCode
+
+
+class Cooldown(TypedDict):
+    ev: Literal["cooldown"]
+    id: int
+    skill: str
+    seconds: float
+
+
+class Damage(TypedDict):
+    ev: Literal["damage"]
+    source: int
+    target: int
+    skill: str | None
+    amount: int
+    hp: int
+    school: NotRequired[Literal["magic", "pure"]]
+    critical: NotRequired[bool]
+    blocked: NotRequired[bool]
+    absorbed: NotRequired[int]
+    buff: NotRequired[str]
+    cause: NotRequired[Literal["reflect", "extra"]]
+
+
+class Heal(TypedDict):
+    ev: Literal["heal"]
+    source: int
+    target: int
+    skill: str | None
+    amount: int
+    overheal: int
+    hp: int
+    buff: NotRequired[str]
+    cause: NotRequired[Literal["lifesteal"]]
+
+
+class Evade(TypedDict):
+    ev: Literal["evade"]
+    source: int
+    target: int
+    skill: str | None
+
+
+class Buff(BuffInProgress):
+    ev: Literal["buff"]
+    id: int
+
+
+class BuffEnd(TypedDict):
+    ev: Literal["buff_end"]
+    id: int
+    buff: str
+    source: int
+
+
+class Stat(TypedDict):
+    ev: Literal["stat"]
+    id: int
+    stat: str
+    old: float
+    new: float
+
+
+class Target(TypedDict):
+    ev: Literal["target"]
+    id: int
+    target: int | None
+
+
+class StateChanged(TypedDict):
+    ev: Literal["state"]
+    id: int
+    state: State
+
+
+class Standing(TypedDict):
+    ev: Literal["standing"]
+    id: int
+    hate: int
+    top: int
+    rank: int
+
+
+class Death(TypedDict):
+    ev: Literal["death"]
+    id: int
+    source: int | None
+
+
+class Revive(TypedDict):
+    ev: Literal["revive"]
+    id: int
+    at: Point
+    hp: int
+
+
+class Ok(TypedDict):
+    ev: Literal["ok"]
+    ref: int
+
+
+class Error(TypedDict):
+    ev: Literal["error"]
+    ref: NotRequired[int]
+    code: ErrorCode
+    message: str
+
+
+Event = (
+    Welcome
+    | Appear
+    | Vanish
+    | ZoneEntered
+    | Move
+    | Placed
+    | Swing
+    | Cast
+    | CastEnd
+    | Cooldown
+    | Damage
+    | Heal
+    | Evade
+    | Buff
+    | BuffEnd
+    | Stat
+    | Target
+    | StateChanged
+    | Standing
+    | Death
+    | Revive
+    | Ok
+    | Error
+)
+
+
+def wire_point(x: float, y: float) -> Point:
+    """To the centimetre, which halves the size of a `move`."""
+    return round(x * 100) / 100, round(y * 100) / 100
+
+
+def error_event(refusal: Refusal, ref: int | None) -> Error:
+    if ref is None:
+        return {"ev": "error", "code": refusal.code, "message": refusal.message}
+    return {"ev": "error", "ref": ref, "code": refusal.code, "message": refusal.message}
