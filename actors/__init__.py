@@ -1,0 +1,1 @@
+"""Units as actors, the runtime that schedules them, and the zones that they stand in."""

@@ -1,0 +1,120 @@
+"""A unit's stats, health, mana and buffs, and the events that their changes make (N7)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from combat.buffs import ActiveBuff, BuffSet
+from combat.damage import Source
+from combat.definitions import Buff
+from combat.formula import Figures
+from combat.pool import Pool
+from combat.stats import Sheet
+from combat.ticks import to_seconds
+from protocol.events import BuffInProgress, Stat
+
+if TYPE_CHECKING:
+    from actors.unit import Unit
+
+# What anybody in view may know. The rest goes only to the unit's own client.
+PUBLIC_STATS = frozenset({"hp", "max_hp", "hp_regen"})
+
+
+class Body:
+    __slots__ = ("_unit", "buffs", "health", "mana", "sheet")
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self.sheet = unit.presence.type.sheet
+        stats = self.sheet.stats
+        self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
+        self.mana = Pool(int(stats["max_mana"]), stats["mana_regen"], floor=0)
+        self.buffs = BuffSet()
+
+    def figures(self) -> Figures:
+        now, level = self._unit.runtime.tick, self._unit.presence.type.level
+        return Figures(self.sheet, self.health.current(now), self.mana.current(now), level)
+
+    def spend_mana(self, amount: int) -> None:
+        now = self._unit.runtime.tick
+        self._announce("mana", self.mana.current(now), self.mana.change(-amount, now))
+
+    def restore(self) -> None:
+        """No buffs, full health and full mana."""
+        self.remove_buffs(self.buffs)
+        before = self.figures()
+        self.health.fill()
+        self.mana.fill()
+        self._announce_pools(before)
+
+    def apply_buff(self, buff: Buff, source: Source, skill: str | None) -> None:
+        unit = self._unit
+        active = self.buffs.apply(buff, source, skill, self.sheet.groups, unit.runtime.tick)
+        if active is not None:
+            unit.publish({"ev": "buff", "id": unit.id, **self.describe_buff(active)})
+            self._buffs_changed()
+
+    def remove_buffs(self, which: Iterable[ActiveBuff]) -> None:
+        unit, ended = self._unit, list(which)
+        for active in ended:
+            self.buffs.remove(active)
+            buff, source = active.buff.id, active.source.id
+            unit.publish({"ev": "buff_end", "id": unit.id, "buff": buff, "source": source})
+        if ended:
+            self._buffs_changed()
+
+    def describe_buff(self, active: ActiveBuff) -> BuffInProgress:
+        ticks_left = active.end - self._unit.runtime.tick
+        description: BuffInProgress = {
+            "buff": active.buff.id,
+            "source": active.source.id,
+            "stacks": active.stacks,
+            "remaining": None if ticks_left == math.inf else round(to_seconds(ticks_left), 3),
+        }
+        if active.shield:
+            description["shield"] = active.shield
+        return description
+
+    def set_buff_alarm(self) -> None:
+        due = self.buffs.next_due_tick()
+        if due is None:
+            self._unit.cancel_alarm("buffs")
+        else:
+            self._unit.set_alarm("buffs", due)
+
+    def _buffs_changed(self) -> None:
+        unit, me = self._unit, self._unit.presence
+        modifiers = self.buffs.modifiers()
+        sheet = me.type.sources.sheet(modifiers) if modifiers else me.type.sheet
+        if sheet is not self.sheet:
+            self._adopt(sheet)
+        if self.buffs.hide() != me.hidden:
+            me.hidden = not me.hidden
+            unit.zone.refresh(me)
+        self.set_buff_alarm()
+        unit.adapt()
+
+    def _adopt(self, sheet: Sheet) -> None:
+        now, before, stats = self._unit.runtime.tick, self.figures(), sheet.stats
+        self.sheet = sheet
+        self.health.resize(int(stats["max_hp"]), stats["hp_regen"], now)
+        self.mana.resize(int(stats["max_mana"]), stats["mana_regen"], now)
+        for stat, value in stats.items():
+            self._announce(stat, before.sheet.stats[stat], value)
+        self._announce_pools(before)
+
+    def _announce_pools(self, before: Figures) -> None:
+        after = self.figures()
+        self._announce("hp", before.hp, after.hp)
+        self._announce("mana", before.mana, after.mana)
+
+    def _announce(self, stat: str, old: float, new: float) -> None:
+        if old != new:
+            unit = self._unit
+            event: Stat = {"ev": "stat", "id": unit.id, "stat": stat, "old": old, "new": new}
+            if stat in PUBLIC_STATS:
+                unit.publish(event)
+            else:
+                unit.confide(event)

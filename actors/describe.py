@@ -1,0 +1,75 @@
+"""How a unit introduces itself to a client."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from combat.definitions import Skill
+from combat.ticks import TICK_SECONDS, to_seconds
+from protocol.events import CastInProgress, Looks, SkillDetails, Welcome, wire_point
+from protocol.values import PROTOCOL_VERSION
+
+if TYPE_CHECKING:
+    from actors.unit import Unit
+
+
+def looks(unit: Unit) -> Looks:
+    me, body = unit.presence, unit.body
+    return {
+        "id": me.id,
+        "name": me.name,
+        "unit": me.type.id,
+        "kind": me.type.kind,
+        "faction": me.type.faction,
+        "level": me.type.level,
+        "at": wire_point(me.x, me.y),
+        "facing": round(me.facing, 2),
+        "hp": body.health.current(unit.runtime.tick),
+        "max_hp": body.health.maximum,
+        "hp_regen": body.health.regen,
+        "state": me.state,
+        "target": unit.target,
+        "walk": {"to": wire_point(*me.walk.goal), "speed": me.walk.speed} if me.walk else None,
+        "cast": _cast_in_progress(unit),
+        "buffs": [body.describe_buff(active) for active in body.buffs],
+    }
+
+
+def welcome(unit: Unit) -> Welcome:
+    unit_type = unit.presence.type
+    return {
+        "ev": "welcome",
+        "protocol": PROTOCOL_VERSION,
+        "you": unit.id,
+        "tick_seconds": TICK_SECONDS,
+        "zone": unit.zone.id,
+        "view": unit.zone.plan.view,
+        **looks(unit),
+        "hostile": sorted(unit_type.enemies),
+        "mana": unit.body.figures().mana,
+        "stats": dict(unit.body.sheet.stats),
+        "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
+    }
+
+
+def _cast_in_progress(unit: Unit) -> CastInProgress | None:
+    bar = unit.casting.current
+    if bar is None:
+        return None
+    return {
+        "skill": bar.skill.id,
+        "target": bar.target,
+        "seconds": to_seconds(bar.skill.cast_ticks),
+        "remaining": to_seconds(bar.end_tick - unit.runtime.tick),
+    }
+
+
+def _skill_details(skill: Skill) -> SkillDetails:
+    return {
+        "id": skill.id,
+        "targets": skill.targets,
+        "range": skill.range,
+        "cast_time": to_seconds(skill.cast_ticks),
+        "cooldown": skill.cooldown_seconds,
+        "cost": skill.cost,
+    }

@@ -1,0 +1,138 @@
+"""Mail from one unit to another, and from the zone. A class's name is its name in traces."""
+
+from typing import Literal, NamedTuple
+
+from combat.damage import Source
+from combat.definitions import Effect, School
+from combat.hate import Grudge
+from combat.hate_notes import RefusalReason
+
+
+class Establish(NamedTuple):
+    """Add me to your hated-by table."""
+
+    sender: int
+    link: int
+    epoch: int
+
+
+class Accept(NamedTuple):
+    sender: int
+    link: int
+
+
+class Refuse(NamedTuple):
+    sender: int
+    link: int
+    reason: RefusalReason
+
+
+class Clear(NamedTuple):
+    """Remove me from your hated-by table."""
+
+    sender: int
+    link: int
+
+
+class Farewell(NamedTuple):
+    """Remove me from your hate table."""
+
+    sender: int
+    link: int
+
+
+class Death(Farewell):
+    __slots__ = ()
+
+
+class Logout(Farewell):
+    __slots__ = ()
+
+
+class Teleport(Farewell):
+    __slots__ = ()
+
+
+class Forget(Farewell):
+    __slots__ = ()
+
+
+class Assist(NamedTuple):
+    """`caster` healed or buffed me, and gains this much in your table."""
+
+    sender: int
+    link: int
+    caster: int
+    epoch: int
+    amount: int
+    reason: Literal["heal", "buff"]
+
+
+class Reduce(NamedTuple):
+    """Hate me less."""
+
+    sender: int
+    link: int
+    amount: int
+
+
+class Help(NamedTuple):
+    sender: int
+    grudges: tuple[Grudge, ...]
+
+
+class Rally(NamedTuple):
+    sender: int
+    grudges: tuple[Grudge, ...]
+
+
+class Impact(NamedTuple):
+    """A skill's effects on one unit, or a swing, aimed at that unit's life `life`."""
+
+    sender: int
+    life: int
+    source: Source
+    skill: str | None
+    effects: tuple[Effect, ...]
+    hostile: bool
+    skill_hate: float | None
+
+
+class Dealt(NamedTuple):
+    """N5 step 7: what my defence left of your hit."""
+
+    sender: int
+    life: int
+    source: Source
+    skill: str | None
+    amount: int
+    school: School
+
+
+class Backlash(NamedTuple):
+    """Reflected or extra damage, which is not modified and sets off no more of either."""
+
+    sender: int
+    life: int
+    source: Source
+    skill: str | None
+    amount: int
+    school: School
+    cause: Literal["reflect", "extra"]
+
+
+class Sighted(NamedTuple):
+    """From the zone: a hostile unit has come into your sight."""
+
+    unit: int
+    epoch: int
+
+
+class Nudge(NamedTuple):
+    """From the zone: your target has crossed your reach or leash, hidden, died or gone."""
+
+
+class Introduce(NamedTuple):
+    """From the zone: this player's client has you in view."""
+
+    viewer: int

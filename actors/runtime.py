@@ -1,0 +1,175 @@
+"""pykka actors without threads: one run queue of the mailboxes that have work, and a tick clock."""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pykka
+
+from actors.future import LoopFuture
+
+if TYPE_CHECKING:
+    from pykka._envelope import Envelope
+
+
+class Alarm(NamedTuple):
+    name: str
+
+
+class Mailbox:
+    __slots__ = ("actor", "envelopes", "queue", "queued")
+
+    actor: LoopActor
+    queue: deque[Mailbox]
+
+    def __init__(self) -> None:
+        # An empty list takes 56 bytes and an empty deque 760, and most mailboxes are empty.
+        self.envelopes: list[Envelope[Any]] = []
+        self.queued = False
+
+    def put(self, envelope: Envelope[Any], /) -> None:
+        self.envelopes.append(envelope)
+        if not self.queued:
+            self.queued = True
+            self.queue.append(self)
+
+    def get(self) -> Envelope[Any]:
+        return self.envelopes.pop(0)
+
+    def empty(self) -> bool:
+        return not self.envelopes
+
+
+class LoopActor(pykka.Actor):
+    """An actor that a Runtime runs.
+
+    It stays out of pykka's ActorRegistry, which is a list that every logout would search.
+    """
+
+    actor_inbox: Mailbox
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__()
+        self.runtime = runtime
+        self.actor_inbox.actor = self
+        self.actor_inbox.queue = runtime.queue
+        self._alarms: dict[str, int] = {}
+
+    @staticmethod
+    def _create_actor_inbox() -> Mailbox:
+        return Mailbox()
+
+    @staticmethod
+    def _create_future() -> LoopFuture[Any]:
+        return LoopFuture()
+
+    def _start_actor_loop(self) -> None:
+        self.on_start()
+
+    def on_crash(self, message: object, error: Exception) -> None:
+        """Handling `message` raised. Recover; the mailbox goes on either way."""
+        raise NotImplementedError
+
+    def on_dead_letter(self, message: object) -> None:
+        """`message` was still in the mailbox when the actor stopped."""
+
+    def stop_now(self) -> None:
+        for name in list(self._alarms):
+            self.cancel_alarm(name)
+        self._stop()
+
+    def set_alarm(self, name: str, tick: int) -> None:
+        """Have Alarm(name) delivered at `tick`, in place of any earlier alarm of that name."""
+        if self._alarms.get(name) == tick:
+            return
+        self.cancel_alarm(name)
+        self._alarms[name] = tick
+        if tick > self.runtime.tick:
+            self.runtime.alarms.setdefault(tick, {})[self, name] = None
+        else:
+            self.actor_ref.tell(Alarm(name))
+
+    def cancel_alarm(self, name: str) -> None:
+        tick = self._alarms.pop(name, None)
+        if tick is not None and tick > self.runtime.tick:
+            due = self.runtime.alarms[tick]
+            del due[self, name]
+            if not due:
+                del self.runtime.alarms[tick]
+
+    def take_alarm(self, alarm: Alarm) -> bool:
+        """False if the alarm was cancelled or moved while it lay in the mailbox."""
+        tick = self._alarms.get(alarm.name)
+        if tick is None or tick > self.runtime.tick:
+            return False
+        del self._alarms[alarm.name]
+        return True
+
+
+class Runtime:
+    def __init__(self, shuffle: Random | None = None) -> None:
+        """With `shuffle`, mail is handled in any order that keeps each sender's in sequence."""
+        self.tick = 0
+        self.handled = 0
+        self.queue: deque[Mailbox] = deque()
+        self.alarms: dict[int, dict[tuple[LoopActor, str], None]] = {}
+        self._shuffle = shuffle
+
+    def start(self, actor: LoopActor) -> None:
+        actor._start_actor_loop()
+
+    def next_tick(self) -> None:
+        self.tick += 1
+        for actor, name in self.alarms.pop(self.tick, ()):
+            if actor.actor_ref.is_alive():
+                actor.actor_ref.tell(Alarm(name))
+
+    def run(self, limit: int) -> int:
+        """Handle at most `limit` messages and return how many. The rest stay in their mailboxes."""
+        queue, shuffle, count = self.queue, self._shuffle, 0
+        while queue and count < limit:
+            if shuffle:
+                _shuffle_next(queue, shuffle)
+            mailbox = queue.popleft()
+            # One message a turn: a busy boss cannot starve the others.
+            _deliver(mailbox.actor, mailbox.envelopes.pop(0))
+            count += 1
+            if mailbox.envelopes:
+                queue.append(mailbox)
+            else:
+                mailbox.queued = False
+        self.handled += count
+        return count
+
+    def backlog(self) -> int:
+        return sum(len(mailbox.envelopes) for mailbox in self.queue)
+
+
+def _deliver(actor: LoopActor, envelope: Envelope[Any]) -> None:
+    message, reply_to = envelope.message, envelope.reply_to
+    if actor.actor_stopped.is_set():
+        actor.on_dead_letter(message)
+        if reply_to is not None:
+            error = pykka.ActorDeadError("the actor stopped before it handled the message")
+            reply_to.set_exception((type(error), error, None))
+        return
+    try:
+        answer = actor._handle_receive(message)
+    except Exception as error:
+        if reply_to is not None:
+            reply_to.set_exception(sys.exc_info())
+        actor.on_crash(message, error)
+    else:
+        if reply_to is not None:
+            reply_to.set(answer)
+
+
+def _shuffle_next(queue: deque[Mailbox], rng: Random) -> None:
+    """Bring a random mailbox to the front, and in it a random sender's oldest message."""
+    queue.rotate(rng.randrange(len(queue)))
+    envelopes = queue[0].envelopes
+    senders = [getattr(envelope.message, "sender", None) for envelope in envelopes]
+    envelopes.insert(0, envelopes.pop(senders.index(rng.choice(senders))))

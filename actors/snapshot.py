@@ -1,0 +1,73 @@
+"""Units as scenarios and operators see them.
+
+These only read, and only between two messages. Looking is not an input, so it cannot change a run.
+"""
+
+from typing import Any
+
+from actors.monster import Monster
+from actors.unit import Unit
+from actors.world import World
+from combat.ticks import to_seconds
+
+
+def snapshot_world(world: World) -> dict[str, dict[str, Any]]:
+    """Every unit by name, or by "zone/name" where zones share a name."""
+    return {world.label(unit): snapshot(unit) for unit in world.units.values()}
+
+
+def snapshot(unit: Unit) -> dict[str, Any]:
+    me, figures, name = unit.presence, unit.body.figures(), unit.world.trace.name
+    ranking = unit.table.ranking if isinstance(unit, Monster) else []
+    return {
+        "state": me.state,
+        "hp": figures.hp,
+        "mana": figures.mana,
+        "at": [_tidy(me.x), _tidy(me.y)],
+        "target": None if unit.target is None else name(unit.target),
+        "hate": {name(entry.unit): entry.value for entry in ranking},
+        "hated_by": sorted(name(monster) for monster in unit.hated_by.links),
+        "buffs": unit.body.buffs.stacks(),
+        "stats": {stat: _tidy(value) for stat, value in figures.sheet.stats.items()},
+        "zone": unit.zone.id,
+    }
+
+
+def summarise(unit: Unit) -> dict[str, Any]:
+    me = unit.presence
+    return {
+        "name": me.name,
+        "id": me.id,
+        "unit": me.type.id,
+        "kind": me.type.kind,
+        "faction": me.type.faction,
+        "zone": unit.zone.id,
+        "state": me.state,
+        "hp": unit.body.health.current(unit.runtime.tick),
+        "max_hp": unit.body.health.maximum,
+        "at": [_tidy(me.x), _tidy(me.y)],
+        "target": None if unit.target is None else unit.world.trace.name(unit.target),
+    }
+
+
+def inspect(unit: Unit) -> dict[str, Any]:
+    details = {**summarise(unit), **snapshot(unit)}
+    details["team"] = unit.presence.team
+    details["mailbox"] = len(unit.actor_inbox.envelopes)
+    if isinstance(unit, Monster):
+        table, name = unit.table, unit.world.trace.name
+        idle_ticks = table.idle_deadline_tick - unit.runtime.tick
+        details |= {
+            "home": [_tidy(coordinate) for coordinate in unit.presence.home],
+            "top": name(table.ranking[0].unit) if table.ranking else None,
+            "top_value": table.top_value,
+            "second_value": table.second_value,
+            "ratio": table.top_value / table.second_value if table.second_value else None,
+            "idle_in": to_seconds(idle_ticks) if table.target else None,
+        }
+    return details
+
+
+def _tidy(value: float) -> float:
+    value = round(value, 6)
+    return int(value) if value == int(value) else value

@@ -1,0 +1,35 @@
+"""Tells each player where it stands in one monster's hate, and nothing of the others' values."""
+
+from collections.abc import Mapping
+
+from actors.views import Feed
+from combat.hate import HateTable
+
+# hate, the top value, rank
+_Standing = tuple[int, int, int]
+_NO_ENTRY: _Standing = (0, 0, 0)
+
+
+class Standings:
+    __slots__ = ("_latest", "_monster")
+
+    def __init__(self, monster: int) -> None:
+        self._monster = monster
+        self._latest: dict[int, _Standing] = {}
+
+    def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
+        top, before = table.top_value, self._latest
+        self._latest = {
+            entry.unit: (entry.value, top, rank) for rank, entry in enumerate(table.ranking, 1)
+        }
+        for unit, standing in (dict.fromkeys(before, _NO_ENTRY) | self._latest).items():
+            if unit in audience and standing != before.get(unit):
+                self._send(standing, audience[unit])
+
+    def remind(self, viewer: int, feed: Feed) -> None:
+        if viewer in self._latest:
+            self._send(self._latest[viewer], feed)
+
+    def _send(self, standing: _Standing, feed: Feed) -> None:
+        hate, top, rank = standing
+        feed.push({"ev": "standing", "id": self._monster, "hate": hate, "top": top, "rank": rank})

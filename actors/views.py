@@ -1,0 +1,71 @@
+"""Which clients hear of which units."""
+
+from collections.abc import Callable
+
+from actors.awareness import Awareness, drop_member
+from actors.grid import Grid
+from actors.messages import Introduce
+from actors.presence import Presence
+from protocol.codec import encode
+from protocol.events import Event
+
+# A unit appears at the zone's `view` and vanishes only this much further out, so that one pacing
+# along the edge does not flicker.
+VANISH_FACTOR = 1.2
+
+
+class Feed(list[bytes]):
+    """The encoded events that one client will get in its next frame."""
+
+    __slots__ = ("end_reason",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.end_reason: str | None = None
+
+    def push(self, event: Event) -> None:
+        self.append(encode(event))
+
+
+class Views(Awareness):
+    def __init__(self, everyone: Grid, view: float, tell: Callable[[int, object], None]) -> None:
+        super().__init__(everyone)
+        # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
+        self.audiences: dict[int, dict[int, Feed]] = {}
+        self.vanish_metres = view * VANISH_FACTOR
+        self._view = view
+        self._feeds: dict[int, Feed] = {}
+        self._tell = tell
+
+    def add_viewer(self, viewer: Presence, feed: Feed) -> None:
+        self.add_observer(viewer, self._view)
+        self._feeds[viewer.id] = feed
+        self.audiences[viewer.id] = {viewer.id: feed}
+
+    def remove_observer(self, observer: Presence) -> None:
+        super().remove_observer(observer)
+        if self._feeds.pop(observer.id, None) is not None:
+            drop_member(self.audiences, observer.id, observer.id)
+
+    def admit(self, viewer_id: int, subject_id: int) -> Feed | None:
+        """Add a viewer to a unit's audience, unless it is there or has lost the unit since."""
+        if not self.aware(viewer_id, subject_id):
+            return None
+        audience = self.audiences.setdefault(subject_id, {})
+        if viewer_id in audience:
+            return None
+        feed = audience[viewer_id] = self._feeds[viewer_id]
+        return feed
+
+    def _perceives(self, observer: Presence, subject: Presence) -> bool:
+        if subject.hidden and subject.type.faction != observer.type.faction:
+            return False
+        return observer.near(subject, self.vanish_metres)
+
+    def _gained(self, observer: Presence, subject: Presence) -> None:
+        self._tell(subject.id, Introduce(observer.id))
+
+    def _lost(self, observer: Presence, subject: Presence) -> None:
+        if observer.id in self.audiences.get(subject.id, ()):
+            self._feeds[observer.id].push({"ev": "vanish", "id": subject.id})
+            drop_member(self.audiences, subject.id, observer.id)

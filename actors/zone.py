@@ -1,0 +1,131 @@
+"""A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
+
+from collections.abc import Callable
+
+from actors.awareness import drop_member
+from actors.grid import Grid, cell_of
+from actors.messages import Nudge
+from actors.presence import Presence, Pursuit
+from actors.sight import Sight
+from actors.views import Feed, Views
+from combat.definitions import ZonePlan
+from combat.geometry import Point
+from protocol.errors import Refusal, quote, unknown
+
+# Sight, reach and leash are rules, and are checked on every tick of a walk. A view is not.
+VIEW_EVERY_TICKS = 5
+
+
+class Zone:
+    def __init__(self, plan: ZonePlan, tell: Callable[[int, object], None]) -> None:
+        self.id = plan.id
+        self.plan = plan
+        self.units: dict[int, Presence] = {}
+        self.names: dict[str, Presence] = {}
+        self.teams: dict[str, dict[int, Presence]] = {}
+        self.grid = Grid()
+        self.sight = Sight(self.grid, tell)
+        self.views = Views(self.grid, plan.view, tell)
+        self._tell = tell
+        self._movers: dict[int, Presence] = {}
+        # unit id -> attacker id -> pursuit, filed under both the attacker and the quarry
+        self._pursuits: dict[int, dict[int, Pursuit]] = {}
+        self._name_counts: dict[str, int] = {}
+
+    def entry(self, name: str | None) -> Point:
+        entries = self.plan.entries
+        if name is None:
+            return next(iter(entries.values()), (0.0, 0.0))
+        if name not in entries:
+            raise Refusal("unknown_entry", unknown("entry", name, entries))
+        return entries[name]
+
+    def fresh_name(self, unit_type: str) -> str:
+        while True:
+            count = self._name_counts[unit_type] = self._name_counts.get(unit_type, 0) + 1
+            if f"{unit_type}-{count}" not in self.names:
+                return f"{unit_type}-{count}"
+
+    def require_free_name(self, name: str) -> None:
+        if name in self.names:
+            raise Refusal("name_taken", f"the name {quote(name)} is taken in {self.id}")
+
+    def add(self, unit: Presence, feed: Feed | None) -> None:
+        self.units[unit.id] = self.names[unit.name] = unit
+        if unit.team is not None:
+            self.teams.setdefault(unit.team, {})[unit.id] = unit
+        unit.cell = cell_of(unit.x, unit.y)
+        self.grid.add(unit)
+        if unit.type.aggressive and unit.type.kind != "player":
+            self.sight.add_observer(unit, unit.type.sight)
+        if feed is not None:
+            self.views.add_viewer(unit, feed)
+        self.refresh(unit)
+
+    def remove(self, unit: Presence) -> None:
+        del self.units[unit.id], self.names[unit.name]
+        if unit.team is not None:
+            drop_member(self.teams, unit.team, unit.id)
+        self._movers.pop(unit.id, None)
+        self.grid.discard(unit)
+        self.sight.remove(unit)
+        self.views.remove(unit)
+        self._nudge_attackers(unit)
+
+    def refresh(self, unit: Presence) -> None:
+        """The unit has hidden, shown itself, died, risen, turned home or got there."""
+        self.sight.update(unit)
+        self.views.update(unit)
+        self._nudge_attackers(unit)
+
+    def jumped(self, unit: Presence) -> None:
+        """The unit is somewhere else without having walked, and comes into sight anew."""
+        self._refile(unit)
+        self.sight.forget(unit)
+        self.refresh(unit)
+
+    def started_walking(self, unit: Presence) -> None:
+        self._movers[unit.id] = unit
+
+    def watch(self, pursuit: Pursuit) -> None:
+        for unit in (pursuit.attacker, pursuit.quarry):
+            self._pursuits.setdefault(unit.id, {})[pursuit.attacker.id] = pursuit
+
+    def unwatch(self, pursuit: Pursuit) -> None:
+        for unit in (pursuit.attacker, pursuit.quarry):
+            drop_member(self._pursuits, unit.id, pursuit.attacker.id)
+
+    def advance(self, tick: int) -> None:
+        """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
+        if not self._movers:
+            return
+        movers = list(self._movers.values())
+        for unit in movers:
+            if walk := unit.walk:
+                unit.x, unit.y = walk.position(tick)
+                self._refile(unit)
+                if tick >= walk.end_tick:
+                    unit.walk = None
+        for unit in movers:
+            self.sight.update(unit)
+            if pursuits := self._pursuits.get(unit.id):
+                for attacker_id, pursuit in pursuits.items():
+                    if pursuit.measure():
+                        self._tell(attacker_id, Nudge())
+            if (tick + unit.id) % VIEW_EVERY_TICKS == 0:
+                self.views.update(unit)
+                if unit.walk is None:
+                    del self._movers[unit.id]
+
+    def _refile(self, unit: Presence) -> None:
+        cell = cell_of(unit.x, unit.y)
+        if cell != unit.cell:
+            grids = (self.grid, self.sight.observers, self.views.observers)
+            homes = [grid for grid in grids if grid.discard(unit)]
+            unit.cell = cell
+            for grid in homes:
+                grid.add(unit)
+
+    def _nudge_attackers(self, unit: Presence) -> None:
+        for attacker_id in self._pursuits.get(unit.id, ()):
+            self._tell(attacker_id, Nudge())
