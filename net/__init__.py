@@ -1,0 +1,1 @@
+"""Sockets: the gateway, the admin socket, and a client for each."""

@@ -1,0 +1,47 @@
+"""The other end of the admin socket."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from protocol.errors import Refusal
+
+# One reply may list every unit of a large world.
+_MAX_REPLY_BYTES = 2**30
+
+
+class AdminClient:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+
+    async def request(self, op: str, **fields: object) -> Any:
+        """The request's result. Raises Refusal, or ConnectionError if the server has gone."""
+        self._writer.write(orjson.dumps({"op": op, **fields}) + b"\n")
+        reply = await self.next_line()
+        if not reply["ok"]:
+            raise Refusal(reply["code"], reply["message"])
+        return reply["result"]
+
+    async def next_line(self) -> dict[str, Any]:
+        """After a `watch` request, the next event."""
+        line = await self._reader.readline()
+        if not line.endswith(b"\n"):
+            raise ConnectionError("the server closed the connection")
+        parsed: dict[str, Any] = orjson.loads(line)
+        return parsed
+
+
+@contextlib.asynccontextmanager
+async def connect_admin(path: Path) -> AsyncIterator[AdminClient]:
+    reader, writer = await asyncio.open_unix_connection(path, limit=_MAX_REPLY_BYTES)
+    try:
+        yield AdminClient(reader, writer)
+    finally:
+        writer.close()
+        with contextlib.suppress(OSError):
+            await writer.wait_closed()

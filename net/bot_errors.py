@@ -1,0 +1,67 @@
+"""What a Bot raises."""
+
+from typing import ClassVar
+
+from protocol.errors import ErrorCode
+
+
+class Disconnected(ConnectionError):
+    """The server cannot be reached, or the connection has ended."""
+
+
+class Refused(Exception):
+    """The server refused a command. `code` is the protocol's error code."""
+
+    _codes: ClassVar[tuple[ErrorCode, ...]] = ()
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.code})"
+
+
+class JoinRefused(Refused):
+    _codes = (
+        *("bad_protocol", "unauthorized", "already_joined", "name_taken"),
+        *("unknown_unit", "unknown_zone", "unknown_entry"),
+    )
+
+
+class BadCommand(Refused):
+    """The command could never have worked as it was written."""
+
+    _codes = ("bad_frame", "unknown_command", "bad_value", "not_joined", "unknown_skill")
+
+
+class BadTarget(Refused):
+    _codes = ("unknown_target", "invalid_target")
+
+
+class OutOfRange(Refused):
+    _codes = ("out_of_range",)
+
+
+class OnCooldown(Refused):
+    _codes = ("on_cooldown",)
+
+
+class NotEnoughMana(Refused):
+    _codes = ("not_enough_mana",)
+
+
+class CannotAct(Refused):
+    """The player is casting, stunned, rooted, silenced or dead, or cannot revive, being alive."""
+
+    _codes = ("casting", "controlled", "dead", "not_dead")
+
+
+_BY_CODE: dict[str, type[Refused]] = {
+    code: kind for kind in Refused.__subclasses__() for code in kind._codes
+}
+
+
+def refusal(code: str, message: str) -> Refused:
+    return _BY_CODE.get(code, Refused)(code, message)
