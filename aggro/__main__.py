@@ -1,0 +1,5 @@
+import sys
+
+from aggro.cli.main import main
+
+sys.exit(main())

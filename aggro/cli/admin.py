@@ -1,0 +1,154 @@
+"""`aggro admin`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+from typing import Any
+
+import uvloop
+
+from aggro.cli import tables
+from aggro.cli.common import (
+    ADMIN_SOCKET_NAME,
+    DEFAULT_DATA,
+    SUCCESS,
+    Subcommands,
+    UsageError,
+    json_line,
+    note,
+    real_number,
+    whole_number,
+)
+from aggro.cli.timeline import is_routine, timeline_line
+from combat.rounding import MAX_AMOUNT
+from net.admin_client import AdminClient, connect_admin
+from protocol.errors import Refusal
+
+_ANSWER_SECONDS = 30
+_NOT_SENT = ("run", "op", "socket", "json", "count", "x", "y")
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("admin", help="observe and steer a running server")
+    _add_shared_options(parser)
+    parser.set_defaults(run=_run, socket=DEFAULT_DATA / ADMIN_SOCKET_NAME, json=False)
+    requests = parser.add_subparsers(title="requests", metavar="REQUEST", required=True)
+
+    def add(command: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
+        request = requests.add_parser(command, help=summary, description=summary)
+        request.set_defaults(op=command.replace("-", "_"))
+        _add_shared_options(request)
+        if named:
+            request.add_argument("name", type=_text, metavar="NAME", help="NAME or ZONE/NAME")
+        return request
+
+    add("stats", "load and head counts", named=False)
+
+    units = add("units", "list the units", named=False)
+    units.add_argument("--zone", type=_text)
+    units.add_argument("--kind", choices=["player", "monster", "npc"])
+    units.add_argument("--state", choices=["idle", "combat", "returning", "dead"])
+
+    add("inspect", "one unit's tables, stats and mailbox")
+
+    watch = add("watch", "stream events and mailbox messages", named=False)
+    for option, example in (("unit", "NAME"), ("kind", "KIND")):
+        watch.add_argument(
+            f"--{option}",
+            dest=f"{option}s",
+            action="append",
+            type=_text,
+            metavar=example,
+            help=f"only this {option}; may be repeated",
+        )
+    watch.add_argument("--count", type=whole_number(1, 10**9), metavar="N", help="stop after N")
+
+    spawn = add("spawn", "add a monster or an NPC", named=False)
+    spawn.add_argument("unit", type=_text, metavar="UNIT", help="a unit's id in the content")
+    _add_position(spawn, optional=False)
+    for option in ("--zone", "--name", "--team"):
+        spawn.add_argument(option, type=_text)
+
+    add("kill", "kill a unit")
+
+    teleport = add("teleport", "move a unit to a position, an entry or another zone")
+    _add_position(teleport, optional=True)
+    for option in ("--zone", "--entry"):
+        teleport.add_argument(option, type=_text)
+
+    add("kick", "log a player out and close its connection")
+
+    set_hate = add("set-hate", "set a monster's hate for a unit; 0 removes the entry")
+    set_hate.add_argument("target", type=_text, metavar="TARGET")
+    set_hate.add_argument("value", type=whole_number(0, MAX_AMOUNT), metavar="VALUE")
+
+    add("reset", "make a monster drop its table and go home")
+
+
+def _add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """These are taken both before and after the request."""
+    parser.add_argument(
+        "--socket",
+        type=Path,
+        default=argparse.SUPPRESS,
+        metavar="PATH",
+        help=f"default: {DEFAULT_DATA / ADMIN_SOCKET_NAME}",
+    )
+    parser.add_argument(
+        "--json", action="store_true", default=argparse.SUPPRESS, help="print JSON, not tables"
+    )
+
+
+def _add_position(parser: argparse.ArgumentParser, *, optional: bool) -> None:
+    for axis in "xy":
+        parser.add_argument(
+            axis, type=real_number, metavar=axis.upper(), nargs="?" if optional else None
+        )
+
+
+def _text(argument: str) -> str:
+    if not argument.isprintable():
+        raise argparse.ArgumentTypeError(f"{argument!r} is not printable text")
+    return argument
+
+
+def _run(args: argparse.Namespace) -> int:
+    fields = {k: v for k, v in vars(args).items() if k not in _NOT_SENT and v is not None}
+    if getattr(args, "x", None) is not None:
+        if args.y is None:
+            raise UsageError("a position needs both X and Y")
+        fields["at" if args.op == "spawn" else "to"] = [args.x, args.y]
+    try:
+        uvloop.run(_converse(args, fields))
+    except Refusal as refusal:
+        raise UsageError(refusal.message) from None
+    except TimeoutError:
+        raise UsageError(f"the server gave no answer within {_ANSWER_SECONDS} s") from None
+    except (FileNotFoundError, ConnectionRefusedError):
+        message = f"no server is listening at {args.socket}; start one, or give --socket PATH"
+        raise UsageError(message) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(f"{args.socket}: {error.strerror or error}") from None
+    return SUCCESS
+
+
+async def _converse(args: argparse.Namespace, fields: dict[str, Any]) -> None:
+    async with connect_admin(args.socket) as client:
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            result = await client.request(args.op, **fields)
+        if args.op == "watch":
+            await _watch(client, args)
+        else:
+            print(json_line(result) if args.json else tables.render(args.op, result))
+
+
+async def _watch(client: AdminClient, args: argparse.Namespace) -> None:
+    note("watching; Ctrl-C stops")
+    shown = 0
+    while shown != args.count:
+        event = await client.next_line()
+        if args.json or args.kinds or not is_routine(event):
+            print(json_line(event) if args.json else timeline_line(event), flush=True)
+            shown += 1

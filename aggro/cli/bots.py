@@ -1,0 +1,121 @@
+"""`aggro bots`."""
+
+import argparse
+import asyncio
+import contextlib
+import signal
+import sys
+from collections import Counter
+from pathlib import Path
+
+import uvloop
+
+from aggro.cli.common import (
+    BAD_INPUT,
+    FAILED,
+    INTERRUPTED,
+    SUCCESS,
+    Subcommands,
+    UsageError,
+    duration,
+    note,
+    whole_number,
+)
+from aggro.cli.serve import allow_many_sockets
+from aggro.crew import Crew, Member, ScriptError, load_script
+from aggro.demo import BRAWLER
+from net.bot import DEFAULT_URL, Bot
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("bots", help="run bots against a server")
+    parser.add_argument(
+        "scripts",
+        nargs="*",
+        type=Path,
+        default=[BRAWLER],
+        metavar="SCRIPT",
+        help="a file with `async def main(bot)`; default: fight what is in view for 15 s",
+    )
+    parser.add_argument("--url", default=DEFAULT_URL, help="default: %(default)s")
+    parser.add_argument(
+        "--count",
+        type=whole_number(1, 50_000),
+        default=1,
+        metavar="N",
+        help="bots for each script; default: 1",
+    )
+    parser.add_argument("--prefix", default="", help="put before every bot's name")
+    parser.add_argument(
+        "--seconds", type=duration, metavar="N", help="stop the bots that still run after this long"
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> int:
+    members, numbers = [], Counter[str]()
+    for path in args.scripts:
+        try:
+            script = load_script(path)
+        except ScriptError as error:
+            raise UsageError(error) from None
+        for index in range(args.count):
+            numbers[path.stem] += 1
+            name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
+            members.append(Member(script, Bot(args.url, name=name, index=index)))
+    allow_many_sockets()
+    return uvloop.run(_supervise(Crew(members), args.seconds))
+
+
+async def _supervise(crew: Crew, seconds: float | None) -> int:
+    loop = asyncio.get_running_loop()
+    started, playing = loop.time(), asyncio.create_task(crew.run())
+    interrupted = False
+
+    def interrupt() -> None:
+        nonlocal interrupted
+        interrupted = True
+        playing.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, interrupt)
+    if seconds is not None:
+        loop.call_later(seconds, playing.cancel)
+    while not (await asyncio.wait([playing], timeout=1))[0]:
+        _show_progress(crew, loop.time() - started)
+    with contextlib.suppress(asyncio.CancelledError):
+        playing.result()
+    _show_progress(crew, loop.time() - started, last=True)
+    _summarise(crew, loop.time() - started)
+
+    counts = crew.counts()
+    if interrupted:
+        return INTERRUPTED
+    never_in = counts["unconnected"] + counts["connecting"]
+    if never_in == len(crew.members):
+        return BAD_INPUT
+    return FAILED if counts["failed"] or never_in else SUCCESS
+
+
+def _show_progress(crew: Crew, elapsed: float, *, last: bool = False) -> None:
+    counts = ", ".join(f"{count} {status}" for status, count in sorted(crew.counts().items()))
+    commands = sum(member.bot.commands_sent for member in crew.members)
+    line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
+    if sys.stderr.isatty():
+        print(f"\r{line}\x1b[K", end="\n" if last else "", file=sys.stderr, flush=True)
+    else:
+        note(line)
+
+
+def _summarise(crew: Crew, elapsed: float) -> None:
+    for line in crew.failures():
+        note(line)
+    counts, bots = crew.counts(), [member.bot for member in crew.members]
+    failed = len(bots) - counts["finished"] - counts["running"]
+    stopped = f", {counts['running']} stopped" if counts["running"] else ""
+    print(f"{len(bots)} bots in {elapsed:.1f} s: {counts['finished']} finished", end="")
+    print(f"{stopped}, {failed} failed")
+    refusals = sum((bot.refusals for bot in bots), Counter[str]())
+    codes = ", ".join(f"{code} {count}" for code, count in refusals.most_common())
+    commands = sum(bot.commands_sent for bot in bots)
+    print(f"{commands} commands, {refusals.total()} refused{f' ({codes})' if codes else ''}")

@@ -1,0 +1,61 @@
+"""What the subcommands share: exit statuses, errors and argument types."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+import orjson
+
+SUCCESS, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+DEFAULT_DATA = Path(".aggro")
+ADMIN_SOCKET_NAME = "admin.sock"
+
+Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+class UsageError(Exception):
+    """The command cannot go on. The message is all that the user is shown."""
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def json_line(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            if low <= int(text) <= high:
+                return int(text)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+
+    return parse
+
+
+seed_number = whole_number(0, 2**53 - 1)
+
+
+def real_number(text: str) -> float:
+    try:
+        if math.isfinite(float(text)):
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number")
+
+
+def duration(text: str) -> float:
+    if real_number(text) <= 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time above 0")
+    return float(text)

@@ -1,0 +1,83 @@
+"""`aggro demo`."""
+
+import argparse
+import asyncio
+import shlex
+from pathlib import Path
+
+import uvloop
+
+from actors.trace import TraceEvent
+from aggro.cli.common import (
+    ADMIN_SOCKET_NAME,
+    DEFAULT_DATA,
+    SUCCESS,
+    Subcommands,
+    duration,
+    note,
+)
+from aggro.cli.serve import add_server_options, running_server
+from aggro.cli.timeline import timeline_line
+from aggro.crew import Crew, Member, load_script
+from aggro.demo import BRAWLER, DEMO_WORLD, PARTY
+from net.bot import Bot
+from net.server import Server
+
+_NARRATED = ("spawn", "leave", "retarget", "death", "reset")
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("demo", help="the bundled world, with bots fighting in it")
+    add_server_options(parser)
+    parser.add_argument("--seconds", type=duration, metavar="N", help="stop after this long")
+    parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
+
+
+async def _run(args: argparse.Namespace) -> int:
+    async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
+        _greet(server)
+        events: asyncio.Queue[TraceEvent] = asyncio.Queue()
+        server.world.trace.listeners.append(events.put_nowait)
+        casts = (PARTY, {"hunter": BRAWLER}, {"ranger": BRAWLER})
+        jobs = (*(_play(server.url, cast) for cast in casts), _narrate(events), stopping.wait())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        done, _ = await asyncio.wait(
+            tasks, timeout=args.seconds, return_when=asyncio.FIRST_COMPLETED
+        )
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+    return SUCCESS
+
+
+def _greet(server: Server) -> None:
+    admin = "aggro admin"
+    if server.admin_path != DEFAULT_DATA / ADMIN_SOCKET_NAME:
+        admin += f" --socket {shlex.quote(str(server.admin_path))}"
+    print(f"The demo is running at {server.url}", flush=True)
+    note(
+        "Ctrl-C stops it. In another terminal, in this folder, try:\n"
+        f"  {admin} units\n"
+        f"  {admin} inspect alpha\n"
+        f"  {admin} watch --unit alpha\n"
+        f"  aggro bots --url {server.url} --count 5\n"
+    )
+
+
+async def _play(url: str, cast: dict[str, Path]) -> None:
+    scripts = {name: load_script(path) for name, path in cast.items()}
+    while True:
+        crew = Crew([Member(script, Bot(url, name=name)) for name, script in scripts.items()])
+        await crew.run()
+        for line in crew.failures():
+            note(line)
+        await asyncio.sleep(1)
+
+
+async def _narrate(events: asyncio.Queue[TraceEvent]) -> None:
+    while True:
+        event = await events.get()
+        if event["ev"] in _NARRATED:
+            print(timeline_line(event), flush=True)

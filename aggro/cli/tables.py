@@ -1,0 +1,74 @@
+"""The admin socket's answers, laid out for people."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from tabulate import tabulate
+
+from aggro.cli.timeline import point
+
+Unit = Mapping[str, Any]
+
+
+def render(op: str, result: Any) -> str:
+    match op:
+        case "stats":
+            return _table(result.items())
+        case "units":
+            return _table(
+                map(_row, result), ["name", "unit", "kind", "zone", "state", "hp", "at", "target"]
+            )
+        case "inspect":
+            return _inspect(result)
+        case "set_hate":
+            return _hate(result)
+        case "kick":
+            return f"{result['name']} is kicked"
+    state = "in combat" if result["state"] == "combat" else result["state"]
+    return f"{result['name']} is {state} at {point(result['at'])} in {result['zone']}"
+
+
+def _table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> str:
+    cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    # Without disable_numparse, a player named 1e3 would be shown as 1000.
+    return tabulate(cells, headers, "simple" if headers else "plain", disable_numparse=True)
+
+
+def _row(unit: Unit) -> list[object]:
+    who = [unit[key] for key in ("name", "unit", "kind", "zone", "state")]
+    return [*who, f"{unit['hp']}/{unit['max_hp']}", point(unit["at"]), unit["target"]]
+
+
+def _inspect(unit: Unit) -> str:
+    buffs = ", ".join(f"{buff} x{stacks}" for buff, stacks in unit["buffs"].items())
+    facts = [
+        ("name", f"{unit['name']} (id {unit['id']})"),
+        ("unit", f"{unit['unit']}, {unit['kind']} of {unit['faction']}"),
+        ("at", f"{point(unit['at'])} in {unit['zone']}"),
+        ("state", unit["state"]),
+        ("hp", f"{unit['hp']}/{unit['max_hp']}"),
+        ("mana", f"{unit['mana']}/{unit['stats']['max_mana']}"),
+        ("target", unit["target"]),
+        ("hated by", ", ".join(unit["hated_by"]) or None),
+        ("buffs", buffs or None),
+        ("mailbox", unit["mailbox"]),
+    ]
+    stats = _table(unit["stats"].items(), ["stat", "value"])
+    hate = [] if unit["kind"] == "player" else [_hate(unit)]
+    return "\n\n".join([_table(facts), *hate, stats])
+
+
+def _hate(unit: Unit) -> str:
+    if not unit["hate"]:
+        return f"{unit['name']} hates nobody"
+    rows = [
+        (name, value, "target" if name == unit["target"] else "")
+        for name, value in unit["hate"].items()
+    ]
+    derived = [
+        ("top", f"{unit['top_value']} ({unit['top']})"),
+        ("second", unit["second_value"] or None),
+        ("ratio", unit["ratio"] and f"{unit['ratio']:.1%}"),
+        ("idle in", None if unit["idle_in"] is None else f"{unit['idle_in']:g} s"),
+    ]
+    return f"{_table(rows, ['hates', 'value', ''])}\n\n{_table(derived)}"

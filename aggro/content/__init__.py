@@ -1,0 +1,1 @@
+"""Reads content and scenario files, and says exactly where they are wrong."""

@@ -1,0 +1,107 @@
+"""Runs bot scripts side by side, and keeps count of how each one ends."""
+
+import asyncio
+import inspect
+import runpy
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from net.bot import Bot
+from net.bot_errors import Disconnected
+
+# So that a thousand bots do not overrun the server's queue of connections.
+_CONNECTING_AT_ONCE = 50
+
+
+class ScriptError(Exception):
+    """A bot script cannot be loaded."""
+
+
+@dataclass(frozen=True)
+class Script:
+    path: Path
+    main: Callable[[Bot], Awaitable[object]]
+
+
+def load_script(path: Path) -> Script:
+    if not path.is_file():
+        raise ScriptError(f"{path}: there is no such file")
+    # As under `python script.py`, a script may import its neighbours.
+    folder = str(path.parent.absolute())
+    if folder not in sys.path:
+        sys.path.append(folder)
+    try:
+        main = runpy.run_path(str(path), run_name=f"aggro_script_{path.stem}").get("main")
+    except SyntaxError as error:
+        raise ScriptError(f"{error.filename or path}:{error.lineno}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        raise ScriptError(_explain(error, path)) from None
+    if not inspect.iscoroutinefunction(main) or not inspect.signature(main).parameters:
+        raise ScriptError(f"{path}: a script needs an `async def main(bot)`")
+    return Script(path, main)
+
+
+@dataclass
+class Member:
+    script: Script
+    bot: Bot
+    status: Literal["connecting", "running", "finished", "failed", "unconnected"] = "connecting"
+    failure: str | None = None
+
+
+class Crew:
+    def __init__(self, members: list[Member]) -> None:
+        self.members = members
+        self._gate = asyncio.Semaphore(_CONNECTING_AT_ONCE)
+
+    async def run(self) -> None:
+        """One bot's failure stops no other."""
+        async with asyncio.TaskGroup() as group:
+            for member in self.members:
+                group.create_task(self._play(member))
+
+    def counts(self) -> Counter[str]:
+        return Counter(member.status for member in self.members)
+
+    def failures(self) -> list[str]:
+        """One line for each different failure, with the bots that had it."""
+        names: dict[str, list[str]] = {}
+        for member in self.members:
+            if member.failure is not None:
+                names.setdefault(member.failure, []).append(member.bot.name)
+        return [
+            f"{first}{f' and {len(others)} more' if others else ''}: {failure}"
+            for failure, (first, *others) in names.items()
+        ]
+
+    async def _play(self, member: Member) -> None:
+        try:
+            async with self._gate:
+                await member.bot.connect()
+        except Disconnected as error:
+            member.status, member.failure = "unconnected", str(error)
+            return
+        member.status = "running"
+        try:
+            await member.script.main(member.bot)
+            member.status = "finished"
+        except (Exception, SystemExit) as error:
+            if isinstance(error, SystemExit) and not error.code:
+                member.status = "finished"
+            else:
+                member.status, member.failure = "failed", _explain(error, member.script.path)
+        finally:
+            await member.bot.close()
+
+
+def _explain(error: BaseException, script: Path) -> str:
+    """The error, at the last line of the script that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(script)]
+    place = f"{script}:{lines[-1]}" if lines else str(script)
+    return f"{place}: {type(error).__name__}{f': {error}' if str(error) else ''}"

@@ -1,0 +1,1 @@
+"""Runs scenarios on the real actors, with a virtual clock and no network."""

@@ -1,0 +1,126 @@
+"""Plays a scenario's steps against a world."""
+
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from actors import orders
+from actors.snapshot import snapshot, snapshot_world
+from actors.trace import Listener, TraceEvent
+from actors.unit import Unit
+from actors.world import World
+from aggro.sim.expectations import Miss, differences
+from aggro.sim.scenario import Scenario, load_scenario
+from aggro.sim.schema import Step
+from combat.ticks import to_seconds, to_ticks
+from protocol import commands
+from protocol.errors import Refusal, quote
+
+
+class ExpectationError(AssertionError):
+    """A scenario's expectations did not all hold. The message has one line for each miss."""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """What `simulate` saw: the events of `aggro sim --json`, and every unit after the last step."""
+
+    events: list[dict[str, Any]]
+    units: dict[str, dict[str, Any]]
+    misses: list[Miss]
+
+
+def simulate(scenario: str | PathLike[str], *, seed: int = 0, check: bool = True) -> Simulation:
+    """Run a scenario file.
+
+    Raises ContentError if it is broken, and ExpectationError if an expectation is missed, unless
+    `check` is false.
+    """
+    __tracebackhide__ = True
+    events: list[TraceEvent] = []
+    runner = Runner(load_scenario(Path(scenario)), seed, events.append)
+    misses = runner.run()
+    if misses and check:
+        raise ExpectationError("\n".join(str(miss) for miss in misses))
+    return Simulation(events, snapshot_world(runner.world), misses)
+
+
+class Runner:
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        listener: Listener,
+        shuffle: Random | None = None,
+    ) -> None:
+        self._scenario = scenario
+        self._misses: list[Miss] = []
+        self.world = World(scenario.content, seed, shuffle=shuffle)
+        self.world.trace.listeners.append(listener)
+
+    def run(self) -> list[Miss]:
+        world = self.world
+        world.populate(self._scenario.scene)
+        for index, step in enumerate(self._scenario.steps):
+            while world.tick < to_ticks(step.t):
+                world.advance()
+            if step.who is not None:
+                self._act(index, step, step.who)
+            if step.snapshot:
+                world.trace.emit("snapshot", {"units": snapshot_world(world)})
+            if step.expect:
+                self._check(index, step)
+        return self._misses
+
+    def _act(self, index: int, step: Step, who: str) -> None:
+        try:
+            unit = self._present(who)
+            self.world.ask(unit, self._order(index, step, unit))
+        except Refusal as refusal:
+            fields = {"who": who, "code": refusal.code, "message": refusal.message}
+            self.world.trace.emit("refused", fields)
+
+    def _order(self, index: int, step: Step, unit: Unit) -> object:
+        if step.cast is not None:
+            target = None if step.target is None else self._present(step.target).id
+            return orders.CastAny(self._scenario.casts[index], target)
+        if step.attack is not None:
+            return commands.Attack(target=self._present(step.attack).id)
+        if step.move is not None:
+            return commands.Move(to=step.move)
+        if step.teleport is not None:
+            return orders.Relocate(step.zone or unit.zone.id, step.teleport)
+        if step.buff is not None:
+            return orders.GiveBuff(self.world.content.buffs[step.buff])
+        if step.unbuff is not None:
+            return orders.TakeBuff(step.unbuff)
+        if step.logout:
+            return orders.Leave("logout")
+        return orders.Kill() if step.kill else commands.Revive()
+
+    def _find(self, label: str) -> Unit | None:
+        try:
+            return self.world.find(label)
+        except Refusal:
+            return None
+
+    def _present(self, label: str) -> Unit:
+        unit = self._find(label)
+        if unit is None:
+            raise Refusal("unknown_target", f"{quote(label)} has left")
+        return unit
+
+    def _check(self, index: int, step: Step) -> None:
+        document, now, misses = self._scenario.document, to_seconds(self.world.tick), []
+        for who, expectation in (step.expect or {}).items():
+            unit = self._find(who)
+            for field, wanted, got in differences(expectation, snapshot(unit) if unit else None):
+                file, line = document.place(("steps", index, "expect", who, field or ""))
+                misses.append(Miss(file, line, now, who, field, wanted, got))
+        for miss in misses:
+            self.world.trace.emit("missed", asdict(miss))
+        if not misses:
+            self.world.trace.emit("met", {"line": document.place(("steps", index)).line})
+        self._misses += misses

@@ -1,0 +1,119 @@
+"""Loads a scenario, and checks every name in it before anything runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from actors.world import World
+from aggro.content.compiler import Compiler
+from aggro.content.document import Document, Route
+from aggro.content.loader import merge, read_sections
+from aggro.content.problems import ContentError, Place, Problem
+from aggro.content.validation import validate
+from aggro.content.yaml_reader import read_yaml
+from aggro.sim.schema import Expectation, ScenarioFile, Step
+from combat.definitions import Content, Skill, Spawn
+from protocol.errors import Refusal, quote
+
+
+@dataclass(frozen=True)
+class Scenario:
+    document: Document
+    content: Content
+    # Each with the id of its zone.
+    scene: list[tuple[str, Spawn]]
+    steps: list[Step]
+    # step index -> the skill that it casts
+    casts: dict[int, Skill]
+
+
+def load_scenario(path: Path) -> Scenario:
+    document = _read(path)
+    file = validate(document, ScenarioFile)
+    compiler = Compiler(document, file)
+    scene = _scene(compiler, file)
+    casts = _casts(compiler, file)
+    # Names are checked only in content that is sound, since they depend on its spawns.
+    content = compiler.finish()
+    world = World(content, 0)
+    world.populate(scene)
+    for index, step in enumerate(file.steps):
+        if index and step.t < file.steps[index - 1].t:
+            message = f"{step.t:g} comes before the step above, at {file.steps[index - 1].t:g}"
+            compiler.complain(("steps", index, "t"), message)
+        _check_step(compiler, world, step, ("steps", index))
+    return Scenario(document, compiler.finish(), scene, file.steps, casts)
+
+
+def _read(path: Path) -> Document:
+    root = read_yaml(path)
+    if "scene" not in root and "steps" not in root:
+        message = "not a scenario: it has neither 'scene' nor 'steps'"
+        raise ContentError([Problem(Place(str(path)), message)])
+    if isinstance(content := root.get("content"), str):
+        if "\0" in content or not (path.parent / content).exists():
+            message = f"content: there is no file or folder {quote(content)} beside this file"
+            raise ContentError([Problem(root.places["content"], message)])
+        root = merge(read_sections(path.parent / content), root, override_rules=True)
+    return Document(str(path), root)
+
+
+def _scene(compiler: Compiler, file: ScenarioFile) -> list[tuple[str, Spawn]]:
+    zones, scene = compiler.content.zones, []
+    for name, written in file.scene.items():
+        route = ("scene", name)
+        zone = written.zone or next(iter(zones))
+        spawn = compiler.spawn(written, name, route)
+        if written.name not in (None, name):
+            compiler.complain((*route, "name"), "in a scene, the key is the name")
+        if compiler.known("zone", zone, zones, (*route, "zone")) and spawn:
+            if any(other.name == name for other in zones[zone].spawns):
+                compiler.complain(route, f"the zone {zone} already has a unit of this name")
+            scene.append((zone, spawn))
+    return scene
+
+
+def _casts(compiler: Compiler, file: ScenarioFile) -> dict[int, Skill]:
+    skills, casts = compiler.content.skills, {}
+    # Skills that are written alike are one skill, and so share a cooldown.
+    inline_ids: dict[str, str] = {}
+    for index, step in enumerate(file.steps):
+        route = ("steps", index, "cast")
+        if isinstance(step.cast, str):
+            if compiler.known("skill", step.cast, skills, route):
+                casts[index] = skills[step.cast]
+        elif step.cast is not None:
+            new_id = f"inline/{len(inline_ids) + 1}"
+            id_ = inline_ids.setdefault(step.cast.model_dump_json(), new_id)
+            casts[index] = compiler.skill(id_, step.cast, route)
+    return casts
+
+
+def _check_step(compiler: Compiler, world: World, step: Step, route: Route) -> None:
+    content = compiler.content
+    for key in ("who", "target", "attack"):
+        _check_label(compiler, world, getattr(step, key), (*route, key))
+    for key in ("buff", "unbuff"):
+        if buff := getattr(step, key):
+            compiler.known("buff", buff, content.buffs, (*route, key))
+    if step.zone is not None:
+        compiler.known("zone", step.zone, content.zones, (*route, "zone"))
+    for label, expectation in (step.expect or {}).items():
+        _check_label(compiler, world, label, (*route, "expect", label))
+        if expectation is not None:
+            _check_expectation(compiler, expectation, (*route, "expect", label))
+
+
+def _check_expectation(compiler: Compiler, expectation: Expectation, route: Route) -> None:
+    for stat in expectation.stats or ():
+        compiler.known("stat", stat, compiler.stats, (*route, "stats", stat))
+    for field, value in expectation:
+        if value is None and field in expectation.model_fields_set and field != "target":
+            compiler.complain((*route, field), "needs a value")
+
+
+def _check_label(compiler: Compiler, world: World, label: str | None, route: Route) -> None:
+    if label is not None:
+        try:
+            world.find(label)
+        except Refusal as refusal:
+            compiler.complain(route, refusal.message)
