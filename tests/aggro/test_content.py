@@ -1,0 +1,149 @@
+import pytest
+
+from aggro import ContentError
+from aggro.content.loader import load_content
+
+BASE = "factions: {f: {}}\n"
+UNIT = BASE + "units:\n  u:\n    kind: monster\n    faction: f\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(text, encoding="utf-8"):
+        (tmp_path / "w.yaml").write_bytes(text.encode(encoding))
+        return load_content((tmp_path / "w.yaml").relative_to(tmp_path))
+
+    return load
+
+
+def test_defaults(load):
+    unit = load(UNIT).units["u"]
+    hate = unit.hate
+    assert (unit.sight, unit.leash, unit.respawn_ticks, unit.answers_help) == (10, 40, 600, True)
+    assert (hate.initial, hate.cap, hate.table_size, hate.idle_ticks) == (100, 65535, 20, 200)
+    assert {stat: value for stat, value in unit.sheet.stats.items() if value} == {
+        "max_hp": 100,
+        "move_speed": 5,
+        "crit_damage": 200,
+        "attack_interval": 2,
+        "attack_range": 5,
+    }
+
+
+def test_every_section_is_optional_and_may_be_empty(load):
+    assert list(load("").zones) == list(load("units:\nfactions:\n  f:\n").zones) == ["world"]
+
+
+def test_a_spawn_overrides_its_unit_and_stats_merge(load):
+    spawns = "[{unit: u, at: [0, 0], sight: 3, stats: {armor: 9}}, {unit: u, at: [0, 0]}]"
+    content = load(UNIT + f"    stats: {{attack: 7}}\nzones: {{z: {{spawns: {spawns}}}}}")
+    changed, plain = (spawn.type for spawn in content.zones["z"].spawns)
+    assert (changed.sight, changed.sheet.stats["armor"], changed.sheet.stats["attack"]) == (3, 9, 7)
+    assert (plain.sight, plain.sheet.stats["armor"]) == (10, 0)
+
+
+def test_yaml_is_read_as_version_1_2(load):
+    content = load(
+        "factions: {no: {hostile: [on]}, on: {}}\n"
+        "skills: {0101: {}, 7: {}}\n"
+        "units:\n"
+        "  a: &base {kind: npc, faction: no, skills: [0101, 7], stats: {max_hp: 1e6}, level: 2.0}\n"
+        "  b: {<<: *base, faction: on}\n"
+    )
+    unit = content.units["b"]
+    assert (unit.enemies, list(unit.skills), unit.level) == ({"no"}, ["0101", "7"], 2)
+    assert unit.sheet.stats["max_hp"] == 1_000_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them(load, encoding):
+    assert list(load("skills:\r\n  火球: {}\r\n", encoding).skills) == ["火球"]
+
+
+def test_another_encoding_is_named(load):
+    with pytest.raises(ContentError, match=r"w\.yaml:2: not UTF-8"):
+        load("skills:\n  火球: {}\n", "gbk")
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("units: [", "w.yaml:2: not valid YAML"),
+        ("units:\n\tu: {}", "w.yaml:2: not valid YAML"),
+        ("a: \x00", "w.yaml: not valid YAML"),
+        ("- 1", "w.yaml:1: should be a mapping of sections"),
+        ("units: {}\n---\nunits: {}", "w.yaml:2: a second document"),
+        ("units: !!python/name:os.getcwd", "w.yaml:1: the tag"),
+        ("units: " + "[" * 99, "nested deeper than the limit of 32"),
+        ("units: &a [*a]", "*a refers to no finished anchor"),
+        (BOMB, "aliases expand to more than"),
+        ("format: 2", "w.yaml:1: format: should be 1, but is 2"),
+        ("unit: {}", "w.yaml:1: unknown key 'unit'; did you mean 'units'?"),
+        ("units: 5", "w.yaml:1: units: should be a mapping"),
+        ("skills:\n  s: {}\n  s: {}", "w.yaml:3: 's' is defined twice; the first is at w.yaml:2"),
+        (UNIT + "    agressive: true", "w.yaml:6: units.u: unknown key 'agressive'; did you mean"),
+        (
+            UNIT + "    aggressive: yes",
+            "units.u.aggressive: should be a valid boolean, but is 'yes'",
+        ),
+        (UNIT + "    sight: -1", "w.yaml:6: units.u.sight: should be greater than or equal to 0"),
+        (UNIT + "    leash: .inf", "w.yaml:6: units.u.leash: should be a valid number"),
+        (UNIT + "    leash: 1e999", "w.yaml:6: units.u.leash: should be a finite number"),
+        (UNIT + "    stats: {max_hp: 0}", "w.yaml:6: units.u.stats.max_hp: should be at least 1"),
+        (UNIT + "    stats: {armour: 1}", "unknown stat 'armour'; did you mean 'armor'?"),
+        (UNIT + "    growth: {hp: 1}", "w.yaml:6: units.u.growth.hp: unknown stat 'hp'"),
+        (UNIT + "    skills: [zap]", "w.yaml:6: units.u.skills.0: unknown skill 'zap'"),
+        (UNIT + "    equipment: [hat]", "unknown item 'hat'"),
+        (UNIT + "    hate: {tablesize: 1}", "did you mean 'table_size'?"),
+        (BASE + "units: {u: {faction: f}}", "w.yaml:2: units.u: needs the key 'kind'"),
+        ("units: {u: {kind: npc, faction: f}}", "units.u.faction: unknown faction 'f'"),
+        ("factions: {f: {hostile: [g]}}", "factions.f.hostile.0: unknown faction 'g'"),
+        ("rules: {hate: {when_full: drop}}", "should be 'refuse' or 'replace_lowest'"),
+        ("stats: {a: {grants: {b: 1}}, b: {grants: {a: 1}}}", "grants go round in a cycle"),
+        ("stats: {hp: {}}", "stats.hp: a stat cannot have this name"),
+        ("items: {i: {modifiers: [{to: max_hp.extra}]}}", "unknown stat or group 'max_hp.extra'"),
+        ("buffs: {b: {effects: [heal: 1]}}", "needs a 'period'"),
+        ("buffs: {b: {period: 0}}", "buffs.b.period: should be greater than or equal to 0.05"),
+        ("skills: {s: {effects: [buff: b]}}", "skills.s.effects.0.buff: unknown buff 'b'"),
+        ("skills: {s: {effects: [{heal: 1, damage: 1}]}}", "an effect has exactly one of"),
+        ("skills: {s: {effects: [{heal: 1, school: pure}]}}", "only damage has a school"),
+        ("skills: {s: {effects: [damge: 1]}}", "did you mean 'damage'?"),
+        ("skills: {s: {effects: [damage: caster.atk]}}", "unknown name 'caster.atk'"),
+        ("zones: {z: {spawns: [{unit: u, at: [0, 0]}]}}", "unknown unit 'u'"),
+        ("zones: {z: {entries: {e: [1]}}}", "zones.z.entries.e: should be a pair of numbers"),
+        (UNIT + "zones: {z: {spawns: [{unit: u, at: [0, 0], kind: player}]}}", "players join"),
+        (UNIT + "zones: {z: {spawns: [&s {unit: u, at: [0, 0], name: n}, *s]}}", "used twice"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_broken_content_names_the_place_and_the_cause(load, text, error):
+    with pytest.raises(ContentError) as caught:
+        load(text)
+    assert error in str(caught.value)
+
+
+def test_several_problems_are_reported_together_in_order(load):
+    with pytest.raises(ContentError) as caught:
+        load(UNIT + "    skills: [a]\nskills: {s: {effects: [buff: b]}}")
+    assert [line.split(": ")[0] for line in str(caught.value).splitlines()] == [
+        "w.yaml:6",
+        "w.yaml:7",
+    ]
+
+
+def test_a_folder_is_merged_and_an_id_in_two_files_is_an_error(tmp_path):
+    with pytest.raises(ContentError, match=r"no \.yaml files"):
+        load_content(tmp_path)
+    (tmp_path / "more").mkdir()
+    (tmp_path / "a.yaml").write_text("format: 1\nrules: {hate: {cap: 500}}\n" + UNIT)
+    (tmp_path / "more/b.yml").write_text("format: 1\nunits:\nrules: {hate: {initial: 5}}")
+    hate = load_content(tmp_path).units["u"].hate
+    assert (hate.cap, hate.initial) == (500, 5)
+    (tmp_path / "c.yaml").write_text("\n" + BASE)
+    with pytest.raises(ContentError, match=r"c\.yaml:2: 'factions\.f' is defined twice.*a\.yaml:3"):
+        load_content(tmp_path)

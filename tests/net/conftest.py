@@ -1,0 +1,86 @@
+"""A real server on real sockets, on the virtual clock."""
+
+import contextlib
+
+import pytest
+
+from actors.world import World
+from aggro import Bot
+from net.admin_client import connect_admin
+from net.server import serve
+from tests.support.arena import check_settled, compile_content
+
+SECTIONS = {
+    "skills": {
+        "strike": {"range": 10, "cooldown": 1, "effects": [{"damage": 40}]},
+        "nova": {"cast_time": 1, "cost": 60, "effects": [{"damage": 10}, {"buff": "poison"}]},
+    },
+    "units": {
+        "hero": {
+            "kind": "player",
+            "faction": "heroes",
+            "stats": {
+                "max_hp": 1000,
+                "max_mana": 100,
+                "attack": 20,
+                "hp_regen": 2,
+                "mana_regen": 1,
+            },
+            "skills": ["strike", "nova", "bless"],
+        },
+        "wolf": {"kind": "monster", "faction": "beasts", "stats": {"max_hp": 200, "attack": 30}},
+    },
+    "zones": {
+        "field": {
+            "entries": {"gate": [0, 0], "hill": [200, 0]},
+            "spawns": [
+                {"unit": "wolf", "name": "alpha", "at": [8, 0]},
+                {"unit": "dummy", "name": "post", "at": [0, 20]},
+            ],
+        },
+        "cave": {"entries": {"mouth": [5, 5]}},
+    },
+}
+
+
+@pytest.fixture
+async def stack():
+    async with contextlib.AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start(stack, short_dir, caplog):
+    def check(world):
+        assert not [record for record in caplog.get_records("call") if record.exc_info]
+        check_settled(world)
+
+    async def start(content=None, *, guests=True, checked=True, **sections):
+        world = World(content or compile_content(**SECTIONS | sections).content, 1)
+        world.populate()
+        if checked:
+            stack.callback(check, world)
+        where = {"host": "127.0.0.1", "port": 0, "admin_path": short_dir / "admin.sock"}
+        return await stack.enter_async_context(serve(world, guests=guests, **where))
+
+    return start
+
+
+@pytest.fixture
+async def server(start):
+    return await start()
+
+
+@pytest.fixture
+def join(server, stack):
+    async def join(name, **keys):
+        bot = await stack.enter_async_context(Bot(server.url))
+        await bot.join(name, **keys)
+        return bot
+
+    return join
+
+
+@pytest.fixture
+async def admin(server, stack):
+    return await stack.enter_async_context(connect_admin(server.admin_path))

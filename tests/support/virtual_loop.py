@@ -1,0 +1,31 @@
+"""An event loop with real sockets and a virtual clock.
+
+Whenever no socket is ready, the clock jumps to the next timer. On loopback, data is ready as soon
+as it is sent, so a minute's fight takes only as long as its work.
+"""
+
+import asyncio
+import selectors
+
+_GIVE_UP_SECONDS = 1000
+
+
+class _JumpingSelector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        # A moment of real waiting, for kernels that deliver loopback traffic on another thread.
+        ready = super().select(0 if timeout == 0 else 0.0001 if timeout else 5)
+        if not ready:
+            assert timeout is not None and self.now < _GIVE_UP_SECONDS, "the test is stuck"
+            self.now += timeout
+        return ready
+
+
+class VirtualLoop(asyncio.SelectorEventLoop):
+    def __init__(self):
+        self._jumping = _JumpingSelector()
+        super().__init__(self._jumping)
+
+    def time(self):
+        return self._jumping.now
