@@ -98,7 +98,7 @@ class _Landing:
             case FuriousTaunt():
                 self._count(0, harm=True)
                 self._gain_hate()
-                unit.taunted(source.id, source.epoch)
+                unit.taunted(source)
             case _:
                 unit.apply_own_effect(effect)
 
@@ -109,7 +109,7 @@ class _Landing:
         unit, source = self._unit, self._impact.source
         self._gain_hate()
         if source.id != unit.id:
-            unit.soothed(source.id, source.epoch, amount)
+            unit.soothed(source, amount)
             return
         for monster, link in unit.hated_by.links.items():
             unit.world.post(monster, Reduce(unit.id, link, amount))
@@ -129,9 +129,9 @@ class _Landing:
         if harm is not None:
             reason: GainReason = "skill" if self._impact.skill else "attack"
             reason = "periodic" if self._buff else reason
-            unit.provoked(source.id, source.epoch, source.hate_for(harm), reason)
+            unit.provoked(source, source.hate_for(harm), reason)
         if aid is not None:
             amount = source.hate_for(aid)
             for monster, link in unit.hated_by.links.items():
-                assist = Assist(unit.id, link, source.id, source.epoch, amount, self._aid_reason)
+                assist = Assist(unit.id, link, source, amount, self._aid_reason)
                 unit.world.post(monster, assist)

@@ -62,8 +62,7 @@ class Assist(NamedTuple):
 
     sender: int
     link: int
-    caster: int
-    epoch: int
+    caster: Source
     amount: int
     reason: Literal["heal", "buff"]
 

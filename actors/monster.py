@@ -11,6 +11,7 @@ from actors.standings import Standings
 from actors.unit import Unit
 from actors.views import Feed
 from actors.zone import Zone
+from combat.damage import Source
 from combat.definitions import CallHelp, CasterEffect, RallyTeam
 from combat.geometry import Point, within
 from combat.hate import Grudge, HateTable
@@ -59,19 +60,24 @@ class Monster(Unit):
         unit = self.zone.units.get(unit_id)
         return unit is not None and unit.epoch == epoch and unit.in_play and self.presence.in_play
 
-    def provoked(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
-        if self._can_hate(unit, epoch):
-            self.table.gain(unit, epoch, amount, reason)
+    def _counts(self, source: Source) -> bool:
+        """The ruling on H16 and H19: what was launched before a unit was removed gives no hate."""
+        since_taunt = source.launch > self.table.dismissed.get(source.id, 0)
+        return since_taunt and self._can_hate(source.id, source.epoch)
+
+    def provoked(self, source: Source, amount: int, reason: GainReason) -> None:
+        if self._counts(source):
+            self.table.gain(source.id, source.epoch, amount, reason)
             self.reconsider()
 
-    def soothed(self, unit: int, epoch: int, amount: int) -> None:
-        if self._can_hate(unit, epoch):
-            self.table.reduce(unit, amount)
+    def soothed(self, source: Source, amount: int) -> None:
+        if self._counts(source):
+            self.table.reduce(source.id, amount)
             self.reconsider()
 
-    def taunted(self, unit: int, epoch: int) -> None:
-        if self._can_hate(unit, epoch):
-            self.table.furious_taunt(unit)
+    def taunted(self, source: Source) -> None:
+        if self._counts(source):
+            self.table.furious_taunt(source.id)
             self.reconsider()
 
     @handles(messages.Sighted)
@@ -83,7 +89,7 @@ class Monster(Unit):
     @handles(messages.Assist)
     def _on_assist(self, message: messages.Assist) -> None:
         if self.table.linked(message.sender, message.link):
-            self.provoked(message.caster, message.epoch, message.amount, message.reason)
+            self.provoked(message.caster, message.amount, message.reason)
 
     @handles(messages.Reduce)
     def _on_reduce(self, message: messages.Reduce) -> None:
@@ -117,7 +123,8 @@ class Monster(Unit):
         """A monster attacks only what it hates, so the order is worth an entry."""
         self.require_able()
         target = self.find_target(command.target, "enemy")
-        self.provoked(target.id, target.epoch, 0, "order")
+        self.table.gain(target.id, target.epoch, 0, "order")
+        self.reconsider()
 
     @handles(orders.SetHate)
     def _on_set_hate(self, order: orders.SetHate) -> None:

@@ -68,7 +68,7 @@ class Trace:
         kind = type(message).__name__.lower()
         fields = {"kind": kind, "from": self.name(parts["sender"]), "to": self.name(to)}
         if "caster" in parts:
-            fields["caster"] = self.name(parts["caster"])
+            fields["caster"] = self.name(parts["caster"].id)
         self.emit("mail", fields | {key: parts[key] for key in _MAIL_DETAILS if key in parts})
 
     def hate(self, monster: int, note: Note) -> None:

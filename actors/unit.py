@@ -181,11 +181,11 @@ class Unit(LoopActor):
 
     # Hating, which only monsters do
 
-    def provoked(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None: ...
+    def provoked(self, source: Source, amount: int, reason: GainReason) -> None: ...
 
-    def soothed(self, unit: int, epoch: int, amount: int) -> None: ...
+    def soothed(self, source: Source, amount: int) -> None: ...
 
-    def taunted(self, unit: int, epoch: int) -> None: ...
+    def taunted(self, source: Source) -> None: ...
 
     def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
         """Stop attacking, casting and walking."""
@@ -199,7 +199,8 @@ class Unit(LoopActor):
     def source(self) -> Source:
         me, body = self.presence, self.body
         extra = body.buffs.extra_damage_percent() if body.buffs else 0
-        return Source(me.id, me.life, me.epoch, body.figures(), extra)
+        self.world.launches += 1
+        return Source(me.id, me.life, me.epoch, self.world.launches, body.figures(), extra)
 
     def require_able(self, *unless: Control) -> None:
         if self.presence.state == "dead":

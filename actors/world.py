@@ -33,6 +33,7 @@ class World:
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
         self.crashes = 0
+        self.launches = 0
         self.messages_per_tick = MESSAGES_PER_TICK
         self._handled_before_tick = 0
         self._last_id = 0

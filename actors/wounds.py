@@ -39,7 +39,7 @@ def take_backlash(unit: Unit, backlash: Backlash) -> None:
         event = _damage_event(unit, Hit(amount, school), source, skill)
         event["cause"] = cause
         _lose_health(unit, event)
-        unit.provoked(source.id, source.epoch, source.hate_for(amount), "backlash")
+        unit.provoked(source, source.hate_for(amount), "backlash")
 
 
 def follow_through(unit: Unit, dealt: Dealt) -> None:

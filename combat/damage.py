@@ -18,6 +18,8 @@ class Source(NamedTuple):
     id: int
     life: int
     epoch: int
+    # Launches are numbered in order, so that a furious taunt can tell which came before it.
+    launch: int
     figures: Figures
     extra_damage_percent: float
 

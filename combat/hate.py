@@ -38,6 +38,9 @@ _VALUE = attrgetter("value")
 
 class TimeAndChance(Protocol):
     @property
+    def launches(self) -> int: ...
+
+    @property
     def tick(self) -> int: ...
 
     @property
@@ -71,6 +74,7 @@ class HateTable:
         "_last_link",
         "_last_target",
         "_world",
+        "dismissed",
         "entries",
         "idle_deadline_tick",
         "mail",
@@ -88,6 +92,8 @@ class HateTable:
         self.ranking: list[Entry] = []
         self.target: Entry | None = None
         self.idle_deadline_tick = 0
+        # unit -> the last launch before a furious taunt removed it
+        self.dismissed: dict[int, int] = {}
         self.mail: list[LinkOpened | LinkClosed] = []
         self.notes: list[Note] = []
         self._world = world
@@ -157,6 +163,7 @@ class HateTable:
         for other in list(self.entries.values()):
             if other is not self.target:
                 self._unlink(other, "taunt")
+                self.dismissed[other.unit] = self._world.launches
         self._settle()
 
     def set_value(self, unit: int, epoch: int, value: int) -> None:
@@ -180,6 +187,7 @@ class HateTable:
         """H15."""
         for entry in list(self.entries.values()):
             self._unlink(entry, reason)
+        self.dismissed.clear()
         self._settle()
 
     def departed(self, unit: int, link: int, reason: Departure) -> None:

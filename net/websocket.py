@@ -23,6 +23,9 @@ PING_AFTER_SECONDS = 10
 SILENCE_SECONDS = 30
 CLOSE_SECONDS = 2
 
+# One read can hold 40,000 tiny frames; a flood must be noticed before they are all parsed.
+_PARSE_BYTES = 4096
+
 # What websockets logs is the peer's fault, and the peer is told.
 _QUIET = logging.getLogger("aggro.websocket")
 _QUIET.setLevel(logging.CRITICAL)
@@ -58,9 +61,9 @@ class WebSocket(asyncio.Protocol):
         if self._ended:
             return
         if self._protocol.state is State.OPEN:
-            self._protocol.send_close(code, reason)
+            # Unlike send_close, this discards whatever else the peer sends, without parsing it.
+            self._protocol.fail(code, reason)
             self._write()
-            self._end()
         else:
             self.abort()
 
@@ -94,13 +97,16 @@ class WebSocket(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         protocol = self._protocol
         self._silent_seconds = 0
-        protocol.receive_data(data)
-        for event in protocol.events_received():
-            if isinstance(event, Frame):
-                self._on_frame(event)
-            elif isinstance(event, Request):
-                self._on_request(event)
-        self._write()
+        for start in range(0, len(data), _PARSE_BYTES):
+            if self._ended:
+                return
+            protocol.receive_data(data[start : start + _PARSE_BYTES])
+            for event in protocol.events_received():
+                if isinstance(event, Frame):
+                    self._on_frame(event)
+                elif isinstance(event, Request):
+                    self._on_request(event)
+            self._write()
 
     def _on_request(self, request: Request) -> None:
         if request.path.partition("?")[0] == PATH:

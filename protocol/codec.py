@@ -10,6 +10,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from protocol.errors import Refusal, quote, unknown
 from protocol.values import MAX_REF, Ref
 
+NOT_A_PAIR = "should be a pair of numbers, [x, y]"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Request:
@@ -54,6 +56,8 @@ def _ref(fields: Mapping[str, Any]) -> int | None:
 
 def _first_cause(error: ValidationError) -> str:
     cause = error.errors(include_url=False, include_input=False)[0]
+    if cause["type"] == "missing" and isinstance(cause["loc"][-1], int):
+        return f"{cause['loc'][0]!r}: {NOT_A_PAIR}"
     field = quote(".".join(str(part) for part in cause["loc"]))
     if cause["type"] == "unexpected_keyword_argument":
         return f"unknown field {field}"
@@ -65,7 +69,7 @@ def _first_cause(error: ValidationError) -> str:
 def plain_cause(cause: Mapping[str, Any]) -> str:
     """One of pydantic's errors, in the words of somebody who writes JSON or YAML."""
     if cause["type"] in ("tuple_type", "too_long") and "uple" in cause["msg"]:
-        return "should be a pair of numbers, [x, y]"
+        return NOT_A_PAIR
     if cause["type"] in ("model_type", "dict_type"):
         return "should be a mapping of keys to values"
     message: str = cause["msg"]

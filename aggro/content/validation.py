@@ -7,7 +7,7 @@ from pydantic_core import ErrorDetails
 
 from aggro.content.document import Document
 from aggro.content.problems import ContentError, Problem
-from protocol.codec import plain_cause
+from protocol.codec import NOT_A_PAIR, plain_cause
 from protocol.errors import quote, unknown
 
 M = TypeVar("M", bound=BaseModel)
@@ -29,7 +29,7 @@ def _problem(document: Document, model: type[BaseModel], cause: ErrorDetails) ->
         return document.problem(route[:-1], message)._replace(place=document.place(route))
     if cause["type"] == "missing":
         if isinstance(route[-1], int):
-            return document.problem(route[:-1], "should be a pair of numbers, [x, y]")
+            return document.problem(route[:-1], NOT_A_PAIR)
         return document.problem(route[:-1], f"needs the key {route[-1]!r}")
     given = cause["input"]
     if isinstance(given, dict | list):

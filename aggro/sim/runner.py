@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import orjson
+
 from actors import orders
 from actors.snapshot import snapshot, snapshot_world
 from actors.trace import Listener, TraceEvent
@@ -40,7 +42,11 @@ def simulate(scenario: str | PathLike[str], *, seed: int = 0, check: bool = True
     """
     __tracebackhide__ = True
     events: list[TraceEvent] = []
-    runner = Runner(load_scenario(Path(scenario)), seed, events.append)
+
+    def keep(event: TraceEvent) -> None:
+        events.append(orjson.loads(orjson.dumps(event)))
+
+    runner = Runner(load_scenario(Path(scenario)), seed, keep)
     misses = runner.run()
     if misses and check:
         raise ExpectationError("\n".join(str(miss) for miss in misses))
