@@ -114,12 +114,15 @@ class Bot:
 
     def ready(self, skill: str) -> bool:
         """Whether the bot is alive and not casting, and the skill has cooled and can be paid."""
+        self._require_connection()
         if skill not in self.skills:
             raise refusal("unknown_skill", unknown("skill", skill, self.skills))
         free = self.me.alive and not self.me.casting and not self._mirror.cooling(skill)
         return free and self.mana >= self.skills[skill]["cost"]
 
     def _living(self, factions: Sequence[str]) -> list[UnitView]:
+        # Or a script that only looks and sleeps would go on for ever in a frozen world.
+        self._require_connection()
         units = [unit for unit in self.units.values() if unit.alive and unit.faction in factions]
         return sorted(units, key=self.me.distance_to)
 

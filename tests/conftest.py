@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
+pytest_plugins = ["tests.support.server"]
 
 from tests.support.arena import Arena, check_settled  # noqa: E402
 from tests.support.virtual_loop import VirtualLoop  # noqa: E402

@@ -18,8 +18,6 @@ async def main(bot: Bot) -> None:
         with suppress(Refused):
             await act(bot)
         await asyncio.sleep(THINK_SECONDS)
-    # Fails the bot if its connection ended while it had nothing to do.
-    await bot.ping()
 
 
 async def act(bot: Bot) -> None:

@@ -178,14 +178,16 @@ def test_an_old_link_number_settles_nothing(arena):
     assert (a.hate("m"), a["a"]["hated_by"]) == ({"a": 9}, ["m"])
 
 
-@pytest.mark.parametrize("leave", ["logout", "kill"])
+@pytest.mark.parametrize(
+    "leave", [lambda a: a.logout("a"), lambda a: a.kill("a"), lambda a: a.teleport("a", (1, 0))]
+)
 def test_establish_to_a_unit_that_is_leaving_is_refused(each_order, leave):
     refused = 0
     for a in each_order():
         a.heroes("a").dummies("m")
         a.hold = True
         a.hit("a", "m", 5)
-        getattr(a, leave)("a")
+        leave(a)
         a.release()
         refused += len(a.mail("refuse"))
         assert a["m"]["state"] == "idle"

@@ -91,6 +91,8 @@ async def test_kick_is_an_immediate_logout(admin, join):
     await admin.request("kick", name="ann")
     with pytest.raises(Disconnected, match="kicked"):
         await ann.wait_for("damage")
+    with pytest.raises(Disconnected, match="kicked"):
+        ann.enemies()
     assert (await join("ann")).me.id != ann.me.id
 
 

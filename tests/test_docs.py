@@ -1,0 +1,81 @@
+"""The docs' examples run, and their tables agree with the code."""
+
+import re
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+
+from actors.trace import EVENT_KINDS, MAIL_KINDS
+from aggro import Bot, simulate
+from aggro.content import schema
+from aggro.content.loader import load_content
+from aggro.demo import DEMO_WORLD
+from combat.hate_notes import GainReason, RetargetCause
+from combat.stats import DEFAULT_STATS
+from protocol import admin, commands, events
+from protocol.errors import ErrorCode
+
+ROOT = Path(__file__).parent.parent
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def example(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+
+
+def undocumented(words, text):
+    return set(words) - set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
+@pytest.mark.parametrize("rule", [f"H{n}" for n in range(1, 22)] + [f"N{n}" for n in range(1, 10)])
+def test_each_rule_is_mapped_to_code_and_tests_that_exist(rule):
+    before, file, name = re.search(
+        rf"(?s)(.*)\n\| {rule} \|[^\n]*`(\S+\.py)` `(\w+)` \|", page("rules")
+    ).groups()
+    assert re.search(rf"(def |class |\n){name}\b", (ROOT / file).read_text(encoding="utf-8"))
+    tests = re.findall(r"Tests: `(\S+)`", before)[-1]
+    assert rule[0] == "N" or f"def test_{rule.lower()}_" in (ROOT / tests).read_text()
+
+
+@pytest.mark.parametrize("event", get_args(events.Event), ids=lambda event: event.__name__)
+def test_each_event_is_documented_with_its_fields(event):
+    fields = get_type_hints(event)
+    for name in get_args(fields.pop("ev")):
+        row = re.search(rf"\n\| [^|]*`{name}`.*", page("protocol").split("## Events")[1])[0]
+        as_in_appear = get_type_hints(events.Looks) if name == "welcome" else {}
+        assert not undocumented(fields.keys() - as_in_appear.keys(), row)
+
+
+def test_every_other_name_is_documented():
+    for name, requests in (("protocol", commands.COMMANDS), ("admin", admin.REQUESTS)):
+        words = [word for each in requests for word in (each.op, *each.__slots__)]
+        assert not undocumented(words, page(name))
+    assert not undocumented(get_args(ErrorCode), page("protocol"))
+    assert not undocumented([*EVENT_KINDS, *get_args(GainReason)], page("admin") + page("protocol"))
+    assert not undocumented([*MAIL_KINDS, *get_args(RetargetCause)], page("rules"))
+    records = [each for each in vars(schema).values() if hasattr(each, "model_fields")]
+    keys = [key for each in records if each is not schema.BaseModel for key in each.model_fields]
+    assert not undocumented([*keys, *DEFAULT_STATS], page("content"))
+
+
+def test_the_content_example_loads(tmp_path):
+    (tmp_path / "world.yaml").write_text(example("content", "yaml"))
+    assert load_content(tmp_path).zones["field"].spawns[0].name == "alpha"
+
+
+def test_the_simulator_examples_pass(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("fight.yaml").write_text(example("simulator", "yaml"))
+    assert simulate("fight.yaml").units["boss"]["hp"] == 4900
+    exec(example("simulator", "python") + "test_the_tank_holds_the_boss()", {})
+
+
+async def test_the_bot_example_kills_a_boar(start):
+    exec(example("bots", "python"), script := {})
+    async with Bot((await start(load_content(DEMO_WORLD))).url) as bot:
+        await script["main"](bot)
+        assert [unit.unit for unit in bot.units.values() if not unit.alive] == ["boar"]
