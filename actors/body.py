@@ -29,7 +29,7 @@ class Body:
         self._unit = unit
         self.sheet = unit.presence.type.sheet
         stats = self.sheet.stats
-        self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
+        self.health = unit.presence.health
         self.mana = Pool(int(stats["max_mana"]), stats["mana_regen"], floor=0)
         self.buffs = BuffSet()
 
@@ -41,20 +41,55 @@ class Body:
         now = self._unit.runtime.tick
         self._announce("mana", self.mana.current(now), self.mana.change(-amount, now))
 
-    def restore(self) -> None:
-        """No buffs, full health and full mana."""
+    def restore(self, share: float) -> None:
+        """No buffs, and this share of health and mana."""
         self.remove_buffs(self.buffs)
         before = self.figures()
-        self.health.fill()
-        self.mana.fill()
+        self.health.fill(share, self._unit.runtime.tick)
+        self.mana.fill(share, self._unit.runtime.tick)
         self._announce_pools(before)
 
-    def apply_buff(self, buff: Buff, source: Source, skill: str | None) -> None:
+    def resists(self, tags: frozenset[str], what: str, source: int) -> bool:
+        """Whether the unit is immune to any of the tags, which is then announced."""
         unit = self._unit
+        immune = bool(unit.presence.type.immune & tags) or self.buffs.immune_to(tags)
+        if immune:
+            unit.publish({"ev": "immune", "source": source, "target": unit.id, "what": what})
+        return immune
+
+    def apply_buff(
+        self, buff: Buff, source: Source, skill: str | None, *, from_aura: bool = False
+    ) -> None:
+        unit = self._unit
+        if buff.tags and self.resists(buff.tags, buff.id, source.id):
+            return
         active = self.buffs.apply(buff, source, skill, self.sheet.groups, unit.runtime.tick)
-        if active is not None:
-            unit.publish({"ev": "buff", "id": unit.id, **self.describe_buff(active)})
-            self._buffs_changed()
+        if active is None:
+            return
+        if from_aura:
+            active.from_aura, active.end = True, math.inf
+        unit.publish({"ev": "buff", "id": unit.id, **self.describe_buff(active)})
+        self._buffs_changed()
+        self.remove_buffs(each for each in self.buffs.tagged(buff.immune) if each is not active)
+
+    def apply_passives(self) -> None:
+        unit = self._unit
+        for buff in unit.presence.type.buffs:
+            self.apply_buff(unit.world.content.buffs[buff, 1], unit.source(), None)
+
+    def dispel(self, tags: frozenset[str], count: int | None) -> None:
+        """The newest first. What an aura gives ends only with the aura."""
+        found = [active for active in reversed(self.buffs.tagged(tags)) if not active.from_aura]
+        self.remove_buffs(found[:count])
+
+    def end_buffs_on(self, event: str) -> None:
+        if self.buffs:
+            self.remove_buffs(active for active in self.buffs if event in active.buff.ends_on)
+
+    def show_auras(self) -> None:
+        unit = self._unit
+        auras = [active.buff.aura for active in self.buffs if active.buff.aura]
+        unit.zone.auras.set(unit.presence, auras, unit.source)
 
     def remove_buffs(self, which: Iterable[ActiveBuff]) -> None:
         unit, ended = self._unit, list(which)
@@ -90,9 +125,11 @@ class Body:
         sheet = me.type.sources.sheet(modifiers) if modifiers else me.type.sheet
         if sheet is not self.sheet:
             self._adopt(sheet)
-        if self.buffs.hide() != me.hidden:
-            me.hidden = not me.hidden
+        shown = self.buffs.hide(), bool(self.buffs.control_among("stun", "root", "silence"))
+        if shown != (me.hidden, me.controlled):
+            me.hidden, me.controlled = shown
             unit.zone.refresh(me)
+        self.show_auras()
         self.set_buff_alarm()
         unit.adapt()
 

@@ -32,6 +32,8 @@ def looks(unit: Unit) -> Looks:
         "walk": {"to": wire_point(*me.walk.goal), "speed": me.walk.speed} if me.walk else None,
         "cast": _cast_in_progress(unit),
         "buffs": [body.describe_buff(active) for active in body.buffs],
+        "owner": me.owner,
+        "phase": unit.mind.phase,
     }
 
 
@@ -57,19 +59,34 @@ def _cast_in_progress(unit: Unit) -> CastInProgress | None:
     if bar is None:
         return None
     return {
-        "skill": bar.skill.id,
-        "target": bar.target,
-        "seconds": to_seconds(bar.skill.cast_ticks),
+        "skill": bar.cast.skill.id,
+        "target": bar.cast.target,
+        "at": wire_point(*bar.cast.at),
+        "stage": bar.stage,
+        "seconds": to_seconds(bar.end_tick - bar.start_tick),
         "remaining": to_seconds(bar.end_tick - unit.runtime.tick),
     }
 
 
 def _skill_details(skill: Skill) -> SkillDetails:
+    area = skill.area
     return {
         "id": skill.id,
+        "level": skill.level,
         "targets": skill.targets,
         "range": skill.range,
         "cast_time": to_seconds(skill.cast_ticks),
         "cooldown": skill.cooldown_seconds,
         "cost": skill.cost,
+        "charge": to_seconds(skill.charge_ticks),
+        "channel": skill.channel.seconds if skill.channel else 0,
+        "global_cooldown": skill.global_cooldown,
+        "area": None
+        if area is None
+        else {
+            "shape": area.shape,
+            "size": area.size,
+            "angle": area.angle_degrees,
+            "width": area.width,
+        },
     }

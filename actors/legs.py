@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from combat.geometry import Point, plan_walk
+from combat.geometry import Point, Walk, plan_walk
 from protocol.events import wire_point
 
 if TYPE_CHECKING:
@@ -12,19 +12,35 @@ if TYPE_CHECKING:
 
 
 class Legs:
-    __slots__ = ("_unit",)
+    __slots__ = ("_dash", "_unit")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
+        self._dash: Walk | None = None
 
     @property
     def speed(self) -> float:
-        body = self._unit.body
-        return 0 if body.buffs.control_among("stun", "root") else body.sheet.stats["move_speed"]
+        return 0 if self._held() else self._unit.body.sheet.stats["move_speed"]
+
+    @property
+    def dash_end_tick(self) -> int | None:
+        dash = self._dash
+        return dash.end_tick if dash is not None and dash is self._unit.presence.walk else None
+
+    def dash(self, goal: Point, speed: float) -> None:
+        if not self._held():
+            self._go(goal, speed)
+            self._dash = self._unit.presence.walk
 
     def walk_to(self, goal: Point) -> None:
+        self._go(goal, self.speed)
+
+    def _held(self) -> bool:
+        return self._unit.body.buffs.control_among("stun", "root") is not None
+
+    def _go(self, goal: Point, speed: float) -> None:
         unit, me = self._unit, self._unit.presence
-        walk = plan_walk(me.at, goal, self.speed, unit.runtime.tick)
+        walk = plan_walk(me.at, goal, speed, unit.runtime.tick)
         if walk is None:
             self.halt()
             return
@@ -48,7 +64,11 @@ class Legs:
         self._unit.zone.jumped(me)
 
     def keep_pace(self) -> None:
-        """Go on at the new speed, if it has changed."""
+        """Go on at the new speed, if it has changed. A dash can be stopped, but not slowed."""
         walk = self._unit.presence.walk
-        if walk is not None and walk.speed != self.speed:
+        if (
+            walk is not None
+            and walk.speed != self.speed
+            and (walk is not self._dash or self._held())
+        ):
             self.walk_to(walk.goal)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from actors.messages import Impact
 from actors.presence import Presence, Pursuit
-from combat.definitions import Damage
-from combat.formula import Formula
+from combat.effects import Damage
+from combat.formula import Formula, Vocabulary
 from combat.geometry import Point, short_of
 from combat.ticks import TICKS_PER_SECOND, next_whole_tick
 
@@ -17,27 +17,39 @@ if TYPE_CHECKING:
 
 REAIM_TICKS = 5
 REAIM_METRES = 0.5
+HEEL_METRES = 3
 
-_SWING = (Damage(Formula("caster.attack", ["attack"]), "physical"),)
+_SWING = (Damage(Formula("caster.attack", Vocabulary(["attack"])), "physical"),)
 
 
 class Melee:
-    __slots__ = ("_aim", "_next_aim_tick", "_next_swing", "_unit", "chases", "pursuit")
+    __slots__ = (
+        "_aim",
+        "_heels",
+        "_next_aim_tick",
+        "_next_swing",
+        "_suspensions",
+        "_unit",
+        "chases",
+        "pursuit",
+    )
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.pursuit: Pursuit | None = None
         self.chases = False
+        self._heels = False
+        self._suspensions = 0
         # Where the quarry stood when the present chase was aimed; None when not chasing.
         self._aim: Point | None = None
         self._next_aim_tick = 0
         # In fractions of a tick, so that an interval such as 0.33 s does not drift.
         self._next_swing = -math.inf
 
-    def engage(self, quarry: Presence | None, *, chase: bool = False) -> None:
-        """Turn to another target, or to none. The swing timer runs on."""
+    def engage(self, quarry: Presence | None, *, chase: bool = False, heel: bool = False) -> None:
+        """Turn to another target, or to none. To heel is only to follow."""
         unit = self._unit
-        self.chases = chase
+        self.chases, self._heels = chase, heel
         if self.pursuit and self.pursuit.quarry is quarry and self.pursuit.life == quarry.life:
             return
         if self.pursuit:
@@ -53,6 +65,15 @@ class Melee:
         """The unit has been told to walk elsewhere, so its walk is no longer a chase."""
         self._aim = None
 
+    def suspend(self) -> None:
+        """A behaviour tree takes over the walking, until `resume`."""
+        self._suspensions += 1
+        self._end_chase()
+
+    def resume(self) -> None:
+        self._suspensions -= 1
+        self._unit.set_alarm("melee", self._unit.runtime.tick)
+
     def ready(self) -> None:
         self._next_swing = -math.inf
 
@@ -60,16 +81,18 @@ class Melee:
         if self.pursuit is None:
             return False
         quarry = self.pursuit.quarry
-        return quarry.life == self.pursuit.life and not quarry.hidden
+        return quarry.life == self.pursuit.life and (self._heels or not quarry.hidden)
 
     def act(self) -> None:
         """Do whatever is due, and set the alarm for the next thing."""
         pursuit, unit = self.pursuit, self._unit
         if pursuit is None:
             return
-        pursuit.reach = unit.body.sheet.stats["attack_range"]
+        pursuit.reach = HEEL_METRES if self._heels else unit.body.sheet.stats["attack_range"]
         pursuit.measure()
-        if not self.quarry_is_fair() or unit.casting.current:
+        if (dash_end_tick := unit.legs.dash_end_tick) is not None:
+            unit.set_alarm("melee", dash_end_tick)
+        elif not self.quarry_is_fair() or unit.casting.current or self._suspensions:
             self._end_chase()
         elif pursuit.in_reach:
             self._end_chase()
@@ -103,7 +126,7 @@ class Melee:
     def _swing(self, quarry: Presence) -> None:
         unit, me, now = self._unit, self._unit.presence, self._unit.runtime.tick
         stats = unit.body.sheet.stats
-        if not stats["attack"] or unit.body.buffs.control_among("stun"):
+        if self._heels or not stats["attack"] or unit.body.buffs.control_among("stun"):
             return
         late = now - self._next_swing
         if late >= 1 or next_whole_tick(self._next_swing) <= now:
@@ -114,4 +137,5 @@ class Melee:
             unit.publish({"ev": "swing", "id": me.id, "target": quarry.id, "facing": facing})
             swing = Impact(me.id, quarry.life, unit.source(), None, _SWING, True, None)
             unit.world.post(quarry.id, swing)
+            unit.attacked(quarry)
         unit.set_alarm("melee", next_whole_tick(self._next_swing))

@@ -3,9 +3,11 @@
 from typing import Literal, NamedTuple
 
 from combat.damage import Source
-from combat.definitions import Effect, School
-from combat.hate import Grudge
+from combat.effects import ApplyBuff, Effect
+from combat.formula import CastFactors
+from combat.hate_entry import Grudge
 from combat.hate_notes import RefusalReason
+from combat.modifiers import School
 
 
 class Establish(NamedTuple):
@@ -58,12 +60,14 @@ class Forget(Farewell):
 
 
 class Assist(NamedTuple):
-    """`caster` healed or buffed me, and gains this much in your table."""
+    """`caster` healed or buffed me, and so gains hate in your table."""
 
     sender: int
     link: int
     caster: Source
-    amount: int
+    restored: int
+    skill_hate: float
+    haters: int
     reason: Literal["heal", "buff"]
 
 
@@ -95,6 +99,9 @@ class Impact(NamedTuple):
     effects: tuple[Effect, ...]
     hostile: bool
     skill_hate: float | None
+    factors: CastFactors = CastFactors()
+    # The buff whose period this is.
+    buff: str | None = None
 
 
 class Dealt(NamedTuple):
@@ -106,6 +113,8 @@ class Dealt(NamedTuple):
     skill: str | None
     amount: int
     school: School
+    direct: bool
+    killed: bool
 
 
 class Backlash(NamedTuple):
@@ -120,6 +129,34 @@ class Backlash(NamedTuple):
     cause: Literal["reflect", "extra"]
 
 
+class Sic(NamedTuple):
+    """To a pet: I attack this unit, or it has attacked me."""
+
+    sender: int
+    enemy: int
+    epoch: int
+    attack: bool
+
+
+class Fallen(NamedTuple):
+    """To a summoner: I am dead or gone."""
+
+    sender: int
+
+
+class AuraEntered(NamedTuple):
+    """From the zone, in the name of an aura's owner."""
+
+    sender: int
+    source: Source
+    gives: ApplyBuff
+
+
+class AuraLeft(NamedTuple):
+    sender: int
+    buff: str
+
+
 class Sighted(NamedTuple):
     """From the zone: a hostile unit has come into your sight."""
 
@@ -128,7 +165,7 @@ class Sighted(NamedTuple):
 
 
 class Nudge(NamedTuple):
-    """From the zone: your target has crossed your reach or leash, hidden, died or gone."""
+    """From the zone: your target has crossed your reach or leash, or its presence has changed."""
 
 
 class Introduce(NamedTuple):

@@ -11,6 +11,7 @@ class CastAny(NamedTuple):
 
     skill: Skill
     target: int | None
+    at: Point | None = None
 
 
 class Kill(NamedTuple):

@@ -70,7 +70,9 @@ class Player(Unit):
 
     def restart(self) -> None:
         super().restart()
-        if self.presence.state != "dead" and not self.body.figures().hp:
+        if self.body.figures().hp:
+            self.settle_in()
+        elif self.presence.state != "dead":
             self.die(None)
 
     @handles(commands.Steer)
@@ -83,7 +85,7 @@ class Player(Unit):
 
     @handles(commands.Stop)
     def _on_stop(self, _: commands.Stop) -> None:
-        self.stand_down("reset")
+        self.stop_acting()
 
     @handles(commands.Attack)
     def _on_attack(self, command: commands.Attack) -> None:
@@ -91,6 +93,7 @@ class Player(Unit):
         target = self.find_target(command.target, "enemy")
         self.melee.engage(target, chase=command.chase)
         self.set_target(target.id)
+        self.retinue.sic(target.id, target.epoch, attack=True)
         self.reconsider()
 
     @handles(commands.Cast)
@@ -98,7 +101,7 @@ class Player(Unit):
         skills = self.presence.type.skills
         if command.skill not in skills:
             raise Refusal("unknown_skill", unknown("skill", command.skill, skills))
-        self.casting.begin(skills[command.skill], command.target)
+        self.casting.begin(skills[command.skill], command.target, command.at)
 
     @handles(orders.ConnectionLost)
     def _on_connection_lost(self, _: orders.ConnectionLost) -> None:

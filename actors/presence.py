@@ -4,6 +4,7 @@ import math
 
 from combat.definitions import Spawn
 from combat.geometry import Point, Walk, within
+from combat.pool import Pool
 from protocol.events import State
 
 
@@ -12,13 +13,16 @@ class Presence:
 
     __slots__ = (
         "cell",
+        "controlled",
         "epoch",
         "facing",
+        "health",
         "hidden",
         "home",
         "id",
         "life",
         "name",
+        "owner",
         "state",
         "team",
         "type",
@@ -27,18 +31,23 @@ class Presence:
         "y",
     )
 
-    def __init__(self, unit_id: int, name: str, spawn: Spawn) -> None:
+    def __init__(self, unit_id: int, name: str, spawn: Spawn, owner: int | None = None) -> None:
         self.id = unit_id
         self.name = name
         self.type = spawn.type
         self.team = spawn.team
+        self.owner = owner
         self.home = spawn.at
+        stats = spawn.type.sheet.stats
+        self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
         self.x, self.y = spawn.at
         self.cell = 0
         self.walk: Walk | None = None
         self.facing = 0.0
         self.state: State = "idle"
         self.hidden = False
+        # Stunned, rooted or silenced.
+        self.controlled = False
         # Rises at death and on leaving a zone, so that nothing aimed earlier can land.
         self.life = 0
         # Rises whenever the unit must be forgotten, so that nothing launched earlier gives hate.

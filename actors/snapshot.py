@@ -30,6 +30,7 @@ def snapshot(unit: Unit) -> dict[str, Any]:
         "buffs": unit.body.buffs.stacks(),
         "stats": {stat: _tidy(value) for stat, value in figures.sheet.stats.items()},
         "zone": unit.zone.id,
+        "phase": unit.mind.phase,
     }
 
 
@@ -53,10 +54,14 @@ def summarise(unit: Unit) -> dict[str, Any]:
 def inspect(unit: Unit) -> dict[str, Any]:
     details = {**summarise(unit), **snapshot(unit)}
     details["team"] = unit.presence.team
+    owner = unit.presence.owner
+    details["owner"] = None if owner is None else unit.world.trace.name(owner)
+    details["tree"] = unit.mind.doing()
+    details["board"] = dict(unit.mind.board)
     details["mailbox"] = len(unit.actor_inbox.envelopes)
     if isinstance(unit, Monster):
         table, name = unit.table, unit.world.trace.name
-        idle_ticks = table.idle_deadline_tick - unit.runtime.tick
+        idle_ticks = table.idle.ticks_left(unit.runtime.tick)
         details |= {
             "home": [_tidy(coordinate) for coordinate in unit.presence.home],
             "top": name(table.ranking[0].unit) if table.ranking else None,

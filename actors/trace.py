@@ -17,14 +17,15 @@ EVENT_KINDS = (
     *("spawn", "leave", "zone", "teleport", "move", "stop", "death", "revive", "state", "reset"),
     *("command", "refused", "swing", "cast", "cast_end", "cooldown", "damage", "heal", "evade"),
     *("buff", "buff_end", "stat", "hate", "hate_refused", "retarget", "target", "crash", "mail"),
+    *("projectile", "immune", "trigger", "phase"),
 )
 MAIL_KINDS = (
     *("establish", "accept", "refuse", "clear", "death", "logout", "teleport", "forget"),
-    *("assist", "reduce", "help", "rally", "impact", "dealt", "backlash"),
+    *("assist", "reduce", "help", "rally", "impact", "dealt", "backlash", "sic"),
 )
 
 _ID_FIELDS = ("id", "source", "target", "was")
-_MAIL_DETAILS = ("link", "amount", "reason", "skill")
+_MAIL_DETAILS = ("link", "amount", "restored", "skill_hate", "reason", "skill")
 _DEPARTED_NAMES_KEPT = 10_000
 
 

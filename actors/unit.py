@@ -1,29 +1,33 @@
-"""What every player, monster and NPC actor does: being hated, dying, rising and moving on."""
+"""What every player, monster and NPC actor does: acting, being acted on, dying and moving on."""
 
 from __future__ import annotations
 
 import logging
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 from actors import describe, impacts, messages, orders, wounds
 from actors.body import Body
 from actors.casting import Casting
-from actors.dispatch import Handler, collect_handlers, handles
+from actors.dispatch import handles
+from actors.launch import Cast
 from actors.legs import Legs
 from actors.melee import Melee
+from actors.member import Member
+from actors.mind import Mind
 from actors.presence import Presence
-from actors.runtime import Alarm, LoopActor
+from actors.retinue import Retinue
+from actors.runtime import Alarm
 from actors.views import Feed
 from actors.zone import Zone
-from combat.damage import NO_EPOCH, Source
-from combat.definitions import CasterEffect, Control, DropHate
-from combat.geometry import Point
-from combat.hate_notes import GainReason, RefusalReason
-from combat.hated_by import HatedBy
+from combat import effects
+from combat.damage import NO_EPOCH, Redirect, Source
+from combat.definitions import Control, Targets
+from combat.geometry import Point, short_of
+from combat.hate_entry import Grudge
+from combat.hate_notes import GainReason
 from protocol import commands
-from protocol.codec import encode
 from protocol.errors import Refusal
-from protocol.events import Event, State, wire_point
+from protocol.events import wire_point
 
 if TYPE_CHECKING:
     from actors.world import World
@@ -32,67 +36,43 @@ logger = logging.getLogger("aggro.actors")
 
 _LINGER = Alarm("linger")
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
+_DASH_GAP_METRES = 1
 
 
-class Unit(LoopActor):
-    _handlers: ClassVar[dict[type, Handler]]
-
-    def __init_subclass__(cls) -> None:
-        cls._handlers = collect_handlers(cls)
-
+class Unit(Member):
     def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
-        super().__init__(world.runtime)
-        self.id = presence.id
-        self.name = presence.name
-        self.world = world
-        self.zone = zone
-        self.presence = presence
-        self.feed = feed
+        super().__init__(world, zone, presence, feed)
         self.target: int | None = None
-        self.hated_by = HatedBy(presence.type.hate.table_size)
         self.body = Body(self)
         self.legs = Legs(self)
         self.melee = Melee(self)
         self.casting = Casting(self)
-
-    # The mailbox
+        self.mind = Mind(self)
+        self.retinue = Retinue(self)
+        self._redirect: Redirect | None = None
 
     def on_start(self) -> None:
         self.zone.add(self.presence, self.feed)
+        self.settle_in()
 
-    def on_receive(self, message: Any) -> Refusal | None:
-        try:
-            handler = self._handlers.get(type(message))
-            if handler is None:
-                kind = self.presence.type.kind
-                raise Refusal("invalid_target", f"{self.name} is a {kind}, and cannot do that")
-            handler(self, message)
-        except Refusal as refusal:
-            self.report({"ev": "refused", "code": refusal.code, "message": refusal.message})
-            return refusal.with_traceback(None)
-        return None
-
-    def on_dead_letter(self, message: object) -> None:
-        self.world.bounce(self.id, message)
+    def settle_in(self) -> None:
+        """The unit has spawned, risen or come home."""
+        self.body.apply_passives()
+        self.mind.start_ai(self.presence.type.idle_ai)
 
     def on_crash(self, message: object, error: Exception) -> None:
         logger.error("%s crashed on %.300r, and restarts", self.name, message, exc_info=error)
         self.world.crashes += 1
         self.world.bounce(self.id, message)
         self.report({"ev": "crash", "error": repr(error)})
+        leaving = isinstance(message, orders.Leave | orders.ConnectionLost) or message == _LINGER
         try:
             self.restart()
         except Exception:
             logger.exception("%s could not restart, and is removed", self.name)
             self.vanish("internal error")
-        else:
-            if isinstance(message, orders.Leave | orders.ConnectionLost) or message == _LINGER:
-                self.vanish("logout")
-
-    @handles(Alarm)
-    def _on_alarm(self, alarm: Alarm) -> None:
-        if self.take_alarm(alarm):
-            self.wake(alarm.name)
+        if leaving and self.actor_ref.is_alive():
+            self.vanish("logout")
 
     def wake(self, alarm: str) -> None:
         if alarm == "melee":
@@ -100,40 +80,15 @@ class Unit(LoopActor):
         elif alarm == "buffs":
             impacts.run_buffs(self)
         elif alarm == "cast":
-            self.casting.finish()
-
-    # Telling clients and operators
-
-    def publish(self, event: Event) -> None:
-        """Tell every client that has this unit in view."""
-        if audience := self.zone.views.audiences.get(self.id):
-            encoded = encode(event)
-            for feed in audience.values():
-                feed.append(encoded)
-        if self.world.trace.listeners:
-            self.world.trace.event(event)
-
-    def confide(self, event: Event) -> None:
-        """Tell only this unit's own client."""
-        if self.feed is not None:
-            self.feed.push(event)
-        if self.world.trace.listeners:
-            self.world.trace.event(event)
-
-    def report(self, event: dict[str, object]) -> None:
-        """Tell only the trace."""
-        if self.world.trace.listeners:
-            self.world.trace.event({"id": self.id, **event})
-
-    def set_state(self, state: State) -> None:
-        if state != self.presence.state:
-            self.presence.state = state
-            self.publish({"ev": "state", "id": self.id, "state": state})
+            self.casting.advance()
+        elif alarm == "mind":
+            self.mind.think()
 
     def set_target(self, target: int | None) -> None:
         if target != self.target:
             self.target = target
             self.publish({"ev": "target", "id": self.id, "target": target})
+            self.mind.notice("target")
 
     @handles(messages.Introduce)
     def _on_introduce(self, message: messages.Introduce) -> None:
@@ -144,63 +99,32 @@ class Unit(LoopActor):
     def introduce(self, viewer: int, feed: Feed) -> None:
         feed.push({"ev": "appear", **describe.looks(self)})
 
-    # Being hated
-
-    @handles(messages.Establish)
-    def _on_establish(self, message: messages.Establish) -> None:
-        monster, link, epoch = message
-        state = self.presence.state
-        reason: RefusalReason
-        if state == "dead" or state == "returning":
-            reason = state
-        elif epoch != self.presence.epoch:
-            reason = "gone"
-        elif not self.hated_by.admit(monster, link):
-            reason = "hated_by_full"
-        else:
-            self.world.post(monster, messages.Accept(self.id, link))
-            self.hated_by_changed()
-            return
-        self.world.post(monster, messages.Refuse(self.id, link, reason))
-
-    @handles(messages.Clear)
-    def _on_clear(self, message: messages.Clear) -> None:
-        self.hated_by.release(message.sender, message.link)
-        self.hated_by_changed()
-
     def be_forgotten(self, farewell: type[messages.Farewell]) -> None:
-        """H16 and H19: leave every hate table."""
-        self.presence.epoch += 1
-        for monster, link in self.hated_by.links.items():
-            self.world.post(monster, farewell(self.id, link))
-        self.hated_by.links.clear()
-        self.hated_by_changed()
-
-    def hated_by_changed(self) -> None:
-        """A player's state follows this table; a monster's does not."""
+        super().be_forgotten(farewell)
+        # What an aura does from now on belongs to the new epoch.
+        self.zone.auras.set(self.presence, (), self.source)
 
     # Hating, which only monsters do
 
-    def provoked(self, source: Source, amount: int, reason: GainReason) -> None: ...
+    def grudges(self) -> tuple[Grudge, ...]:
+        return ()
+
+    def provoked(self, source: Source, amount: float, reason: GainReason) -> None: ...
 
     def soothed(self, source: Source, amount: int) -> None: ...
 
-    def taunted(self, source: Source) -> None: ...
-
-    def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
-        """Stop attacking, casting and walking."""
-        self.melee.engage(None)
-        self.set_target(None)
-        self.casting.interrupt()
-        self.legs.halt()
+    def taunted(self, source: Source, how: effects.FuriousTaunt | effects.TimedTaunt) -> None: ...
 
     # Acting
 
-    def source(self) -> Source:
-        me, body = self.presence, self.body
-        extra = body.buffs.extra_damage_percent() if body.buffs else 0
-        self.world.launches += 1
-        return Source(me.id, me.life, me.epoch, self.world.launches, body.figures(), extra)
+    def source(self, depth: int = 0) -> Source:
+        me, buffs = self.presence, self.body.buffs
+        extra, listens = (buffs.extra_damage_percent(), buffs.listen()) if buffs else (0, False)
+        launch = self.world.launches = self.world.launches + 1
+        figures, redirect = self.body.figures(), self._redirect
+        return Source(
+            me.id, me.life, me.epoch, launch, me.type, figures, extra, listens, redirect, depth
+        )
 
     def require_able(self, *unless: Control) -> None:
         if self.presence.state == "dead":
@@ -210,27 +134,51 @@ class Unit(LoopActor):
         if control := self.body.buffs.control_among(*unless):
             raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
 
-    def find_target(self, unit_id: int, side: Literal["enemy", "ally"]) -> Presence:
+    def find_target(self, unit_id: int, wanted: Targets) -> Presence:
         me, target = self.presence, self.zone.units.get(unit_id)
         allied = target is not None and target.type.faction == me.type.faction
-        if target is None or (target.hidden and (side == "enemy" or not allied)):
+        if target is None or (target.hidden and (wanted == "enemy" or not allied)):
             raise Refusal("unknown_target", "there is no such unit here, or it is hidden")
-        hostile = target.type.faction in me.type.enemies and target is not me
-        if not (hostile if side == "enemy" else allied):
-            raise Refusal("invalid_target", f"the target is not an {side}")
-        if target.state == "dead":
-            raise Refusal("invalid_target", "the target is dead")
+        if wanted == "enemy" and (target.type.faction not in me.type.enemies or target is me):
+            raise Refusal("invalid_target", "the target is not an enemy")
+        if wanted in ("ally", "dead_ally") and not allied:
+            raise Refusal("invalid_target", "the target is not an ally")
+        if (dead := target.state == "dead") != (wanted == "dead_ally"):
+            raise Refusal("invalid_target", f"the target is {'dead' if dead else 'alive'}")
         return target
 
-    def apply_own_effect(self, effect: CasterEffect) -> None:
-        if isinstance(effect, DropHate):
-            self.be_forgotten(messages.Forget)
+    def apply_own_effect(self, effect: effects.CasterEffect, cast: Cast) -> None:
+        me, other = self.presence, cast.unit_in(self.zone)
+        match effect:
+            case effects.DropHate():
+                self.be_forgotten(messages.Forget)
+                self.body.show_auras()
+            case effects.RedirectHate(percent, ticks) if other is not None and other is not me:
+                self._redirect = Redirect(other.id, other.epoch, percent, self.runtime.tick + ticks)
+            case effects.Dash(speed):
+                gap = 0 if cast.target is None else _DASH_GAP_METRES
+                self.melee.give_way()
+                self.legs.dash(short_of(me.at, cast.point_in(self.zone), gap), speed)
+                self.reconsider()
+            case effects.Summon():
+                self.retinue.summon(effect, cast.at if cast.target is None else me.at)
+
+    def attacked(self, enemy: Presence | None) -> None:
+        """The unit has swung, or cast at enemies."""
+        self.body.end_buffs_on("attack")
+        if enemy is not None and self.retinue.members:
+            self.retinue.sic(enemy.id, enemy.epoch, attack=True)
+
+    def interrupt(self) -> None:
+        self.casting.interrupt()
+        self.mind.stop_stages()
 
     def adapt(self) -> None:
         """Stats or controls have changed."""
         if self.body.buffs.control_among("stun", "silence"):
-            self.casting.interrupt()
+            self.interrupt()
         self.legs.keep_pace()
+        self.mind.notice("buffs")
         self.reconsider()
 
     def reconsider(self) -> None:
@@ -244,6 +192,12 @@ class Unit(LoopActor):
         self.legs.walk_to(goal)
         self.reconsider()
 
+    def stop_acting(self) -> None:
+        self.melee.engage(None)
+        self.set_target(None)
+        self.interrupt()
+        self.legs.halt()
+
     @handles(messages.Nudge)
     def _on_nudge(self, _: messages.Nudge) -> None:
         self.reconsider()
@@ -254,12 +208,23 @@ class Unit(LoopActor):
 
     @handles(orders.CastAny)
     def _on_cast_any(self, order: orders.CastAny) -> None:
-        self.casting.begin(order.skill, order.target)
+        self.casting.begin(*order)
+
+    @handles(commands.Release)
+    def _on_release(self, _: commands.Release) -> None:
+        self.casting.let_go()
+
+    @handles(messages.Fallen)
+    def _on_fallen(self, message: messages.Fallen) -> None:
+        self.retinue.fallen(message.sender)
 
     # Being acted on
 
     @handles(messages.Impact)
     def _on_impact(self, impact: messages.Impact) -> None:
+        self.receive(impact)
+
+    def receive(self, impact: messages.Impact) -> None:
         impacts.land(self, impact)
 
     @handles(messages.Dealt)
@@ -269,6 +234,18 @@ class Unit(LoopActor):
     @handles(messages.Backlash)
     def _on_backlash(self, backlash: messages.Backlash) -> None:
         wounds.take_backlash(self, backlash)
+
+    @handles(messages.AuraEntered)
+    def _on_aura_entered(self, message: messages.AuraEntered) -> None:
+        if self.presence.in_play:
+            buff = self.world.content.buffs[message.gives.buff, message.gives.level]
+            self.body.apply_buff(buff, message.source, None, from_aura=True)
+
+    @handles(messages.AuraLeft)
+    def _on_aura_left(self, message: messages.AuraLeft) -> None:
+        self.body.remove_buffs(
+            each for each in self.body.buffs if (each.source.id, each.buff.id) == message
+        )
 
     @handles(orders.GiveBuff)
     def _on_give_buff(self, order: orders.GiveBuff) -> None:
@@ -281,18 +258,24 @@ class Unit(LoopActor):
 
     # Dying, rising, moving on and leaving
 
+    def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
+        """End the unit's part in the fight: its actions, its trees and its summons."""
+        self.mind.forget()
+        self.stop_acting()
+        self.retinue.dismiss_all()
+        self._redirect = None
+
     @handles(orders.Kill)
     def _on_kill(self, _: orders.Kill) -> None:
         if self.presence.state == "dead":
             raise Refusal("dead", f"{self.name} is already dead")
-        health = self.body.health
-        health.change(-health.maximum, self.runtime.tick)
         self.die(None)
 
     def die(self, killer: int | None) -> None:
         me = self.presence
         me.state = "dead"
         me.life += 1
+        me.health.fill(0, self.runtime.tick)
         self.stand_down("own_death")
         self.publish({"ev": "death", "id": self.id, "source": killer})
         self.be_forgotten(messages.Death)
@@ -303,15 +286,21 @@ class Unit(LoopActor):
     def _on_revive(self, _: commands.Revive) -> None:
         if self.presence.state != "dead":
             raise Refusal("not_dead", f"{self.name} is alive")
-        self.rise(self.presence.at)
+        if self.presence.owner is not None:
+            raise Refusal("invalid_target", f"{self.name} was summoned, and cannot rise")
+        self.rise(self.presence.at, 1)
 
-    def rise(self, at: Point) -> None:
-        self.presence.state = "idle"
+    def rise(self, at: Point, share: float) -> None:
+        """Come back with this share of health and mana."""
+        me, now = self.presence, self.runtime.tick
+        me.state = "idle"
         self.legs.jump(at)
-        hp = self.body.health.maximum
+        me.health.fill(share, now)
+        hp = me.health.current(now)
         self.publish({"ev": "revive", "id": self.id, "at": wire_point(*at), "hp": hp})
-        self.body.restore()
+        self.body.restore(share)
         self.melee.ready()
+        self.settle_in()
 
     def restart(self) -> None:
         """After a crash: no links, no buffs and nothing in progress."""
@@ -319,19 +308,22 @@ class Unit(LoopActor):
         self.stand_down("reset")
         self.be_forgotten(messages.Forget)
         self.body.remove_buffs(self.body.buffs)
-        self.zone.refresh(self.presence)
+        self.zone.jumped(self.presence)
 
     @handles(orders.Relocate)
     def _on_relocate(self, order: orders.Relocate) -> None:
-        zone = self.world.zones[order.zone]
+        zone = self.world.zone(order.zone)
         if zone is not self.zone:
             zone.require_free_name(self.name)
-        self.casting.interrupt()
+        self.interrupt()
         self.be_forgotten(messages.Teleport)
         if zone is self.zone:
             self.teleport(order.to)
+            self.retinue.bring_pets()
         else:
             self.change_zone(zone, order.to)
+        if self.actor_ref.is_alive():
+            self.body.show_auras()
 
     def teleport(self, to: Point) -> None:
         self.legs.jump(to)
@@ -342,6 +334,7 @@ class Unit(LoopActor):
         self.stand_down("reset")
         me.life += 1
         self.zone.remove(me)
+        self.world.vacated(self.zone)
         self.zone = zone
         me.home = me.x, me.y = to
         at = wire_point(*to)
@@ -361,6 +354,7 @@ class Unit(LoopActor):
         self.presence.life += 1
         self.report({"ev": "leave", "reason": reason})
         self.be_forgotten(messages.Logout)
+        self.retinue.dismiss_all()
         self.zone.remove(self.presence)
         self.world.remove(self)
         if self.feed is not None:

@@ -1,12 +1,15 @@
 """One run of the game: its zones and actors, moved by ticks and inputs and by nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 import pykka
 
+from actors import orders
 from actors.messages import Establish, Refuse
+from actors.minion import Minion
 from actors.monster import Monster
 from actors.player import Player
 from actors.presence import Presence
@@ -15,11 +18,14 @@ from actors.trace import Trace
 from actors.unit import Unit
 from actors.views import Feed
 from actors.zone import Zone
-from combat.definitions import Content, Spawn, UnitType
+from combat.definitions import Content, Spawn, UnitType, ZonePlan
+from combat.effects import Summon
 from protocol.errors import Refusal, quote, unknown
 
 # The bound on a tick's work. It is a count, so that a slow machine plays the same fight.
 MESSAGES_PER_TICK = 50_000
+MAX_INSTANCES = 1000
+DEFAULT_INSTANCE = "1"
 
 
 class World:
@@ -29,7 +35,11 @@ class World:
         self.rng = Random(seed)
         self.runtime = Runtime(shuffle)
         self.trace = Trace(self.runtime)
-        self.zones = {plan.id: Zone(plan, self.tell) for plan in content.zones.values()}
+        self.zones = {
+            id_: Zone(id_, plan, self.tell)
+            for id_, plan in content.zones.items()
+            if not plan.instanced
+        }
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
         self.crashes = 0
@@ -37,6 +47,9 @@ class World:
         self.messages_per_tick = MESSAGES_PER_TICK
         self._handled_before_tick = 0
         self._last_id = 0
+        self._later: dict[int, list[Callable[[], None]]] = {}
+        # Each empty instance, with the tick at which it closes.
+        self._closing: dict[str, int] = {}
 
     # Time
 
@@ -55,7 +68,13 @@ class World:
         self.runtime.next_tick()
         for zone in self.zones.values():
             zone.advance(self.runtime.tick)
+        for event in self._later.pop(self.runtime.tick, ()):
+            event()
         self.drain()
+
+    def later(self, tick: int, event: Callable[[], None]) -> None:
+        """For what belongs to no actor, such as a projectile whose caster may leave."""
+        self._later.setdefault(tick, []).append(event)
 
     def drain(self) -> None:
         runtime = self.runtime
@@ -93,10 +112,13 @@ class World:
     def populate(self, extra: Iterable[tuple[str, Spawn]] = ()) -> None:
         """Start every zone's spawns and any `extra` ones, each given with its zone's id."""
         spawns = [(zone.id, spawn) for zone in self.zones.values() for spawn in zone.plan.spawns]
-        # Named ones first, so that a made-up name cannot take theirs.
-        for zone_id, spawn in sorted([*spawns, *extra], key=lambda pair: pair[1].name is None):
-            self.spawn(spawn, self.zones[zone_id])
+        self._spawn_all([*spawns, *extra])
         self.drain()
+
+    def _spawn_all(self, spawns: list[tuple[str, Spawn]]) -> None:
+        # Named ones first, so that a made-up name cannot take theirs.
+        for zone_id, spawn in sorted(spawns, key=lambda pair: pair[1].name is None):
+            self.spawn(spawn, self.zone(zone_id, DEFAULT_INSTANCE))
 
     def spawn(self, spawn: Spawn, zone: Zone, feed: Feed | None = None) -> Unit:
         name = spawn.name or zone.fresh_name(spawn.type.id)
@@ -110,27 +132,67 @@ class World:
             unit = self.players[name] = Player(self, zone, presence, feed)
         else:
             unit = Monster(self, zone, presence)
-        self.units[unit.id] = unit
-        self.trace.arrived(unit.id, name)
-        unit.report({"ev": "spawn", "unit": spawn.type.id, "zone": zone.id, "at": spawn.at})
-        self.runtime.start(unit)
+        self._start(unit)
         return unit
+
+    def summon(self, spawn: Spawn, zone: Zone, owner: int, how: Summon) -> int:
+        self._last_id += 1
+        presence = Presence(self._last_id, zone.fresh_name(spawn.type.id), spawn, owner)
+        self._start(Minion(self, zone, presence, how))
+        return presence.id
+
+    def _start(self, unit: Unit) -> None:
+        me = unit.presence
+        self.units[unit.id] = unit
+        self.trace.arrived(unit.id, unit.name)
+        unit.report({"ev": "spawn", "unit": me.type.id, "zone": unit.zone.id, "at": me.at})
+        self.runtime.start(unit)
 
     def remove(self, unit: Unit) -> None:
         del self.units[unit.id]
         if isinstance(unit, Player):
             del self.players[unit.name]
+            self.vacated(unit.zone)
         self.trace.departed(unit.id)
+
+    # Instances
+
+    def _open_instance(self, plan: ZonePlan, instance_id: str) -> Zone:
+        if len(self.zones) >= len(self.content.zones) + MAX_INSTANCES:
+            raise Refusal("busy", f"the limit of {MAX_INSTANCES} instances is reached")
+        zone = self.zones[instance_id] = Zone(instance_id, plan, self.tell)
+        self._spawn_all([(instance_id, spawn) for spawn in plan.spawns])
+        self.vacated(zone)
+        return zone
+
+    def vacated(self, zone: Zone) -> None:
+        """An instance closes once it has had no player for a while."""
+        if zone.plan.instanced and not zone.player_count:
+            tick = self._closing[zone.id] = self.tick + zone.plan.empty_ticks
+            self.later(tick, partial(self._close_if_empty, zone))
+
+    def _close_if_empty(self, zone: Zone) -> None:
+        if self._closing.get(zone.id) == self.tick:
+            del self._closing[zone.id]
+            if not zone.player_count:
+                del self.zones[zone.id]
+                for unit_id in zone.units:
+                    self.tell(unit_id, orders.Leave("the instance closed"))
 
     # Looking things up
 
-    def zone(self, zone_id: str | None) -> Zone:
-        """The first zone is the default."""
-        if zone_id is None:
-            return next(iter(self.zones.values()))
-        if zone_id not in self.zones:
-            raise Refusal("unknown_zone", unknown("zone", zone_id, self.zones))
-        return self.zones[zone_id]
+    def zone(self, zone_id: str | None, instance: str | None = None) -> Zone:
+        """The first zone is the default. An instance's id is "zone:key", and a key opens it."""
+        plans = self.content.zones
+        zone_id = next(iter(plans)) if zone_id is None else zone_id
+        if zone_id in self.zones:
+            return self.zones[zone_id]
+        if zone_id not in plans:
+            raise Refusal("unknown_zone", unknown("zone", zone_id, [*plans, *self.zones]))
+        if instance is None:
+            raise Refusal("unknown_zone", f"{zone_id} has instances: name one, as {zone_id}:KEY")
+        instance_id = f"{zone_id}:{instance}"
+        return self.zones.get(instance_id) or self._open_instance(plans[zone_id], instance_id)
 
     def unit_type(self, type_id: str | None, *, player: bool) -> UnitType:
         """The first of its kind is the default."""

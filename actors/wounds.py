@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from actors.messages import Backlash, Dealt
-from combat.damage import Hit, Source, share_of
+from actors import triggers
+from actors.messages import Backlash, Dealt, Impact
+from combat.damage import Blow, Source, share_of
 from combat.rounding import whole
 from protocol import events
 
@@ -13,85 +14,100 @@ if TYPE_CHECKING:
     from actors.unit import Unit
 
 
-def reaches(unit: Unit, life: int, source: int, skill: str | None) -> bool:
-    """Whether something aimed at this life of the unit lands. One going home evades it (H3)."""
+def reaches(unit: Unit, hit: Impact | Backlash) -> bool:
+    """Whether something aimed at one life of the unit lands. One going home evades it (H3)."""
     me = unit.presence
-    if life != me.life or me.state == "dead":
+    if hit.life != me.life or me.state == "dead":
         return False
     if me.state == "returning":
-        unit.publish({"ev": "evade", "source": source, "target": me.id, "skill": skill})
+        evade(unit, hit)
         return False
     return True
 
 
-def take_hit(unit: Unit, hit: Hit, source: Source, skill: str | None, buff: str | None) -> None:
-    if hit.amount and source.id != unit.id:
-        _answer(unit, hit, source, skill)
-    event = _damage_event(unit, hit, source, skill)
-    if buff is not None:
-        event["buff"] = buff
-    _lose_health(unit, event)
+def evade(unit: Unit, hit: Impact | Backlash) -> None:
+    unit.publish({"ev": "evade", "source": hit.source.id, "target": unit.id, "skill": hit.skill})
+
+
+def take_hit(unit: Unit, blow: Blow, impact: Impact) -> None:
+    me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
+    life, by_another = me.life, source.id != me.id
+    if by_another and buffs and (amount := share_of(blow.amount, buffs.reflect_percent())):
+        backlash = Backlash(me.id, source.life, unit.source(), None, amount, blow.school, "reflect")
+        unit.world.post(source.id, backlash)
+    event = _damage_event(unit, blow, source, impact.skill)
+    if impact.buff is not None:
+        event["buff"] = impact.buff
+    killed = _lose_health(unit, event)
+    if not by_another:
+        return
+    if source.listens or source.extra_damage_percent or source.figures.stats["lifesteal"]:
+        dealt = Dealt(me.id, life, source, impact.skill, blow.amount, blow.school, direct, killed)
+        unit.world.post(source.id, dealt)
+    if direct and not killed:
+        if unit.retinue.members:
+            unit.retinue.sic(source.id, source.epoch, attack=False)
+        if buffs:
+            triggers.fire(unit, "hurt", source.id, source.life, source.depth)
 
 
 def take_backlash(unit: Unit, backlash: Backlash) -> None:
     _, life, source, skill, amount, school, cause = backlash
-    if source.id in unit.zone.units and reaches(unit, life, source.id, skill):
-        event = _damage_event(unit, Hit(amount, school), source, skill)
+    if source.id in unit.zone.units and reaches(unit, backlash):
+        event = _damage_event(unit, Blow(amount, school), source, skill)
         event["cause"] = cause
-        _lose_health(unit, event)
-        unit.provoked(source, source.hate_for(amount), "backlash")
+        if _lose_health(unit, event) and source.listens:
+            unit.world.post(source.id, Dealt(unit.id, life, source, skill, 0, school, False, True))
+        unit.provoked(source, amount, "backlash")
 
 
 def follow_through(unit: Unit, dealt: Dealt) -> None:
-    """Step 7, back at the attacker: lifesteal and extra damage."""
-    victim, life, source, skill, amount, school = dealt
+    """Step 7, back at the attacker: lifesteal, extra damage and triggers."""
+    victim, life, source, skill, amount, school, direct, killed = dealt
     if source.life != unit.presence.life or not unit.presence.in_play:
         return
-    if stolen := share_of(amount, source.figures.sheet.stats["lifesteal"]):
+    if stolen := share_of(amount, source.figures.stats["lifesteal"]):
         healing = whole(unit.body.sheet.groups.apply("heal_taken", stolen))
         unit.publish({**_restore(unit, healing, unit.id, skill), "cause": "lifesteal"})
     if extra := share_of(amount, source.extra_damage_percent):
         unit.world.post(victim, Backlash(unit.id, life, source, skill, extra, school, "extra"))
+    if direct:
+        triggers.fire(unit, "hit", victim, life, source.depth)
+    if killed:
+        triggers.fire(unit, "kill", victim, life, source.depth)
 
 
-def heal(unit: Unit, amount: int, source: int, skill: str | None, buff: str | None) -> int:
+def heal(unit: Unit, amount: int, impact: Impact) -> int:
     """Returns the health restored, which leaves out overhealing."""
-    event = _restore(unit, amount, source, skill)
-    if buff is not None:
-        event["buff"] = buff
+    event = _restore(unit, amount, impact.source.id, impact.skill)
+    if impact.buff is not None:
+        event["buff"] = impact.buff
     unit.publish(event)
     return event["amount"]
 
 
-def _answer(unit: Unit, hit: Hit, source: Source, skill: str | None) -> None:
-    me, buffs = unit.presence, unit.body.buffs
-    if source.extra_damage_percent or source.figures.sheet.stats["lifesteal"]:
-        unit.world.post(source.id, Dealt(me.id, me.life, source, skill, hit.amount, hit.school))
-    if buffs and (amount := share_of(hit.amount, buffs.reflect_percent())):
-        backlash = Backlash(me.id, source.life, unit.source(), None, amount, hit.school, "reflect")
-        unit.world.post(source.id, backlash)
-
-
-def _damage_event(unit: Unit, hit: Hit, source: Source, skill: str | None) -> events.Damage:
+def _damage_event(unit: Unit, blow: Blow, source: Source, skill: str | None) -> events.Damage:
+    hp = unit.body.health.current(unit.runtime.tick)
     event: events.Damage = {
         "ev": "damage",
         "source": source.id,
         "target": unit.id,
         "skill": skill,
-        "amount": hit.amount,
-        "hp": 0,
+        "amount": blow.amount,
+        "old_hp": hp,
+        "hp": hp,
     }
-    if hit.school != "physical":
-        event["school"] = hit.school
-    if hit.critical:
+    if blow.school != "physical":
+        event["school"] = blow.school
+    if blow.critical:
         event["critical"] = True
-    if hit.blocked:
+    if blow.blocked:
         event["blocked"] = True
     return event
 
 
-def _lose_health(unit: Unit, event: events.Damage) -> None:
-    """Take the event's amount from shields and then health, complete the event and publish it."""
+def _lose_health(unit: Unit, event: events.Damage) -> bool:
+    """Take the event's amount from shields and then health, and publish it. True if it kills."""
     body = unit.body
     absorbed, spent_shields = body.buffs.absorb(event["amount"])
     if absorbed:
@@ -100,14 +116,19 @@ def _lose_health(unit: Unit, event: events.Damage) -> None:
     unit.publish(event)
     if event["hp"] == 0:
         unit.die(event["source"])
-    elif spent_shields:
+        return True
+    if event["amount"]:
         body.remove_buffs(spent_shields)
+        body.end_buffs_on("hurt")
+        unit.mind.notice("hurt")
+    return False
 
 
 def _restore(unit: Unit, amount: int, source: int, skill: str | None) -> events.Heal:
     health, now = unit.body.health, unit.runtime.tick
     before = health.current(now)
     hp = health.change(amount, now)
+    unit.mind.notice("healed")
     return {
         "ev": "heal",
         "source": source,
@@ -115,5 +136,6 @@ def _restore(unit: Unit, amount: int, source: int, skill: str | None) -> events.
         "skill": skill,
         "amount": hp - before,
         "overheal": amount - (hp - before),
+        "old_hp": before,
         "hp": hp,
     }

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from actors.awareness import drop_member
+from actors.auras import Auras
+from actors.awareness import Awareness, drop_member
 from actors.grid import Grid, cell_of
 from actors.messages import Nudge
 from actors.presence import Presence, Pursuit
@@ -12,13 +13,13 @@ from combat.definitions import ZonePlan
 from combat.geometry import Point
 from protocol.errors import Refusal, quote, unknown
 
-# Sight, reach and leash are rules, and are checked on every tick of a walk. A view is not.
+# Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
 VIEW_EVERY_TICKS = 5
 
 
 class Zone:
-    def __init__(self, plan: ZonePlan, tell: Callable[[int, object], None]) -> None:
-        self.id = plan.id
+    def __init__(self, zone_id: str, plan: ZonePlan, tell: Callable[[int, object], None]) -> None:
+        self.id = zone_id
         self.plan = plan
         self.units: dict[int, Presence] = {}
         self.names: dict[str, Presence] = {}
@@ -26,6 +27,8 @@ class Zone:
         self.grid = Grid()
         self.sight = Sight(self.grid, tell)
         self.views = Views(self.grid, plan.view, tell)
+        self.auras = Auras(self.grid, tell)
+        self.player_count = 0
         self._tell = tell
         self._movers: dict[int, Presence] = {}
         # unit id -> attacker id -> pursuit, filed under both the attacker and the quarry
@@ -54,6 +57,7 @@ class Zone:
         self.units[unit.id] = self.names[unit.name] = unit
         if unit.team is not None:
             self.teams.setdefault(unit.team, {})[unit.id] = unit
+        self.player_count += unit.type.kind == "player"
         unit.cell = cell_of(unit.x, unit.y)
         self.grid.add(unit)
         if unit.type.aggressive and unit.type.kind != "player":
@@ -68,21 +72,27 @@ class Zone:
             drop_member(self.teams, unit.team, unit.id)
         self._movers.pop(unit.id, None)
         self.grid.discard(unit)
-        self.sight.remove(unit)
-        self.views.remove(unit)
+        self.player_count -= unit.type.kind == "player"
+        for awareness in (*self._rules(), self.views):
+            awareness.remove(unit)
         self._nudge_attackers(unit)
 
     def refresh(self, unit: Presence) -> None:
-        """The unit has hidden, shown itself, died, risen, turned home or got there."""
-        self.sight.update(unit)
-        self.views.update(unit)
+        """The unit's presence has changed, other than by walking."""
+        for awareness in (*self._rules(), self.views):
+            awareness.update(unit)
         self._nudge_attackers(unit)
 
     def jumped(self, unit: Presence) -> None:
         """The unit is somewhere else without having walked, and comes into sight anew."""
         self._refile(unit)
-        self.sight.forget(unit)
+        self.forget(unit)
         self.refresh(unit)
+
+    def forget(self, unit: Presence) -> None:
+        """Take the unit out of all sight and auras, until it next moves or is refreshed."""
+        for awareness in self._rules():
+            awareness.forget(unit)
 
     def started_walking(self, unit: Presence) -> None:
         self._movers[unit.id] = unit
@@ -106,8 +116,10 @@ class Zone:
                 self._refile(unit)
                 if tick >= walk.end_tick:
                     unit.walk = None
+        rules = self._rules()
         for unit in movers:
-            self.sight.update(unit)
+            for awareness in rules:
+                awareness.update(unit)
             if pursuits := self._pursuits.get(unit.id):
                 for attacker_id, pursuit in pursuits.items():
                     if pursuit.measure():
@@ -117,10 +129,13 @@ class Zone:
                 if unit.walk is None:
                     del self._movers[unit.id]
 
+    def _rules(self) -> tuple[Awareness, ...]:
+        return self.sight, *self.auras.fields.values()
+
     def _refile(self, unit: Presence) -> None:
         cell = cell_of(unit.x, unit.y)
         if cell != unit.cell:
-            grids = (self.grid, self.sight.observers, self.views.observers)
+            grids = (self.grid, *(each.observers for each in (*self._rules(), self.views)))
             homes = [grid for grid in grids if grid.discard(unit)]
             unit.cell = cell
             for grid in homes:

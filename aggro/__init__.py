@@ -1,7 +1,10 @@
 """aggro, an authoritative combat server. Only the names here are public."""
 
+from actors.custom import EffectContext, NodeContext
 from aggro.content.problems import ContentError
+from aggro.extensions import Extensions
 from aggro.sim.runner import ExpectationError, Simulation, simulate
+from combat.damage import Hit
 from net.bot import Bot
 from net.bot_errors import (
     BadCommand,
@@ -23,8 +26,12 @@ __all__ = [
     "CannotAct",
     "ContentError",
     "Disconnected",
+    "EffectContext",
     "ExpectationError",
+    "Extensions",
+    "Hit",
     "JoinRefused",
+    "NodeContext",
     "NotEnoughMana",
     "OnCooldown",
     "OutOfRange",

@@ -2,24 +2,18 @@
 
 import asyncio
 import inspect
-import runpy
-import sys
-import traceback
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from aggro.user_code import explain, run_file, unusable
 from net.bot import Bot
 from net.bot_errors import Disconnected
 
 # So that a thousand bots do not overrun the server's queue of connections.
 _CONNECTING_AT_ONCE = 50
-
-
-class ScriptError(Exception):
-    """A bot script cannot be loaded."""
 
 
 @dataclass(frozen=True)
@@ -29,20 +23,9 @@ class Script:
 
 
 def load_script(path: Path) -> Script:
-    if not path.is_file():
-        raise ScriptError(f"{path}: there is no such file")
-    # As under `python script.py`, a script may import its neighbours.
-    folder = str(path.parent.absolute())
-    if folder not in sys.path:
-        sys.path.append(folder)
-    try:
-        main = runpy.run_path(str(path), run_name=f"aggro_script_{path.stem}").get("main")
-    except SyntaxError as error:
-        raise ScriptError(f"{error.filename or path}:{error.lineno}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        raise ScriptError(_explain(error, path)) from None
+    main = run_file(path).get("main")
     if not inspect.iscoroutinefunction(main) or not inspect.signature(main).parameters:
-        raise ScriptError(f"{path}: a script needs an `async def main(bot)`")
+        raise unusable(path, "a script needs an `async def main(bot)`")
     return Script(path, main)
 
 
@@ -94,14 +77,6 @@ class Crew:
             if isinstance(error, SystemExit) and not error.code:
                 member.status = "finished"
             else:
-                member.status, member.failure = "failed", _explain(error, member.script.path)
+                member.status, member.failure = "failed", str(explain(error, member.script.path))
         finally:
             await member.bot.close()
-
-
-def _explain(error: BaseException, script: Path) -> str:
-    """The error, at the last line of the script that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(script)]
-    place = f"{script}:{lines[-1]}" if lines else str(script)
-    return f"{place}: {type(error).__name__}{f': {error}' if str(error) else ''}"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from combat.damage import Source
 from combat.definitions import Buff, Control
@@ -20,6 +20,9 @@ class ActiveBuff:
     end: float = math.inf
     stacks: int = 0
     shield: int = 0
+    from_aura: bool = False
+    # trigger's index -> the tick from which it can fire again
+    ready_ticks: dict[int, int] = field(default_factory=dict)
 
     def take_period(self, tick: int) -> bool:
         """Whether a period is due, which it then no longer is. One due at expiry counts."""
@@ -88,10 +91,21 @@ class BuffSet:
 
     def modifiers(self) -> list[Modifier]:
         return [
-            Modifier(to, add * active.stacks, percent * active.stacks)
+            stacked
             for active in self
-            for to, add, percent in active.buff.modifiers
+            for modifier in active.buff.modifiers
+            for stacked in modifier.times(active.stacks)
         ]
+
+    def tagged(self, tags: frozenset[str]) -> list[ActiveBuff]:
+        return [active for active in self if active.buff.tags & tags]
+
+    def immune_to(self, tags: frozenset[str]) -> bool:
+        return any(active.buff.immune & tags for active in self)
+
+    def listen(self) -> bool:
+        """Whether a trigger here waits to hear how the bearer's hits turn out."""
+        return any(each.on in ("hit", "kill") for active in self for each in active.buff.triggers)
 
     def stacks(self) -> dict[str, int]:
         total: dict[str, int] = {}

@@ -1,19 +1,26 @@
 """Content as the rules use it: checked, with references resolved and defaults filled in."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from combat.formula import Formula
+from combat.areas import Area
+from combat.effects import ApplyBuff, Effect
 from combat.geometry import Point
 from combat.modifiers import Modifier
 from combat.stats import Sheet, StatSources
 
+if TYPE_CHECKING:
+    from combat.damage import Hit
+    from combat.tree import Node
+
 UnitKind = Literal["player", "monster", "npc"]
-School = Literal["physical", "magic", "pure"]
 Control = Literal["stun", "root", "slow", "silence"]
-Targets = Literal["enemy", "ally", "self"]
+Targets = Literal["enemy", "ally", "self", "ground", "dead_ally"]
+TriggerEvent = Literal["hit", "hurt", "kill", "expire"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,58 +30,62 @@ class HateRules:
     table_size: int
     when_full: Literal["refuse", "replace_lowest"]
     switch_ratio: Fraction
+    ranged_switch_ratio: Fraction | None
     switch_against: Literal["second", "current"]
     idle_ticks: int
+    idle_pauses: bool
     return_ticks: int
+    heal_percent: float
+    heal_split: bool
+    evade_refused: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Damage:
-    amount: Formula
-    school: School
+class Channel:
+    seconds: float
+    period_seconds: float
 
 
 @dataclass(frozen=True, slots=True)
-class Heal:
-    amount: Formula
+class Skill:
+    """One level of a skill."""
+
+    id: str
+    targets: Targets
+    effects: tuple[Effect, ...]
+    level: int = 1
+    range: float = 0
+    cast_ticks: int = 0
+    charge_ticks: int = 0
+    channel: Channel | None = None
+    cooldown_seconds: float = 0
+    global_cooldown: bool = False
+    cost: float = 0
+    hate: float = 0
+    area: Area | None = None
+    speed: float | None = None
+    stages: Node | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class ApplyBuff:
-    buff: str
+class Trigger:
+    on: TriggerEvent
+    chance: float
+    cooldown_ticks: int
+    skill: Skill
 
 
 @dataclass(frozen=True, slots=True)
-class ReduceHate:
-    amount: Formula
-
-
-@dataclass(frozen=True, slots=True)
-class FuriousTaunt:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class DropHate:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class CallHelp:
+class Aura:
     radius: float
-
-
-@dataclass(frozen=True, slots=True)
-class RallyTeam:
-    pass
-
-
-CasterEffect = DropHate | CallHelp | RallyTeam
-Effect = Damage | Heal | ApplyBuff | ReduceHate | FuriousTaunt | CasterEffect
+    affects: Literal["enemy", "ally"]
+    gives: ApplyBuff
 
 
 @dataclass(frozen=True, slots=True)
 class Buff:
+    """A buff as one level of a skill gives it."""
+
     id: str
     duration_seconds: float | None
     max_stacks: int
@@ -86,18 +97,11 @@ class Buff:
     reflect_percent: float
     extra_damage_percent: float
     control: Control | None
-
-
-@dataclass(frozen=True, slots=True)
-class Skill:
-    id: str
-    targets: Targets
-    range: float
-    cast_ticks: int
-    cooldown_seconds: float
-    cost: float
-    hate: float
-    effects: tuple[Effect, ...]
+    tags: frozenset[str]
+    immune: frozenset[str]
+    ends_on: frozenset[str]
+    aura: Aura | None
+    triggers: tuple[Trigger, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,12 +114,16 @@ class UnitType:
     sources: StatSources
     sheet: Sheet
     skills: Mapping[str, Skill]
+    buffs: tuple[str, ...]
+    immune: frozenset[str]
     aggressive: bool
     sight: float
     leash: float
     answers_help: bool
     respawn_ticks: int
     hate: HateRules
+    ai: Node | None
+    idle_ai: Node | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,12 +140,17 @@ class ZonePlan:
     view: float
     entries: Mapping[str, Point]
     spawns: tuple[Spawn, ...]
+    instanced: bool
+    empty_ticks: int
 
 
 @dataclass(frozen=True, slots=True)
 class Content:
     linger_ticks: int
+    global_cooldown_ticks: int
     units: Mapping[str, UnitType]
-    buffs: Mapping[str, Buff]
     skills: Mapping[str, Skill]
+    # By id and skill level: level 1 of each, and every other level that some skill gives.
+    buffs: Mapping[tuple[str, int], Buff]
     zones: Mapping[str, ZonePlan]
+    hit_modifiers: tuple[Callable[[Hit], object], ...]

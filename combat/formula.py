@@ -4,12 +4,14 @@ import ast
 import math
 import operator
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, overload
 
 from combat.stats import Sheet
+
+T = TypeVar("T")
 
 MAX_FORMULA_CHARS = 500
 MAX_FORMULA_DEPTH = 100
@@ -27,14 +29,38 @@ class Figures(NamedTuple):
     mana: int
     level: int
 
+    @property
+    def stats(self) -> Mapping[str, float]:
+        return self.sheet.stats
+
+    @property
+    def hp_percent(self) -> float:
+        return 100 * self.hp / self.sheet.stats["max_hp"]
+
+
+class CastFactors(NamedTuple):
+    """N5 step 3."""
+
+    hits: int = 1
+    hit_index: int = 0
+    charged: float = 0
+    falloff: float = 1
+
 
 class Scope(NamedTuple):
     caster: Figures
     target: Figures
+    cast: CastFactors = CastFactors()
+    # What a behaviour tree knows, by full name. One that is not there is 0.
+    values: Mapping[str, float] = {}
+
+
+class Vocabulary(NamedTuple):
+    """The names that a formula may use. `tree_values` is given for a behaviour tree's own."""
+
+    stats: Collection[str]
     skill_level: int = 1
-    cast_hits: int = 1
-    cast_hit_index: int = 0
-    cast_charged: float = 0
+    tree_values: Collection[str] | None = None
 
 
 _Term = Callable[[Scope], float]
@@ -49,6 +75,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Pow: math.pow,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -61,7 +88,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 class Formula:
     __slots__ = ("_term", "text")
 
-    def __init__(self, text: str, stats: Collection[str]) -> None:
+    def __init__(self, text: str, words: Vocabulary) -> None:
         if len(text) > MAX_FORMULA_CHARS:
             raise FormulaError(f"a formula may have at most {MAX_FORMULA_CHARS} characters")
         self.text = " ".join(text.split())
@@ -70,7 +97,7 @@ class Formula:
                 tree = ast.parse(self.text, mode="eval")
         except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
             raise FormulaError(f"cannot read the formula {self.text!r}") from error
-        self._term = _compile(tree.body, stats, 0)
+        self._term = _compile(tree.body, words, 0)
 
     def evaluate(self, scope: Scope) -> float:
         try:
@@ -84,12 +111,21 @@ class Formula:
         return value
 
 
-def _compile(node: ast.expr, stats: Collection[str], depth: int) -> _Term:
+@overload
+def at_level(values: list[T], level: int) -> T: ...
+@overload
+def at_level(values: T | list[T], level: int) -> T: ...
+def at_level(values: T | list[T], level: int) -> T:
+    """A value that may be given for each skill level. The last holds for all higher levels."""
+    return values[min(level, len(values)) - 1] if isinstance(values, list) else values
+
+
+def _compile(node: ast.expr, words: Vocabulary, depth: int) -> _Term:
     if depth > MAX_FORMULA_DEPTH:
         raise FormulaError(f"a formula may be at most {MAX_FORMULA_DEPTH} operations deep")
 
     def compiled(*nodes: ast.expr) -> list[_Term]:
-        return [_compile(each, stats, depth + 1) for each in nodes]
+        return [_compile(each, words, depth + 1) for each in nodes]
 
     match node:
         case ast.Constant(int() | float() as number) if not isinstance(number, bool):
@@ -98,7 +134,7 @@ def _compile(node: ast.expr, stats: Collection[str], depth: int) -> _Term:
             constant = float(number)
             return lambda _: constant
         case ast.Name() | ast.Attribute(ast.Name()):
-            return _reader(ast.unparse(node), stats)
+            return _reader(ast.unparse(node), words)
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
             sign, (term,) = _OPERATORS[type(op)], compiled(operand)
             return lambda scope: sign(term(scope))
@@ -112,28 +148,37 @@ def _compile(node: ast.expr, stats: Collection[str], depth: int) -> _Term:
         case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as arguments, []):
             pick, terms = min if name == "min" else max, compiled(*arguments)
             return lambda scope: pick([term(scope) for term in terms])
+        case ast.BoolOp(op, operands):
+            junction, terms = all if isinstance(op, ast.And) else any, compiled(*operands)
+            return lambda scope: float(junction(term(scope) for term in terms))
+        case ast.Call(ast.Name("by_level"), [_, *_] as arguments, []):
+            return at_level(compiled(*arguments), words.skill_level)
         case ast.Call(ast.Name("clamp"), [_, _, _] as arguments, []):
             value, low, high = compiled(*arguments)
             return lambda scope: min(max(value(scope), low(scope)), high(scope))
     raise FormulaError(
         f"{ast.unparse(node)!r} is not allowed: a formula has arithmetic, comparisons, "
-        "min(a, b), max(a, b) and clamp(value, low, high)"
+        "and, or, not, min(a, b), max(a, b), clamp(value, low, high) and by_level(a, b, ...)"
     )
 
 
-def _reader(name: str, stats: Collection[str]) -> _Term:
+def _reader(name: str, words: Vocabulary) -> _Term:
     owner, _, field = name.partition(".")
-    if owner == "caster" and field in stats:
-        return lambda scope: scope.caster.sheet.stats[field]
-    if owner == "target" and field in stats:
+    in_tree = words.tree_values is not None
+    units = ("caster",) if in_tree else ("caster", "target")
+    if owner in units and field in words.stats:
+        if owner == "caster":
+            return lambda scope: scope.caster.sheet.stats[field]
         return lambda scope: scope.target.sheet.stats[field]
-    of_units = [f"{who}.{what}" for who in ("caster", "target") for what in ("hp", "mana", "level")]
-    of_cast = ["skill.level", "cast.hits", "cast.hit_index", "cast.charged"]
-    if name in of_units:
+    if name == "skill.level":
+        return lambda _: words.skill_level
+    if name in (words.tree_values or ()):
+        return lambda scope: scope.values.get(name, 0)
+    others = [f"{who}.{what}" for who in units for what in ("hp", "hp_percent", "mana", "level")]
+    others += [] if in_tree else ["cast.hits", "cast.hit_index", "cast.charged"]
+    if name in others:
         return operator.attrgetter(name)
-    if name in of_cast:
-        return operator.attrgetter(f"{owner}_{field}")
-    of_stats = [f"{who}.{stat}" for who in ("caster", "target") for stat in stats]
-    guesses = get_close_matches(name, [*of_units, *of_cast, *of_stats], n=1)
+    others += [f"{who}.{stat}" for who in units for stat in words.stats]
+    guesses = get_close_matches(name, [*others, "skill.level", *(words.tree_values or ())], n=1)
     hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
     raise FormulaError(f"unknown name {name!r} in a formula{hint}")

@@ -7,18 +7,17 @@ Invariants, whenever a public method returns:
 - `ranking` is the accepted entries, highest first: at most `table_size`, all below `cap`.
 - `target` is in `ranking`. It is None only if that is empty, or while the answers to a call for
   help or a rally are still out.
-- Only `_unlink` removes an entry, only `_rank` orders them, and only `_retarget` picks one.
+- Only `_unlink` removes an entry, only `rank` orders them, and only `_retarget` picks one.
 
 The table sends nothing itself. Its owner empties `mail` and `notes` after each change.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from operator import attrgetter
-from random import Random
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Literal
 
 from combat.definitions import HateRules
+from combat.hate_entry import Entry, Grudge, Hold, IdleCount, TimeAndChance, rank
 from combat.hate_notes import (
     Departure,
     EntryRefused,
@@ -33,50 +32,19 @@ from combat.hate_notes import (
     Retargeted,
 )
 
-_VALUE = attrgetter("value")
-
-
-class TimeAndChance(Protocol):
-    @property
-    def launches(self) -> int: ...
-
-    @property
-    def tick(self) -> int: ...
-
-    @property
-    def rng(self) -> Random: ...
-
-
-class Grudge(NamedTuple):
-    """An entry as one monster tells another of it."""
-
-    unit: int
-    epoch: int
-    value: int
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    unit: int
-    epoch: int
-    link: int
-    value: int = 0
-    pending: bool = True
-    from_call: bool = False
-    taunt_waits: bool = False
-    waiting_notes: list[HateChanged] = field(default_factory=list)
-
 
 class HateTable:
     __slots__ = (
         "_call",
         "_cause",
+        "_in_melee",
         "_last_link",
         "_last_target",
         "_world",
         "dismissed",
         "entries",
-        "idle_deadline_tick",
+        "holds",
+        "idle",
         "mail",
         "notes",
         "owner",
@@ -85,18 +53,22 @@ class HateTable:
         "target",
     )
 
-    def __init__(self, owner: int, rules: HateRules, world: TimeAndChance) -> None:
+    def __init__(
+        self, owner: int, rules: HateRules, world: TimeAndChance, in_melee: Callable[[int], bool]
+    ) -> None:
         self.owner = owner
         self.rules = rules
         self.entries: dict[int, Entry] = {}
         self.ranking: list[Entry] = []
         self.target: Entry | None = None
-        self.idle_deadline_tick = 0
+        self.idle = IdleCount()
+        self.holds: dict[Literal["timed_taunt", "fixate"], Hold] = {}
         # unit -> the last launch before a furious taunt removed it
         self.dismissed: dict[int, int] = {}
         self.mail: list[LinkOpened | LinkClosed] = []
         self.notes: list[Note] = []
         self._world = world
+        self._in_melee = in_melee
         self._last_link = 0
         self._last_target: int | None = None
         self._cause: RetargetCause | None = None
@@ -148,16 +120,12 @@ class HateTable:
     def reduce(self, unit: int, amount: int) -> None:
         """H13."""
         if entry := self.entries.get(unit):
-            self._write(entry, max(1, entry.value - amount), "reduce")
+            self._write(entry, min(entry.value, max(1, entry.value - amount)), "reduce")
             self._settle()
 
     def furious_taunt(self, unit: int) -> None:
         """H19, once the skill's hate has been added."""
-        entry = self.entries.get(unit)
-        if entry is None:
-            return
-        if entry.pending:
-            entry.taunt_waits = True
+        if not self._accepted_entry(unit, partial(self.furious_taunt, unit)):
             return
         self._retarget("taunt")
         for other in list(self.entries.values()):
@@ -165,6 +133,27 @@ class HateTable:
                 self._unlink(other, "taunt")
                 self.dismissed[other.unit] = self._world.launches
         self._settle()
+
+    def hold(self, unit: int, kind: Literal["timed_taunt", "fixate"], ticks: int) -> None:
+        """Force the target for a time. A taunt also lifts its entry to the top value."""
+        if entry := self._accepted_entry(unit, partial(self.hold, unit, kind, ticks)):
+            self.holds[kind] = Hold(entry, self._world.tick + ticks)
+            if kind == "timed_taunt":
+                self._write(entry, self.top_value, "taunt")
+            self._settle()
+
+    def end_holds(self) -> None:
+        """A taunter keeps the monster until it is overtaken; after a fixation the top has it."""
+        for kind, hold in list(self.holds.items()):
+            if hold.end_tick <= self._world.tick:
+                del self.holds[kind]
+                if kind == "fixate":
+                    self._cause = "fixate_ended"
+        self._settle()
+
+    def reserve(self, unit: int, epoch: int) -> bool:
+        """Ask for a link before there is any hate to put in it. False if there is no room."""
+        return self._open(unit, epoch, self.rules.cap) is not None
 
     def set_value(self, unit: int, epoch: int, value: int) -> None:
         """An operator's order. The usual rules follow from it."""
@@ -207,6 +196,10 @@ class HateTable:
         if not self.linked(unit, link):
             return
         entry = self.entries[unit]
+        if not entry.value:
+            self._unlink(entry, "forget")
+            self._settle()
+            return
         if len(self.ranking) >= self.rules.table_size:
             evicted = self._evictable(self.ranking, entry.value)
             self._unlink(evicted or entry, "evicted")
@@ -218,27 +211,39 @@ class HateTable:
         self.notes += entry.waiting_notes
         entry.waiting_notes.clear()
         self._settle()
-        if entry.taunt_waits:
-            self.furious_taunt(unit)
+        while entry.waiting_acts:
+            entry.waiting_acts.pop(0)()
+
+    def _accepted_entry(self, unit: int, retry: Callable[[], None]) -> Entry | None:
+        """The unit's entry. If that is still pending: None now, and `retry` once it is not."""
+        entry = self.entries.get(unit)
+        if entry is None or not entry.pending:
+            return entry
+        entry.waiting_acts.append(retry)
+        return None
 
     def _add(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
+        if entry := self._open(unit, epoch, min(max(1, amount), self.rules.cap)):
+            entry.from_call = entry.from_call or reason in ("help", "rally")
+            self._write(entry, max(1, entry.value + amount), reason)
+
+    def _open(self, unit: int, epoch: int, value: int) -> Entry | None:
+        """The unit's entry, which is made if a newcomer with this value has room."""
         if unit == self.owner:
-            return
+            return None
         entry = self.entries.get(unit)
         if entry is not None and entry.epoch != epoch:
             # The unit has asked to be forgotten, and a third party's message overtook that one.
             self._unlink(entry, "forget")
             entry = None
         if entry is None:
-            amount = max(1, amount)
-            if not self._has_room(min(amount, self.rules.cap)):
+            if not self._has_room(value):
                 self.notes.append(EntryRefused(unit, "table_full"))
-                return
+                return None
             self._last_link += 1
             entry = self.entries[unit] = Entry(unit, epoch, self._last_link)
             self.mail.append(LinkOpened(unit, entry.link, epoch))
-        entry.from_call = entry.from_call or reason in ("help", "rally")
-        self._write(entry, entry.value + amount, reason)
+        return entry
 
     def _has_room(self, value: int) -> bool:
         """H4, at this side."""
@@ -249,7 +254,7 @@ class HateTable:
     def _evictable(self, entries: Iterable[Entry], newcomer_value: int) -> Entry | None:
         if self.rules.when_full == "refuse":
             return None
-        others = _rank(entry for entry in entries if entry is not self.target)
+        others = rank(entry for entry in entries if entry is not self.target)
         return others[-1] if others and others[-1].value < newcomer_value else None
 
     def _write(self, entry: Entry, value: int, reason: GainReason | LossReason) -> None:
@@ -276,6 +281,10 @@ class HateTable:
             self.notes.append(HateChanged(entry.unit, entry.value, 0, reason))
         if entry is self.target:
             self.target, self._cause = None, "target_removed"
+        if self.holds:
+            self.holds = {
+                kind: hold for kind, hold in self.holds.items() if hold.entry is not entry
+            }
 
     def _settle(self) -> None:
         """H1, H14 and H21: what follows from any change."""
@@ -290,32 +299,47 @@ class HateTable:
         cause, self._call, self._cause = self._call or self._cause, None, None
         if not self.ranking:
             self._last_target = None
+        elif held := self._held_entry():
+            if held is not self.target:
+                self._retarget("fixate" if "fixate" in self.holds else "timed_taunt")
         elif cause:
             self._retarget(cause)
         elif self.target is None:
             self._retarget("first_entry")
-        elif self._overtaken(self.target):
-            self._retarget("overtaken")
+        elif rivals := self._overtakers(self.target):
+            self._retarget("overtaken", rivals)
 
     def _refresh_ranking(self) -> None:
-        self.ranking = _rank([entry for entry in self.entries.values() if not entry.pending])
+        self.ranking = rank([entry for entry in self.entries.values() if not entry.pending])
 
-    def _overtaken(self, target: Entry) -> bool:
+    def _held_entry(self) -> Entry | None:
+        hold = self.holds.get("fixate") or self.holds.get("timed_taunt")
+        return hold.entry if hold else None
+
+    def _overtakers(self, target: Entry) -> list[Entry]:
         """H21.2. Cross-multiplied, because in floats 1100 / 1000 * 100 is above 110."""
-        top, ratio = self.top_value, self.rules.switch_ratio
-        if target.value == top:
-            return False
-        return top * ratio.denominator > self._compared_value() * ratio.numerator
+        rules, compared, rivals = self.rules, self._compared_value(), []
+        for entry in self.ranking:
+            if entry.value <= target.value:
+                break
+            ratio = rules.switch_ratio
+            if rules.ranged_switch_ratio and not self._in_melee(entry.unit):
+                ratio = rules.ranged_switch_ratio
+            if entry.value * ratio.denominator > compared * ratio.numerator:
+                rivals.append(entry)
+        return rivals
 
     def _compared_value(self) -> int:
         if self.rules.switch_against == "current" and self.target:
             return self.target.value
         return self.second_value
 
-    def _retarget(self, cause: RetargetCause) -> None:
+    def _retarget(self, cause: RetargetCause, among: list[Entry] | None = None) -> None:
         """H20."""
-        top = self.top_value
-        equals = [entry for entry in self.ranking if entry.value == top]
+        held = self._held_entry()
+        among = [held] if held else among or self.ranking
+        top = among[0].value
+        equals = [entry for entry in among if entry.value == top]
         chosen = self._world.rng.choice(equals) if len(equals) > 1 else equals[0]
         compared = self._compared_value()
         self.notes.append(Retargeted(self._last_target, chosen.unit, cause, top, compared))
@@ -325,9 +349,4 @@ class HateTable:
 
     def _restart_idle_count(self) -> None:
         """H18."""
-        self.idle_deadline_tick = self._world.tick + self.rules.idle_ticks
-
-
-def _rank(entries: Iterable[Entry]) -> list[Entry]:
-    """Highest first, and the older entry first among equals."""
-    return sorted(entries, key=_VALUE, reverse=True)
+        self.idle.restart(self.rules.idle_ticks, self._world.tick)

@@ -3,7 +3,20 @@
 from typing import Literal, NamedTuple
 
 GainReason = Literal[
-    "sight", "attack", "skill", "periodic", "backlash", "heal", "buff", "help", "rally", "order"
+    "sight",
+    "attack",
+    "skill",
+    "periodic",
+    "backlash",
+    "heal",
+    "buff",
+    "help",
+    "rally",
+    "order",
+    "taunt",
+    "fixate",
+    "redirect",
+    "owner",
 ]
 Departure = Literal["death", "logout", "teleport", "forget"]
 LossReason = (
@@ -14,7 +27,17 @@ LossReason = (
 )
 RefusalReason = Literal["table_full", "hated_by_full", "dead", "returning", "gone"]
 RetargetCause = Literal[
-    "first_entry", "overtaken", "cap", "target_fell", "target_removed", "help", "rally", "taunt"
+    "first_entry",
+    "overtaken",
+    "cap",
+    "target_fell",
+    "target_removed",
+    "help",
+    "rally",
+    "taunt",
+    "timed_taunt",
+    "fixate",
+    "fixate_ended",
 ]
 
 

@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+School = Literal["physical", "magic", "pure"]
+Stacking = Literal["sum", "multiply", "strongest"]
 
 PASSING_VALUES = (
     "damage_dealt",
@@ -16,11 +19,20 @@ PASSING_VALUES = (
     "hate_dealt",
 )
 
+_MAX_FACTOR = 1e24
+
 
 class Modifier(NamedTuple):
     to: str
     add: float = 0
     percent: float = 0
+    stacking: Stacking = "sum"
+    school: School | None = None
+
+    def times(self, stacks: int) -> list["Modifier"]:
+        if self.stacking == "multiply":
+            return [self] * stacks
+        return [self._replace(add=self.add * stacks, percent=self.percent * stacks)]
 
 
 class Group(NamedTuple):
@@ -37,15 +49,42 @@ class Groups(dict[str, Group]):
         group = self.get(name)
         return value if group is None else (value + group.add) * group.factor
 
+    def apply_to_school(self, name: str, school: School, value: float) -> float:
+        if not self:
+            return value
+        filtered = f"{name}/{school}"
+        return self.apply(filtered if filtered in self else name, value)
+
 
 def group_modifiers(modifiers: Iterable[Modifier]) -> Groups:
     members: dict[str, list[Modifier]] = {}
     for modifier in modifiers:
-        members.setdefault(modifier.to, []).append(modifier)
+        name = f"{modifier.to}/{modifier.school}" if modifier.school else modifier.to
+        members.setdefault(name, []).append(modifier)
     groups = Groups()
     for name, group in members.items():
-        # fsum is exact, so the order in which buffs arrived cannot show in a stat.
-        percent = math.fsum(modifier.percent for modifier in group)
-        add = math.fsum(modifier.add for modifier in group)
-        groups[name] = Group(add, max(0.0, (100 + percent) / 100))
+        # A school's modifiers and the unfiltered ones are one group, not two in a row.
+        groups[name] = _combine(group + members.get(group[0].to, []) if group[0].school else group)
     return groups
+
+
+def _combine(group: list[Modifier]) -> Group:
+    """Exact sums and a sorted product, so that the order in which buffs came cannot show."""
+    adds = [each.add for each in group if each.stacking != "strongest"]
+    percents = [each.percent for each in group if each.stacking == "sum"]
+    rivals = [each for each in group if each.stacking == "strongest"]
+    adds += _extremes([each.add for each in rivals])
+    percents += _extremes([each.percent for each in rivals])
+    factor = _factor(math.fsum(percents))
+    for percent in sorted(each.percent for each in group if each.stacking == "multiply"):
+        factor = min(factor * _factor(percent), _MAX_FACTOR)
+    return Group(math.fsum(adds), factor)
+
+
+def _extremes(amounts: list[float]) -> tuple[float, float]:
+    """The strongest each way: a haste does not compete with a slow."""
+    return min([0, *amounts]), max([0, *amounts])
+
+
+def _factor(percent: float) -> float:
+    return max(0.0, (100 + percent) / 100)

@@ -40,8 +40,11 @@ class Pool:
         self._share, self._since_tick = self._share_at(tick), tick
         self.maximum, self.regen = maximum, regen
 
-    def fill(self) -> None:
-        self._share = 1.0
+    def percent(self, tick: int) -> float:
+        return 100 * self.current(tick) / self.maximum
+
+    def fill(self, share: float, tick: int) -> None:
+        self._share, self._since_tick = share, tick
 
     def _share_at(self, tick: int) -> float:
         dead = self._floor and not self._share

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from combat.modifiers import Groups, Modifier, group_modifiers
-from combat.rounding import MAX_AMOUNT, whole
+from combat.rounding import whole
 from combat.ticks import TICK_SECONDS
 
 DEFAULT_STATS: Mapping[str, float] = {
@@ -26,6 +26,10 @@ DEFAULT_STATS: Mapping[str, float] = {
     "block_chance": 0,
     "block_amount": 0,
     "lifesteal": 0,
+    "armor_pen": 0,
+    "armor_pen_percent": 0,
+    "magic_pen": 0,
+    "magic_pen_percent": 0,
 }
 
 # A stat that is not listed, such as armor or one of the game's own, may be negative.
@@ -52,6 +56,8 @@ class StatSources:
     level_bonus: Mapping[str, float]
     equipment: tuple[Modifier, ...]
     grants: Grants
+    # stat -> its lowest and highest value
+    limits: Mapping[str, tuple[float, float]]
 
     def sheet(self, buffs: Iterable[Modifier] = ()) -> Sheet:
         groups = group_modifiers([*self.equipment, *buffs])
@@ -62,7 +68,8 @@ class StatSources:
                 bonus += stats[granter] * per_point
             base = groups.apply(f"{stat}.base", self.base[stat])
             value = groups.apply(stat, base + groups.apply(f"{stat}.bonus", bonus))
-            value = min(max(value, STAT_FLOORS.get(stat, -MAX_AMOUNT)), MAX_AMOUNT)
+            low, high = self.limits[stat]
+            value = min(max(value, low), high)
             stats[stat] = whole(value) if stat in ("max_hp", "max_mana") else value
         return Sheet(stats, groups)
 

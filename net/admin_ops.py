@@ -98,7 +98,7 @@ class AdminOps:
             raise Refusal("bad_value", "teleport: give a position, a zone or an entry")
         if request.to is not None and request.entry is not None:
             raise Refusal("bad_value", "teleport: give a position or an entry, not both")
-        zone = self.world.zone(request.zone or unit.zone.id)
+        zone = self.world.zone(request.zone or unit.zone.id, request.instance)
         return orders.Relocate(zone.id, request.to or zone.entry(request.entry))
 
     async def _set_hate(self, request: admin.SetHate) -> dict[str, Any]:

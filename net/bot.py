@@ -134,13 +134,20 @@ class Bot:
         unit: str | None = None,
         *,
         zone: str | None = None,
+        instance: str | None = None,
         entry: str | None = None,
     ) -> UnitView:
         """Enter the world as a guest. What is left out is the bot's name, or the world's first."""
         await self.connect()
         name = self.name if name is None else name
         await self._command(
-            "join", protocol=PROTOCOL_VERSION, name=name, unit=unit, zone=zone, entry=entry
+            "join",
+            protocol=PROTOCOL_VERSION,
+            name=name,
+            unit=unit,
+            zone=zone,
+            instance=instance,
+            entry=entry,
         )
         self.name = name
         return self.me
@@ -158,10 +165,16 @@ class Bot:
     async def attack(self, target: Target, *, chase: bool = False) -> None:
         await self._command("attack", target=self._id_of(target), chase=chase)
 
-    async def cast(self, skill: str, target: Target | None = None) -> None:
+    async def cast(
+        self, skill: str, target: Target | None = None, *, at: Sequence[float] | None = None
+    ) -> None:
         """Start a cast. `me.casting` tells when one with a cast time is over."""
         target_id = None if target is None else self._id_of(target)
-        await self._command("cast", skill=skill, target=target_id)
+        await self._command("cast", skill=skill, target=target_id, at=at and list(at))
+
+    async def release(self) -> None:
+        """Let go of a skill that is being charged."""
+        await self._command("release")
 
     async def revive(self) -> None:
         await self._command("revive")

@@ -53,9 +53,9 @@ class NotEnoughMana(Refused):
 
 
 class CannotAct(Refused):
-    """The player is casting, stunned, rooted, silenced or dead, or cannot revive, being alive."""
+    """The player's state forbids it: casting, stunned, dead and the like."""
 
-    _codes = ("casting", "controlled", "dead", "not_dead")
+    _codes = ("casting", "not_charging", "controlled", "dead", "not_dead")
 
 
 _BY_CODE: dict[str, type[Refused]] = {

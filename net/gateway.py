@@ -119,7 +119,7 @@ class Session(WebSocket):
         if join.name is None:
             raise Refusal("bad_value", "join: 'name' is missing")
         unit_type = self._world.unit_type(join.unit, player=True)
-        zone = self._world.zone(join.zone)
+        zone = self._world.zone(join.zone, join.instance or join.name)
         spawn = Spawn(unit_type, zone.entry(join.entry), join.name)
         self._player = self._world.spawn(spawn, zone, self.feed)
 

@@ -23,6 +23,8 @@ class UnitView:
         self.max_hp: int = event["max_hp"]
         self.state: str = event["state"]
         self.target: int | None = event["target"]
+        self.owner: int | None = event["owner"]
+        self.phase: str | None = event["phase"]
         self.casting: str | None = event["cast"] and event["cast"]["skill"]
         # The bot's own standing in this monster's table; all 0 while it has no entry.
         self.hate = self.top_hate = self.rank = 0
@@ -87,6 +89,8 @@ class UnitView:
                 self.state = event["state"]
             case "target":
                 self.target = event["target"]
+            case "phase":
+                self.phase = event["phase"]
             case "cast" if event["seconds"]:
                 self.casting = event["skill"]
             case "cast_end":
@@ -136,7 +140,7 @@ class Mirror:
         self._clock = clock
         self._frame_time = self._frame_clock = 0.0
         self._mana = _Gauge(0, 0, 0)
-        self._ready_times: dict[str, float] = {}
+        self._ready_times: dict[str | None, float] = {}
 
     def now(self) -> float:
         """Game time: that of the last frame, and what the clock has run since."""
@@ -146,7 +150,8 @@ class Mirror:
         return self._mana.read(self.now(), self.stats.get("max_mana", 0))
 
     def cooling(self, skill: str) -> bool:
-        return self.now() < self._ready_times.get(skill, 0)
+        shared = self._ready_times.get(None, 0) if self.skills[skill]["global_cooldown"] else 0
+        return self.now() < max(shared, self._ready_times.get(skill, 0))
 
     def apply_frame(self, tick: int, events: list[Any]) -> None:
         self._frame_time, self._frame_clock = to_seconds(tick), self._clock()

@@ -58,6 +58,7 @@ class Teleport(Request):
     name: Text
     to: Position | None = None
     zone: Text | None = None
+    instance: Name | None = None
     entry: Text | None = None
 
 

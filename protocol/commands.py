@@ -21,6 +21,7 @@ class Join(Command):
     name: Name | None = None
     unit: Text | None = None
     zone: Text | None = None
+    instance: Name | None = None
     entry: Text | None = None
     token: Annotated[str, Field(strict=True)] | None = None
 
@@ -54,6 +55,12 @@ class Cast(Command):
     op: ClassVar[str] = "cast"
     skill: Text
     target: UnitId | None = None
+    at: Position | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Release(Command):
+    op: ClassVar[str] = "release"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,5 +73,5 @@ class Ping(Command):
     op: ClassVar[str] = "ping"
 
 
-COMMANDS = (Join, Move, Steer, Stop, Attack, Cast, Revive, Ping)
+COMMANDS = (Join, Move, Steer, Stop, Attack, Cast, Release, Revive, Ping)
 decode_command = Decoder[Command](COMMANDS).decode

@@ -23,6 +23,7 @@ ErrorCode = Literal[
     "on_cooldown",
     "not_enough_mana",
     "casting",
+    "not_charging",
     "controlled",
     "dead",
     "not_dead",

@@ -18,7 +18,9 @@ class WalkInProgress(TypedDict):
 
 class CastInProgress(TypedDict):
     skill: str
-    target: int
+    target: int | None
+    at: Point
+    stage: Literal["cast", "charge", "channel"]
     seconds: float
     remaining: float
 
@@ -31,13 +33,25 @@ class BuffInProgress(TypedDict):
     shield: NotRequired[int]
 
 
+class AreaDetails(TypedDict):
+    shape: Literal["circle", "cone", "line"]
+    size: float
+    angle: float
+    width: float
+
+
 class SkillDetails(TypedDict):
     id: str
-    targets: Literal["enemy", "ally", "self"]
+    level: int
+    targets: Literal["enemy", "ally", "self", "ground", "dead_ally"]
     range: float
     cast_time: float
     cooldown: float
     cost: float
+    charge: float
+    channel: float
+    global_cooldown: bool
+    area: AreaDetails | None
 
 
 class Looks(TypedDict):
@@ -57,6 +71,8 @@ class Looks(TypedDict):
     walk: WalkInProgress | None
     cast: CastInProgress | None
     buffs: list[BuffInProgress]
+    owner: int | None
+    phase: str | None
 
 
 class Appear(Looks):
@@ -114,9 +130,20 @@ class Cast(TypedDict):
     ev: Literal["cast"]
     id: int
     skill: str
-    target: int
+    target: int | None
     seconds: float
     facing: float
+    at: NotRequired[Point]
+    stage: NotRequired[Literal["charge", "channel"]]
+
+
+class Projectile(TypedDict):
+    ev: Literal["projectile"]
+    id: int
+    skill: str
+    target: int | None
+    to: Point
+    seconds: float
 
 
 class CastEnd(TypedDict):
@@ -129,7 +156,7 @@ class CastEnd(TypedDict):
 class Cooldown(TypedDict):
     ev: Literal["cooldown"]
     id: int
-    skill: str
+    skill: str | None
     seconds: float
 
 
@@ -139,6 +166,7 @@ class Damage(TypedDict):
     target: int
     skill: str | None
     amount: int
+    old_hp: int
     hp: int
     school: NotRequired[Literal["magic", "pure"]]
     critical: NotRequired[bool]
@@ -155,6 +183,7 @@ class Heal(TypedDict):
     skill: str | None
     amount: int
     overheal: int
+    old_hp: int
     hp: int
     buff: NotRequired[str]
     cause: NotRequired[Literal["lifesteal"]]
@@ -165,6 +194,19 @@ class Evade(TypedDict):
     source: int
     target: int
     skill: str | None
+
+
+class Immune(TypedDict):
+    ev: Literal["immune"]
+    source: int
+    target: int
+    what: str
+
+
+class Phase(TypedDict):
+    ev: Literal["phase"]
+    id: int
+    phase: str | None
 
 
 class Buff(BuffInProgress):
@@ -242,6 +284,9 @@ Event = (
     | Swing
     | Cast
     | CastEnd
+    | Projectile
+    | Immune
+    | Phase
     | Cooldown
     | Damage
     | Heal

@@ -19,7 +19,7 @@ def _check_name(name: str) -> str:
     return name
 
 
-Text = Annotated[str, Field(strict=True, min_length=1, max_length=2 * MAX_NAME_CHARS + 1)]
+Text = Annotated[str, Field(strict=True, min_length=1, max_length=4 * MAX_NAME_CHARS)]
 Name = Annotated[
     str, Field(strict=True, min_length=1, max_length=MAX_NAME_CHARS), AfterValidator(_check_name)
 ]

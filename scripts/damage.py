@@ -6,7 +6,7 @@ aggro bots scripts/tank.py scripts/healer.py scripts/damage.py
 import asyncio
 from contextlib import suppress
 
-from aggro import BadTarget, Bot, OutOfRange
+from aggro import BadTarget, Bot, OnCooldown, OutOfRange
 
 
 async def main(bot: Bot) -> None:
@@ -17,7 +17,7 @@ async def main(bot: Bot) -> None:
     while wolves := bot.enemies():
         assert me.alive, "the mage died"
         pulled = [wolf for wolf in wolves if wolf.target is not None]
-        with suppress(BadTarget, OutOfRange):
+        with suppress(BadTarget, OnCooldown, OutOfRange):
             if any(wolf.target == me.id for wolf in wolves) and bot.ready("fade"):
                 await bot.cast("fade")
             elif pulled and bot.ready("firebolt"):

@@ -6,7 +6,7 @@ aggro bots scripts/tank.py scripts/healer.py scripts/damage.py
 import asyncio
 from contextlib import suppress
 
-from aggro import BadTarget, Bot, OutOfRange
+from aggro import BadTarget, Bot, OnCooldown, OutOfRange
 
 
 async def main(bot: Bot) -> None:
@@ -18,7 +18,7 @@ async def main(bot: Bot) -> None:
         assert me.alive, "the healer died"
         weakest = min(bot.allies(), key=lambda ally: ally.hp / ally.max_hp)
         missing = weakest.max_hp - weakest.hp
-        with suppress(BadTarget, OutOfRange):
+        with suppress(BadTarget, OnCooldown, OutOfRange):
             if missing and "renewing" not in weakest.buffs and bot.ready("renew"):
                 await bot.cast("renew", weakest)
             elif missing >= 160 and bot.ready("mend"):

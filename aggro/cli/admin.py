@@ -73,7 +73,7 @@ def register(subcommands: Subcommands) -> None:
 
     teleport = add("teleport", "move a unit to a position, an entry or another zone")
     _add_position(teleport, optional=True)
-    for option in ("--zone", "--entry"):
+    for option in ("--zone", "--instance", "--entry"):
         teleport.add_argument(option, type=_text)
 
     add("kick", "log a player out and close its connection")

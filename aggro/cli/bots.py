@@ -16,13 +16,12 @@ from aggro.cli.common import (
     INTERRUPTED,
     SUCCESS,
     Subcommands,
-    UsageError,
     duration,
     note,
     whole_number,
 )
 from aggro.cli.serve import allow_many_sockets
-from aggro.crew import Crew, Member, ScriptError, load_script
+from aggro.crew import Crew, Member, load_script
 from aggro.demo import BRAWLER
 from net.bot import DEFAULT_URL, Bot
 
@@ -55,10 +54,7 @@ def register(subcommands: Subcommands) -> None:
 def _run(args: argparse.Namespace) -> int:
     members, numbers = [], Counter[str]()
     for path in args.scripts:
-        try:
-            script = load_script(path)
-        except ScriptError as error:
-            raise UsageError(error) from None
+        script = load_script(path)
         for index in range(args.count):
             numbers[path.stem] += 1
             name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"

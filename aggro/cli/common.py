@@ -31,6 +31,17 @@ def json_line(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
+def add_extend_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--extend",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="run a Python file that registers the game's own effects, nodes and hit modifiers",
+    )
+
+
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         try:

@@ -18,12 +18,13 @@ from aggro.cli.common import (
 )
 from aggro.cli.serve import add_server_options, running_server
 from aggro.cli.timeline import timeline_line
+from aggro.content.loader import load_content
 from aggro.crew import Crew, Member, load_script
-from aggro.demo import BRAWLER, DEMO_WORLD, PARTY
+from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 from net.bot import Bot
 from net.server import Server
 
-_NARRATED = ("spawn", "leave", "retarget", "death", "reset")
+_NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
 
 
 def register(subcommands: Subcommands) -> None:
@@ -34,11 +35,12 @@ def register(subcommands: Subcommands) -> None:
 
 
 async def _run(args: argparse.Namespace) -> int:
-    async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
+    async with running_server(args, load_content(DEMO_WORLD), guests=True) as (server, stopping):
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)
-        casts = (PARTY, {"hunter": BRAWLER}, {"ranger": BRAWLER})
+        raid = dict.fromkeys(("knight", "wizard", "thief", "priest"), DUNGEON)
+        casts = (PARTY, raid, dict.fromkeys(("hunter", "ranger"), BRAWLER))
         jobs = (*(_play(server.url, cast) for cast in casts), _narrate(events), stopping.wait())
         tasks = [asyncio.create_task(job) for job in jobs]
         done, _ = await asyncio.wait(
@@ -61,15 +63,18 @@ def _greet(server: Server) -> None:
         "Ctrl-C stops it. In another terminal, in this folder, try:\n"
         f"  {admin} units\n"
         f"  {admin} inspect alpha\n"
+        f"  {admin} inspect king\n"
         f"  {admin} watch --unit alpha\n"
         f"  aggro bots --url {server.url} --count 5\n"
     )
 
 
 async def _play(url: str, cast: dict[str, Path]) -> None:
-    scripts = {name: load_script(path) for name, path in cast.items()}
     while True:
-        crew = Crew([Member(script, Bot(url, name=name)) for name, script in scripts.items()])
+        # Loaded afresh, so that each round of the dungeon gets a new instance.
+        scripts = {path: load_script(path) for path in cast.values()}
+        bots = [Bot(url, name=name, index=index) for index, name in enumerate(cast)]
+        crew = Crew([Member(scripts[cast[bot.name]], bot) for bot in bots])
         await crew.run()
         for line in crew.failures():
             note(line)

@@ -20,11 +20,14 @@ from aggro.cli.common import (
     SUCCESS,
     Subcommands,
     UsageError,
+    add_extend_option,
     seed_number,
     whole_number,
 )
 from aggro.content.loader import load_content
 from aggro.demo import DEMO_WORLD
+from aggro.extensions import load_extensions
+from combat.definitions import Content
 from net.bot import DEFAULT_PORT
 from net.server import Server, serve
 
@@ -44,6 +47,7 @@ def register(subcommands: Subcommands) -> None:
         help="a YAML file or a folder; default: the demo world",
     )
     parser.add_argument("--guests", action="store_true", help="let anybody join under any name")
+    add_extend_option(parser)
     add_server_options(parser)
     parser.set_defaults(run=_run)
 
@@ -72,7 +76,8 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     async def run() -> None:
-        async with running_server(args, args.content, guests=args.guests) as (server, stopping):
+        content = load_content(args.content, load_extensions(args.extend))
+        async with running_server(args, content, guests=args.guests) as (server, stopping):
             logger.info("serving %s with seed %d", server.url, server.world.seed)
             logger.info("admin socket: %s", server.admin_path)
             if not args.guests:
@@ -86,10 +91,10 @@ def _run(args: argparse.Namespace) -> int:
 
 @contextlib.asynccontextmanager
 async def running_server(
-    args: argparse.Namespace, content: Path, *, guests: bool
+    args: argparse.Namespace, content: Content, *, guests: bool
 ) -> AsyncIterator[tuple[Server, asyncio.Event]]:
     """The server, and an event that is set when a signal asks it to stop."""
-    world = World(load_content(content), secrets.randbits(32) if args.seed is None else args.seed)
+    world = World(content, secrets.randbits(32) if args.seed is None else args.seed)
     world.populate()
     # The world lives as long as the process, so the collector need never walk it again.
     gc.collect()

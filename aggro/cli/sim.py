@@ -4,9 +4,18 @@ import argparse
 from pathlib import Path
 
 from actors.trace import TraceEvent
-from aggro.cli.common import FAILED, SUCCESS, Subcommands, json_line, note, seed_number
+from aggro.cli.common import (
+    FAILED,
+    SUCCESS,
+    Subcommands,
+    add_extend_option,
+    json_line,
+    note,
+    seed_number,
+)
 from aggro.cli.timeline import is_routine, timeline_line
 from aggro.content.problems import ContentError
+from aggro.extensions import Extensions, load_extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import Scenario, load_scenario
 
@@ -15,6 +24,7 @@ def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("sim", help="run scenarios on a virtual clock")
     parser.add_argument("scenarios", nargs="+", type=Path, metavar="SCENARIO")
     parser.add_argument("--seed", type=seed_number, default=0, metavar="N", help="default: 0")
+    add_extend_option(parser)
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="print every event as a line of JSON")
     style.add_argument("--quiet", action="store_true", help="print no timeline, only the results")
@@ -28,7 +38,7 @@ def _run(args: argparse.Namespace) -> int:
         elif not args.quiet and not is_routine(event):
             print(timeline_line(event))
 
-    scenarios, results, failures = _load_all(args.scenarios), [], 0
+    scenarios, results, failures = _load_all(args.scenarios, load_extensions(args.extend)), [], 0
     for scenario in scenarios:
         file = scenario.document.source
         if len(scenarios) > 1:
@@ -46,11 +56,11 @@ def _run(args: argparse.Namespace) -> int:
     return FAILED if failures else SUCCESS
 
 
-def _load_all(paths: list[Path]) -> list[Scenario]:
+def _load_all(paths: list[Path], extensions: Extensions) -> list[Scenario]:
     scenarios, problems = [], []
     for path in paths:
         try:
-            scenarios.append(load_scenario(path))
+            scenarios.append(load_scenario(path, extensions))
         except ContentError as error:
             problems += error.problems
     if problems:

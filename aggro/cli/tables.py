@@ -55,6 +55,9 @@ def _inspect(unit: Unit) -> str:
     ]
     stats = _table(unit["stats"].items(), ["stat", "value"])
     hate = [] if unit["kind"] == "player" else [_hate(unit)]
+    board = ", ".join(f"{key} = {value:g}" for key, value in unit["board"].items())
+    extras = [("owner", unit["owner"]), ("phase", unit["phase"]), ("board", board)]
+    facts += [fact for fact in extras if fact[1]] + [("running", leaf) for leaf in unit["tree"]]
     return "\n\n".join([_table(facts), *hate, stats])
 
 

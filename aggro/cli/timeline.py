@@ -17,8 +17,10 @@ _TEMPLATES = {
     "swing": "{who} swings at {target}",
     "command": "{who} is told to {op}",
     "cast_end": "{who}'s cast of {skill} ends: {outcome}",
-    "cooldown": "{who}'s {skill} is ready in {seconds:g} s",
-    "evade": "{target} evades {source}, being on its way home",
+    "projectile": "{who}'s {skill} flies to {to}, for {seconds:g} s",
+    "immune": "{target} is immune to {source}'s {what}",
+    "trigger": "{who}'s {buff} triggers on {on}",
+    "evade": "{target} evades {source}",
     "buff_end": "{who} loses {buff}",
     "stat": "{who}'s {stat} goes from {old:.12g} to {new:.12g}",
     "revive": "{who} is alive again at {at}",
@@ -39,6 +41,9 @@ _RETARGET_CAUSES = {
     "help": "it answers a call for help, H21.5",
     "rally": "it answers a rally, H21.5",
     "taunt": "a furious taunt, H21.5",
+    "timed_taunt": "it is taunted",
+    "fixate": "it fixates",
+    "fixate_ended": "its fixation ended",
 }
 
 
@@ -73,9 +78,17 @@ def _describe(event: Event) -> str:
         case "state":
             return f"{who} {_STATES[event['state']]}"
         case "cast":
-            on = "" if event["target"] == who else f" on {event['target']}"
+            on = "" if event["target"] == who else f" on {event['target'] or point(event['at'])}"
             takes = f", taking {event['seconds']:g} s" if event["seconds"] else ""
-            return f"{who} casts {event['skill']}{on}{takes}"
+            return f"{who} {event.get('stage', 'cast')}s {event['skill']}{on}{takes}"
+        case "cooldown":
+            return f"{who}'s {event['skill'] or 'next skill'} is ready in {event['seconds']:g} s"
+        case "phase":
+            return (
+                f"{who} enters the phase {event['phase']}"
+                if event["phase"]
+                else f"{who}'s phases are over"
+            )
         case "buff":
             stacks = f" x{event['stacks']}" if event["stacks"] > 1 else ""
             return f"{who} gains {event['buff']}{stacks} from {event['source']}"

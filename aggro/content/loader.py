@@ -8,13 +8,14 @@ from aggro.content.problems import ContentError, Place, Problem
 from aggro.content.schema import ContentFile
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
+from aggro.extensions import Extensions
 from combat.definitions import Content
 from protocol.errors import quote
 
 
-def load_content(path: Path) -> Content:
+def load_content(path: Path, extensions: Extensions | None = None) -> Content:
     document = Document(str(path), read_sections(path))
-    return Compiler(document, validate(document, ContentFile)).finish()
+    return Compiler(document, validate(document, ContentFile), extensions or Extensions()).finish()
 
 
 def read_sections(path: Path) -> Mapping:

@@ -1,65 +1,68 @@
-"""The content format: every key, with its type, range and default."""
+"""The content format: every section, with its keys' types, ranges and defaults."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import Field
 
-from combat.definitions import Control, School, Targets, UnitKind
+from aggro.content.ability_schema import Buff, Modifier, Node, Skill
+from aggro.content.fields import (
+    AS_INT,
+    Amount,
+    Count,
+    Id,
+    Interval,
+    Metres,
+    Real,
+    Record,
+    Seconds,
+    Whole,
+)
+from combat.definitions import UnitKind
 from combat.rounding import MAX_AMOUNT
-from combat.ticks import TICK_SECONDS
-from protocol.values import MAX_COORDINATE, Flag, Name, Position
+from protocol.values import Flag, Position
 
-MAX_SECONDS = 365 * 24 * 3600
-
-
-def _number_as_text(value: object) -> object:
-    return str(value) if type(value) in (int, float) else value
-
-
-def _whole_real_as_int(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-AS_TEXT = BeforeValidator(_number_as_text)
-_AS_INT = BeforeValidator(_whole_real_as_int)
-
-Id = Annotated[Name, AS_TEXT]
-FormulaText = Annotated[str, Field(strict=True), AS_TEXT]
-Real = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
-Amount = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=MAX_AMOUNT)]
-Metres = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=4 * MAX_COORDINATE)]
-Seconds = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=MAX_SECONDS)]
-Interval = Annotated[float, Field(strict=True, ge=TICK_SECONDS, le=MAX_SECONDS)]
-Whole = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT), _AS_INT]
-Count = Annotated[int, Field(strict=True, ge=1, le=10_000), _AS_INT]
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_means_default(cls, data: Any) -> Any:
-        if isinstance(data, dict) and None in data.values():
-            known = cls.model_fields
-            return {k: v for k, v in data.items() if v is not None or k not in known}
-        return {} if data is None else data
+Margin = Annotated[float, Field(strict=True, ge=100, le=MAX_AMOUNT)]
 
 
 class HateOptions(Record):
+    preset: Literal["default", "trinity"] | None = None
     initial: Whole = 100
-    cap: Annotated[int, Field(strict=True, ge=2, le=MAX_AMOUNT), _AS_INT] = 65535
+    cap: Annotated[int, Field(strict=True, ge=2, le=MAX_AMOUNT), AS_INT] = 65535
     table_size: Count = 20
     when_full: Literal["refuse", "replace_lowest"] = "refuse"
-    switch_percent: Annotated[float, Field(strict=True, ge=100, le=MAX_AMOUNT)] = 110
+    switch_percent: Margin = 110
+    switch_percent_ranged: Margin | None = None
     switch_against: Literal["second", "current"] = "second"
     idle_seconds: Interval = 10
+    idle_pauses: Flag = False
     return_seconds: Seconds = 30
+    heal_percent: Amount = 100
+    heal_split: Flag = False
+    evade_refused: Flag = False
+
+    def over(self, base: "HateOptions") -> "HateOptions":
+        """These options where they were written, then their preset's, then the base's."""
+        preset = {key: getattr(DEFAULT_HATE, key) for key in _TRINITY} if self.preset else {}
+        preset = _TRINITY if self.preset == "trinity" else preset
+        return base.model_copy(update=preset | self.model_dump(exclude_unset=True))
+
+
+DEFAULT_HATE = HateOptions()
+_TRINITY = {
+    "switch_against": "current",
+    "switch_percent": 110,
+    "switch_percent_ranged": 130,
+    "heal_percent": 50,
+    "heal_split": True,
+    "idle_pauses": True,
+    "evade_refused": True,
+}
 
 
 class Rules(Record):
     linger_seconds: Seconds = 0
-    hate: HateOptions = Field(default_factory=HateOptions)
+    global_cooldown: Seconds = 0
+    hate: HateOptions = DEFAULT_HATE
 
 
 class Faction(Record):
@@ -68,66 +71,12 @@ class Faction(Record):
 
 class Stat(Record):
     grants: dict[Id, Real] = Field(default_factory=dict)
-
-
-class Modifier(Record):
-    to: Id
-    add: Real = 0
-    percent: Real = 0
+    min: Real | None = None
+    max: Real | None = None
 
 
 class Item(Record):
     modifiers: list[Modifier] = Field(default_factory=list)
-
-
-class Effect(Record):
-    damage: FormulaText | None = None
-    school: School = "physical"
-    heal: FormulaText | None = None
-    buff: Id | None = None
-    reduce_hate: FormulaText | None = None
-    drop_hate: Literal[True] | None = None
-    furious_taunt: Literal[True] | None = None
-    call_help: Metres | None = None
-    rally: Literal[True] | None = None
-
-    @model_validator(mode="after")
-    def _one_verb(self) -> Self:
-        if len(self.model_fields_set - {"school"}) != 1:
-            verbs = ", ".join(key for key in Effect.model_fields if key != "school")
-            raise ValueError(f"an effect has exactly one of {verbs}")
-        if "school" in self.model_fields_set and self.damage is None:
-            raise ValueError("only damage has a school")
-        return self
-
-
-class Buff(Record):
-    duration: Interval | None = None
-    max_stacks: Count = 1
-    modifiers: list[Modifier] = Field(default_factory=list)
-    period: Interval | None = None
-    effects: list[Effect] = Field(default_factory=list)
-    hidden: Flag = False
-    shield: Whole = 0
-    reflect_percent: Amount = 0
-    extra_damage_percent: Amount = 0
-    control: Control | None = None
-
-    @model_validator(mode="after")
-    def _effects_need_a_period(self) -> Self:
-        if self.effects and self.period is None:
-            raise ValueError("a buff's effects run each period, so it needs a 'period'")
-        return self
-
-
-class Skill(Record):
-    targets: Targets = "enemy"
-    range: Metres = 30
-    cast_time: Seconds = 0
-    cooldown: Seconds = 0
-    cost: Amount = 0
-    hate: Amount = 0
-    effects: list[Effect] = Field(default_factory=list)
 
 
 class UnitOptions(Record):
@@ -136,12 +85,17 @@ class UnitOptions(Record):
     growth: dict[Id, Real] = Field(default_factory=dict)
     equipment: list[Id] = Field(default_factory=list)
     skills: list[Id] = Field(default_factory=list)
+    skill_levels: dict[Id, Count] = Field(default_factory=dict)
+    buffs: list[Id] = Field(default_factory=list)
+    immune: list[Id] = Field(default_factory=list)
     aggressive: Flag = False
     sight: Metres = 10
     leash: Metres = 40
     answers_help: Flag = True
     respawn: Seconds = 30
-    hate: HateOptions = HateOptions()
+    hate: HateOptions = DEFAULT_HATE
+    ai: list[Node] = Field(default_factory=list)
+    idle_ai: list[Node] = Field(default_factory=list)
 
 
 class Unit(UnitOptions):
@@ -162,6 +116,8 @@ class Zone(Record):
     view: Metres = 30
     entries: dict[Id, Position] = Field(default_factory=dict)
     spawns: list[Spawn] = Field(default_factory=list)
+    instanced: Flag = False
+    empty_seconds: Interval = 60
 
 
 class ContentFile(Record):
@@ -173,4 +129,5 @@ class ContentFile(Record):
     items: dict[Id, Item] = Field(default_factory=dict)
     buffs: dict[Id, Buff] = Field(default_factory=dict)
     skills: dict[Id, Skill] = Field(default_factory=dict)
+    trees: dict[Id, Node] = Field(default_factory=dict)
     zones: dict[Id, Zone] = Field(default_factory=dict)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from aggro.content.document import Document
+from aggro.content.fields import keys_of
 from aggro.content.problems import ContentError, Problem
 from protocol.codec import NOT_A_PAIR, plain_cause
 from protocol.errors import quote, unknown
@@ -48,7 +49,7 @@ def _keys_at(model: type[BaseModel], route: tuple[str | int, ...]) -> list[str]:
         model, containers = found
         for _ in range(containers):
             next(steps, None)
-    return list(model.model_fields)
+    return keys_of(model)
 
 
 def _record_within(annotation: Any) -> tuple[type[BaseModel], int] | None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 
-DEMO_WORLD = _HERE / "world.yaml"
+DEMO_WORLD = _HERE / "world"
 BRAWLER = _HERE / "brawler.py"
+DUNGEON = _HERE / "dungeon.py"
 PARTY = {"tank": _HERE / "tank.py", "healer": _HERE / "healer.py", "mage": _HERE / "damage.py"}

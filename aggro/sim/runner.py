@@ -1,5 +1,6 @@
 """Plays a scenario's steps against a world."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,8 @@ from actors import orders
 from actors.snapshot import snapshot, snapshot_world
 from actors.trace import Listener, TraceEvent
 from actors.unit import Unit
-from actors.world import World
+from actors.world import DEFAULT_INSTANCE, World
+from aggro.extensions import load_extensions
 from aggro.sim.expectations import Miss, differences
 from aggro.sim.scenario import Scenario, load_scenario
 from aggro.sim.schema import Step
@@ -34,8 +36,14 @@ class Simulation:
     misses: list[Miss]
 
 
-def simulate(scenario: str | PathLike[str], *, seed: int = 0, check: bool = True) -> Simulation:
-    """Run a scenario file.
+def simulate(
+    scenario: str | PathLike[str],
+    *,
+    seed: int = 0,
+    extend: Iterable[str | PathLike[str]] = (),
+    check: bool = True,
+) -> Simulation:
+    """Run a scenario file, with the extension files in `extend`.
 
     Raises ContentError if it is broken, and ExpectationError if an expectation is missed, unless
     `check` is false.
@@ -46,7 +54,7 @@ def simulate(scenario: str | PathLike[str], *, seed: int = 0, check: bool = True
     def keep(event: TraceEvent) -> None:
         events.append(orjson.loads(orjson.dumps(event)))
 
-    runner = Runner(load_scenario(Path(scenario)), seed, keep)
+    runner = Runner(load_scenario(Path(scenario), load_extensions(extend)), seed, keep)
     misses = runner.run()
     if misses and check:
         raise ExpectationError("\n".join(str(miss) for miss in misses))
@@ -91,15 +99,21 @@ class Runner:
     def _order(self, index: int, step: Step, unit: Unit) -> object:
         if step.cast is not None:
             target = None if step.target is None else self._present(step.target).id
-            return orders.CastAny(self._scenario.casts[index], target)
+            skill = self._scenario.casts[index]
+            if step.level is None:
+                skill = unit.presence.type.skills.get(skill.id, skill)
+            return orders.CastAny(skill, target, step.at)
+        if step.release:
+            return commands.Release()
         if step.attack is not None:
             return commands.Attack(target=self._present(step.attack).id)
         if step.move is not None:
             return commands.Move(to=step.move)
         if step.teleport is not None:
-            return orders.Relocate(step.zone or unit.zone.id, step.teleport)
+            zone = self.world.zone(step.zone or unit.zone.id, DEFAULT_INSTANCE)
+            return orders.Relocate(zone.id, step.teleport)
         if step.buff is not None:
-            return orders.GiveBuff(self.world.content.buffs[step.buff])
+            return orders.GiveBuff(self.world.content.buffs[step.buff, 1])
         if step.unbuff is not None:
             return orders.TakeBuff(step.unbuff)
         if step.logout:
@@ -115,7 +129,7 @@ class Runner:
     def _present(self, label: str) -> Unit:
         unit = self._find(label)
         if unit is None:
-            raise Refusal("unknown_target", f"{quote(label)} has left")
+            raise Refusal("unknown_target", f"{quote(label)} is not here")
         return unit
 
     def _check(self, index: int, step: Step) -> None:

@@ -10,6 +10,7 @@ from aggro.content.loader import merge, read_sections
 from aggro.content.problems import ContentError, Place, Problem
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
+from aggro.extensions import Extensions
 from aggro.sim.schema import Expectation, ScenarioFile, Step
 from combat.definitions import Content, Skill, Spawn
 from protocol.errors import Refusal, quote
@@ -26,10 +27,10 @@ class Scenario:
     casts: dict[int, Skill]
 
 
-def load_scenario(path: Path) -> Scenario:
+def load_scenario(path: Path, extensions: Extensions | None = None) -> Scenario:
     document = _read(path)
     file = validate(document, ScenarioFile)
-    compiler = Compiler(document, file)
+    compiler = Compiler(document, file, extensions or Extensions())
     scene = _scene(compiler, file)
     casts = _casts(compiler, file)
     # Names are checked only in content that is sound, since they depend on its spawns.
@@ -39,7 +40,7 @@ def load_scenario(path: Path) -> Scenario:
     for index, step in enumerate(file.steps):
         if index and step.t < file.steps[index - 1].t:
             message = f"{step.t:g} comes before the step above, at {file.steps[index - 1].t:g}"
-            compiler.complain(("steps", index, "t"), message)
+            compiler.check.complain(("steps", index, "t"), message)
         _check_step(compiler, world, step, ("steps", index))
     return Scenario(document, compiler.finish(), scene, file.steps, casts)
 
@@ -64,27 +65,27 @@ def _scene(compiler: Compiler, file: ScenarioFile) -> list[tuple[str, Spawn]]:
         zone = written.zone or next(iter(zones))
         spawn = compiler.spawn(written, name, route)
         if written.name not in (None, name):
-            compiler.complain((*route, "name"), "in a scene, the key is the name")
-        if compiler.known("zone", zone, zones, (*route, "zone")) and spawn:
+            compiler.check.complain((*route, "name"), "in a scene, the key is the name")
+        if compiler.check.known("zone", zone, zones, (*route, "zone")) and spawn:
             if any(other.name == name for other in zones[zone].spawns):
-                compiler.complain(route, f"the zone {zone} already has a unit of this name")
+                compiler.check.complain(route, f"the zone {zone} already has a unit of this name")
             scene.append((zone, spawn))
     return scene
 
 
 def _casts(compiler: Compiler, file: ScenarioFile) -> dict[int, Skill]:
-    skills, casts = compiler.content.skills, {}
+    abilities, casts = compiler.abilities, {}
     # Skills that are written alike are one skill, and so share a cooldown.
     inline_ids: dict[str, str] = {}
     for index, step in enumerate(file.steps):
-        route = ("steps", index, "cast")
+        route, level = ("steps", index, "cast"), step.level or 1
         if isinstance(step.cast, str):
-            if compiler.known("skill", step.cast, skills, route):
-                casts[index] = skills[step.cast]
+            if compiler.check.known("skill", step.cast, file.skills, route):
+                casts[index] = abilities.named_skill(step.cast, level)
         elif step.cast is not None:
             new_id = f"inline/{len(inline_ids) + 1}"
-            id_ = inline_ids.setdefault(step.cast.model_dump_json(), new_id)
-            casts[index] = compiler.skill(id_, step.cast, route)
+            id_ = inline_ids.setdefault(step.cast.model_dump_json(warnings=False), new_id)
+            casts[index] = abilities.skill(id_, step.cast, level, route)
     return casts
 
 
@@ -94,9 +95,9 @@ def _check_step(compiler: Compiler, world: World, step: Step, route: Route) -> N
         _check_label(compiler, world, getattr(step, key), (*route, key))
     for key in ("buff", "unbuff"):
         if buff := getattr(step, key):
-            compiler.known("buff", buff, content.buffs, (*route, key))
+            compiler.check.known("buff", buff, compiler.abilities.file.buffs, (*route, key))
     if step.zone is not None:
-        compiler.known("zone", step.zone, content.zones, (*route, "zone"))
+        compiler.check.known("zone", step.zone, content.zones, (*route, "zone"))
     for label, expectation in (step.expect or {}).items():
         _check_label(compiler, world, label, (*route, "expect", label))
         if expectation is not None:
@@ -105,15 +106,21 @@ def _check_step(compiler: Compiler, world: World, step: Step, route: Route) -> N
 
 def _check_expectation(compiler: Compiler, expectation: Expectation, route: Route) -> None:
     for stat in expectation.stats or ():
-        compiler.known("stat", stat, compiler.stats, (*route, "stats", stat))
+        compiler.check.known("stat", stat, compiler.stats, (*route, "stats", stat))
     for field, value in expectation:
-        if value is None and field in expectation.model_fields_set and field != "target":
-            compiler.complain((*route, field), "needs a value")
+        if (
+            value is None
+            and field in expectation.model_fields_set
+            and field not in ("target", "phase")
+        ):
+            compiler.check.complain((*route, field), "needs a value")
 
 
 def _check_label(compiler: Compiler, world: World, label: str | None, route: Route) -> None:
-    if label is not None:
+    # A summon, named like `wolf-3`, is not there at the start.
+    unit, _, number = (label or "").rpartition("/")[2].rpartition("-")
+    if label is not None and not (number.isdigit() and unit in compiler.abilities.summoned):
         try:
             world.find(label)
         except Refusal as refusal:
-            compiler.complain(route, refusal.message)
+            compiler.check.complain(route, refusal.message)

@@ -4,13 +4,26 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
-from aggro.content.schema import AS_TEXT, ContentFile, Id, Real, Record, Skill, Spawn, Whole
+from aggro.content.ability_schema import Skill
+from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Whole
+from aggro.content.schema import ContentFile, Spawn
 from protocol.events import State
 from protocol.values import Flag, Position, Text
 
 MAX_SCENARIO_SECONDS = 24 * 3600
 
-ACTIONS = ("cast", "attack", "move", "teleport", "logout", "kill", "revive", "buff", "unbuff")
+ACTIONS = (
+    "cast",
+    "release",
+    "attack",
+    "move",
+    "teleport",
+    "logout",
+    "kill",
+    "revive",
+    "buff",
+    "unbuff",
+)
 
 
 # A unit's name, or "zone/name" where zones share it.
@@ -34,7 +47,8 @@ class Expectation(BaseModel):
     hp: Whole | None = None
     mana: Whole | None = None
     at: Position | None = None
-    zone: Id | None = None
+    zone: Label | None = None
+    phase: Id | None = None
     target: Id | None = None
     hate: dict[Id, Whole] | None = None
     hated_by: list[Id] | None = None
@@ -46,6 +60,8 @@ class Step(Record):
     t: Annotated[float, Field(strict=True, ge=0, le=MAX_SCENARIO_SECONDS)]
     who: Label | None = None
     target: Label | None = None
+    at: Position | None = None
+    level: Count | None = None
     zone: Id | None = None
     cast: (
         Annotated[
@@ -54,6 +70,7 @@ class Step(Record):
         ]
         | None
     ) = None
+    release: Literal[True] | None = None
     attack: Label | None = None
     move: Position | None = None
     teleport: Position | None = None
@@ -74,8 +91,9 @@ class Step(Record):
             raise ValueError(f"{actions[0]!r} needs a 'who'")
         if not actions and (self.who or not (self.expect or self.snapshot)):
             raise ValueError(f"a step needs expect, snapshot, or one of {', '.join(ACTIONS)}")
-        if self.target is not None and self.cast is None:
-            raise ValueError("only 'cast' takes a 'target'")
+        for key in ("target", "at", "level"):
+            if key in self.model_fields_set and self.cast is None:
+                raise ValueError(f"only 'cast' takes {key!r}")
         if self.zone is not None and self.teleport is None:
             raise ValueError("only 'teleport' takes a 'zone'")
         return self

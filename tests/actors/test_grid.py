@@ -6,6 +6,9 @@ from hypothesis import strategies as st
 from actors.grid import Grid, cell_of
 from actors.presence import Presence
 from combat.definitions import Spawn
+from tests.support.arena import compile_content
+
+DUMMY = compile_content().content.units["dummy"]
 
 points = st.tuples(st.integers(-130, 130), st.integers(-130, 130))
 
@@ -15,7 +18,7 @@ points = st.tuples(st.integers(-130, 130), st.integers(-130, 130))
 def test_near_finds_exactly_what_a_full_search_does(positions, centre, radius):
     grid = Grid()
     for number, at in enumerate(positions):
-        unit = Presence(number, "u", Spawn(None, at))
+        unit = Presence(number, "u", Spawn(DUMMY, at))
         unit.cell = cell_of(*at)
         grid.add(unit)
     inside = [number for number, at in enumerate(positions) if math.dist(at, centre) <= radius]

@@ -6,8 +6,8 @@ import pytest
 
 from actors import orders
 from actors.messages import Accept, Assist, Clear, Death, Impact, Refuse
-from combat.definitions import Damage
-from combat.formula import Formula
+from combat.effects import Damage
+from combat.formula import Formula, Vocabulary
 
 ORDERS = 40
 
@@ -47,7 +47,9 @@ def test_a_heal_through_a_stale_link(each_order):
 def test_a_heal_through_an_old_link_does_not_count_in_the_next_fight(arena):
     a = arena().heroes("ab").dummies("m").hits("m", a=5)
     healed, monster = a.unit("a"), a.unit("m")
-    late = Assist(healed.id, healed.hated_by.links[monster.id], a.unit("b").source(), 50, "heal")
+    late = Assist(
+        healed.id, healed.hated_by.links[monster.id], a.unit("b").source(), 50, 0, 1, "heal"
+    )
     a.order("m", orders.Reset())
     a.hits("m", a=5).order("m", late)
     assert a.hate("m") == {"a": 5}
@@ -55,7 +57,7 @@ def test_a_heal_through_an_old_link_does_not_count_in_the_next_fight(arena):
 
 def blow(a, who, target):
     """A hit as it leaves the attacker, to be delivered later."""
-    effects = (Damage(Formula("40", []), "pure"),)
+    effects = (Damage(Formula("40", Vocabulary([])), "pure"),)
     attacker = a.unit(who)
     return Impact(
         attacker.id, a.unit(target).presence.life, attacker.source(), "x", effects, True, 0

@@ -18,22 +18,52 @@ BUFFS = {
     "stunned": {"duration": 1, "control": "stun"},
     "thorns": {"duration": 5, "reflect_percent": 50, "extra_damage_percent": 50, "shield": 30},
     "frail": {"duration": 2, "modifiers": [{"to": "max_hp", "percent": -90}]},
+    "stench": {"duration": 2, "aura": {"buff": "sick", "radius": 12, "affects": "enemy"}},
+    "sick": {"period": 0.5, "effects": [{"damage": 5}]},
+    "meek": {"modifiers": [{"to": "attack", "percent": -100}, {"to": "mana_cost", "add": 999}]},
     "renew": {"duration": 3, "period": 1, "effects": [{"heal": 20}]},
 }
 HARM = [
     *([{"damage": amount}] for amount in (0, 10, 45, 150, 5000)),
     *([{"buff": buff}] for buff in ("poison", "stunned", "frail")),
     [{"furious_taunt": True}],
+    [{"taunt": 1}],
+    [{"fixate": 1}, {"dash": 20}, {"interrupt": True}],
     [{"damage": 30}, {"reduce_hate": 20}],
     [{"damage": 30}, {"drop_hate": True}, {"damage": 5}],
 ]
-AID = [[{"heal": 50}], [{"buff": "renew"}], [{"buff": "thorns"}]]
+AID = [
+    [{"heal": 50}],
+    [{"buff": "renew"}],
+    [{"buff": "thorns"}],
+    [{"redirect_hate": 50, "duration": 2}],
+]
 OWN = [
     [{"call_help": 50}],
     [{"rally": True}],
     [{"drop_hate": True}],
     [{"reduce_hate": 40}],
     [{"buff": "hidden"}],
+    [{"buff": "stench"}],
+    [{"summon": "imp", "count": 2, "duration": 4}],
+    [{"summon": "imp", "pet": True}],
+]
+MANNERS = [
+    {},
+    {},
+    {"speed": 20},
+    {"area": {"circle": 8}},
+    {"channel": {"duration": 1, "period": 0.3}},
+]
+IMP = {"kind": "npc", "faction": "beasts", "stats": {"attack": 15, "max_hp": 40}}
+AI = [
+    {"cast": "zap", "target": "random", "every": 0.7},
+    {
+        "phases": [
+            {"name": "one"},
+            {"name": "two", "below": 90, "do": [{"summon": "imp"}, {"flee": 1}]},
+        ]
+    },
 ]
 
 anyone, monsters = st.sampled_from(EVERYONE), st.sampled_from(BEASTS + GUARDS)
@@ -42,9 +72,15 @@ spots = st.sampled_from([(0, 0), (6, 0), (0, 14), (-18, 0), (40, 0)])
 
 # One step is a volley: several actions enter the mailboxes, and then only some mail is handled.
 actions = st.one_of(
-    st.tuples(st.just("harm"), heroes, beasts, st.sampled_from(HARM), st.sampled_from([0, 60])),
-    st.tuples(st.just("harm"), heroes, beasts, st.sampled_from(HARM[:4]), st.just(0)),
-    st.tuples(st.just("harm"), beasts, heroes, st.sampled_from(HARM), st.just(0)),
+    st.tuples(
+        st.just("harm"),
+        heroes,
+        beasts,
+        st.sampled_from(HARM),
+        st.sampled_from([{"hate": 60}, *MANNERS]),
+    ),
+    st.tuples(st.just("harm"), heroes, beasts, st.sampled_from(HARM[:4]), st.just({})),
+    st.tuples(st.just("harm"), beasts, heroes, st.sampled_from(HARM), st.just({})),
     st.tuples(st.just("aid"), heroes, heroes, st.sampled_from(AID)),
     st.tuples(st.just("aid"), beasts, beasts, st.sampled_from(AID)),
     st.tuples(st.just("own"), anyone, st.sampled_from(OWN)),
@@ -63,15 +99,18 @@ class Fights(RuleBasedStateMachine):
         order=st.integers(0, 2**16),
         size=st.integers(1, 3),
         when_full=st.sampled_from(["refuse", "replace_lowest"]),
+        preset=st.sampled_from(["default", "trinity"]),
         against=st.sampled_from(["second", "current"]),
     )
-    def start(self, order, size, when_full, against):
+    def start(self, order, size, when_full, preset, against):
         hate = {"table_size": size, "when_full": when_full, "switch_against": against, "cap": 200}
         self.arena = Arena(
             seed=order,
             shuffle=Random(order),
-            hate=hate | {"initial": 40, "idle_seconds": 2, "return_seconds": 3},
+            hate=hate | {"preset": preset, "initial": 40, "idle_seconds": 2, "return_seconds": 3},
             buffs=BUFFS,
+            units={"imp": IMP},
+            skills={"zap": {"cast_time": 0.3, "effects": [{"damage": 9}]}},
             zones={"field": {}, "cave": {}},
         )
         self.world = self.arena.world
@@ -86,6 +125,7 @@ class Fights(RuleBasedStateMachine):
             return
         unit, at = ("runner", (5, 0)) if name in BEASTS else ("guard", (0, 12))
         keys = {"aggressive": name in "mg", "team": unit, "leash": 25, "respawn": 2}
+        keys["ai"] = AI if name in "mh" else []
         self.arena.add(name, unit, at, stats=stats, **keys)
 
     @rule(volley=st.lists(actions, min_size=1, max_size=6), handled=st.integers(0, 25))
@@ -102,8 +142,8 @@ class Fights(RuleBasedStateMachine):
     def perform(self, verb, who, *rest):
         a = self.arena
         match verb, rest:
-            case "harm", (target, effects, hate):
-                a.cast(who, target, *effects, hate=hate, range=60)
+            case "harm", (target, effects, manner):
+                a.cast(who, target, *effects, range=60, **manner)
             case "aid", (target, effects):
                 a.cast(who, target, *effects, targets="ally", range=60)
             case "own", (effects,):
@@ -157,17 +197,19 @@ class Fights(RuleBasedStateMachine):
         world.messages_per_tick = 5000
         for unit in world.units.values():
             unit.zone.sight.remove_observer(unit.presence)
-        pacifist = self.arena.compiler.content.buffs["stunned"]
-        for _ in range(16):
+        for unit in world.units.values():
+            unit.actor_ref.tell(orders.TakeBuff("thorns"))
+        for _ in range(20 * 20):
             for unit in world.units.values():
-                unit.actor_ref.tell(orders.GiveBuff(pacifist))
-                unit.actor_ref.tell(orders.TakeBuff("thorns"))
-            for _ in range(19):
-                world.advance()
+                if unit.presence.in_play and "meek" not in unit.body.buffs.stacks():
+                    unit.actor_ref.tell(orders.GiveBuff(world.content.buffs["meek", 1]))
+            world.advance()
         check_settled(world)
         for unit in world.units.values():
             allowed = ("idle", "dead") if unit.name in PLAYERS else ("idle",)
             assert unit.presence.state in allowed
+            assert unit.presence.owner in (None, *world.units)
+            assert "sick" not in unit.body.buffs.stacks()
 
 
 TestFights = Fights.TestCase

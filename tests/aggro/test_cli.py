@@ -130,7 +130,7 @@ def test_admin_for_people_and_for_programs(short_dir, url):
         "1e3 is idle at (-500, -7.5) in meadow\n"
     )
     assert re.search(r"^1e3 +guard +npc +meadow +idle +2000/2000", admin("units"), re.MULTILINE)
-    assert re.search(r"^monsters +9$", admin("stats"), re.MULTILINE)
+    assert re.search(r"^monsters +12$", admin("stats"), re.MULTILINE)
     with running(
         short_dir, "admin", "watch", "--unit=1e3", "--kind=teleport", "--count=1"
     ) as watch:
@@ -168,6 +168,6 @@ def test_the_demo_has_bots_fighting_and_stops_cleanly(short_dir):
         assert url_in(demo.stdout.readline()).endswith("/play")
         assert any("alpha targets tank" in line for line in demo.stdout)
         stats = orjson.loads(run(short_dir, "admin", "--json", "stats").stdout)
-        assert (stats["players"], stats["connections"], stats["crashes"]) == (5, 5, 0)
+        assert (stats["players"], stats["connections"], stats["crashes"]) == (9, 9, 0)
         demo.send_signal(signal.SIGINT)
         assert (demo.wait(10), "Traceback" in demo.stderr.read()) == (0, False)

@@ -67,6 +67,9 @@ def test_another_encoding_is_named(load):
         load("skills:\n  火球: {}\n", "gbk")
 
 
+TREE_BOMB = "trees:\n  t0: {wait: 1}\n" + "".join(
+    f"  t{n + 1}: {{sequence: [tree: t{n}, tree: t{n}]}}\n" for n in range(30)
+)
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 
 
@@ -111,9 +114,30 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("buffs: {b: {period: 0}}", "buffs.b.period: should be greater than or equal to 0.05"),
         ("skills: {s: {effects: [buff: b]}}", "skills.s.effects.0.buff: unknown buff 'b'"),
         ("skills: {s: {effects: [{heal: 1, damage: 1}]}}", "an effect has exactly one of"),
-        ("skills: {s: {effects: [{heal: 1, school: pure}]}}", "only damage has a school"),
+        ("skills: {s: {effects: [{heal: 1, school: pure}]}}", "'school' does not go with 'heal'"),
         ("skills: {s: {effects: [damge: 1]}}", "did you mean 'damage'?"),
         ("skills: {s: {effects: [damage: caster.atk]}}", "unknown name 'caster.atk'"),
+        ("stats: {armor: {min: 5, max: 4}}", "stats.armor.max: should be at least the minimum"),
+        ("items: {i: {modifiers: [{to: armor, school: magic}]}}", "can be filtered by school"),
+        ("skills: {s: {cost: [1, -1]}}", "skills.s.cost.1: should be greater than or equal to 0"),
+        ("skills: {s: {effects: [dispel: stnu]}}", "unknown tag 'stnu'; did you mean 'stun'?"),
+        ("skills: {s: {effects: [resurrect: 50]}}", "needs 'targets: dead_ally'"),
+        ("skills: {s: {targets: ground, effects: [heal: 1]}}", "needs an 'area'"),
+        ("skills: {s: {area: {circle: 1, angle: 9}}}", "'angle' does not go with 'circle'"),
+        ("skills: {s: {channel: {duration: 1, period: 2}}}", "longer than its duration"),
+        ("skills: {s: {stages: [cast: s]}}", "a skill's stages cannot cast"),
+        ("buffs: {b: {aura: {buff: b, radius: 1}}}", "cannot give a buff that has an aura"),
+        ("trees: {t: {sequence: [tree: t]}}", "the tree t contains itself"),
+        (TREE_BOMB, "a tree may have at most 2000 nodes"),
+        (UNIT + "    ai: [{wait: 1, evry: 2}]", "w.yaml:6: units.u.ai.0: unknown key 'evry'; did"),
+        (UNIT + "    ai: [sequence: [whlie: 1]]", "did you mean 'while'?"),
+        (UNIT + "    ai: [{wait: 1, flee: 1}]", "but this has wait and flee"),
+        (UNIT + "    ai: [cast: zap]", "units.u.ai.0.cast: unknown skill 'zap'"),
+        (UNIT + "    ai: [summon: v]", "unknown unit 'v'"),
+        (UNIT + "    ai: [set: {rage: 1}, if: board.rgae]", "did you mean 'board.rage'?"),
+        (UNIT + "    ai: [if: target.hp]", "unknown name 'target.hp'"),
+        (UNIT + "    ai: [phases: [name: a, name: b]]", "every phase but the first begins"),
+        (UNIT.replace("monster", "player") + "    ai: [wait: 1]", "a player has no AI"),
         ("zones: {z: {spawns: [{unit: u, at: [0, 0]}]}}", "unknown unit 'u'"),
         ("zones: {z: {entries: {e: [1]}}}", "zones.z.entries.e: should be a pair of numbers"),
         (UNIT + "zones: {z: {spawns: [{unit: u, at: [0, 0], kind: player}]}}", "players join"),

@@ -1,6 +1,6 @@
 import pytest
 
-from combat.formula import Figures, Formula, FormulaError, Scope
+from combat.formula import Figures, Formula, FormulaError, Scope, Vocabulary
 from combat.modifiers import Groups
 from combat.stats import Sheet
 
@@ -11,7 +11,7 @@ SCOPE = Scope(
 
 
 def evaluate(text):
-    return Formula(text, ["attack", "力量"]).evaluate(SCOPE)
+    return Formula(text, Vocabulary(["attack", "力量"])).evaluate(SCOPE)
 
 
 @pytest.mark.parametrize(

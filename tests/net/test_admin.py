@@ -74,6 +74,16 @@ async def test_teleport_within_and_between_zones(admin, join):
     assert (await admin.request("teleport", name="ann", to=[1, 2]))["zone"] == "cave"
 
 
+async def test_teleport_into_an_instance(start, stack):
+    server = await start(zones={"field": {}, "tomb": {"instanced": True}})
+    admin = await stack.enter_async_context(connect_admin(server.admin_path))
+    await admin.request("spawn", unit="wolf", at=[0, 0], name="w")
+    with pytest.raises(Refusal, match="tomb has instances: name one"):
+        await admin.request("teleport", name="w", zone="tomb")
+    await admin.request("teleport", name="w", zone="tomb", instance="red")
+    assert (await admin.request("inspect", name="tomb:red/w"))["zone"] == "tomb:red"
+
+
 async def test_set_hate_and_reset(admin, join):
     ann, bob = await join("ann"), await join("bob")
     for target, value, chosen in [("ann", 100, "ann"), ("bob", 110, "ann"), ("ann", 0, "bob")]:

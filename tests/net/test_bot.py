@@ -5,7 +5,7 @@ import pytest
 import aggro
 from aggro.content.loader import load_content
 from aggro.crew import Crew, Member, load_script
-from aggro.demo import BRAWLER, DEMO_WORLD, PARTY
+from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 
 
 async def test_the_view_follows_a_fight_as_the_server_sees_it(join, admin):
@@ -107,6 +107,50 @@ async def test_the_party_scripts_clear_the_camp(start):
     }
     bitten = [e["target"] for e in events if e["ev"] == "swing" and e["who"] == "alpha"]
     assert bitten.count("tank") >= 0.8 * len(bitten)
+
+
+async def raid(start, size, seed):
+    server = await start(load_content(DEMO_WORLD), seed=seed)
+    events = []
+    server.world.trace.listeners.append(events.append)
+    script = load_script(DUNGEON)
+    crew = Crew([Member(script, aggro.Bot(server.url, name=f"p{n}", index=n)) for n in range(size)])
+    await crew.run()
+    return crew, events
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door(start, seed):
+    crew, events = await raid(start, 7, seed)
+    assert [member.status for member in crew.members] == ["finished"] * 4 + ["failed"] * 3
+    assert crew.failures()[0].endswith("the party wiped")
+    assert len({member.bot.zone for member in crew.members}) == 2
+    won, lost = (crew.members[n].bot.find("king") for n in (0, 4))
+    assert (won.alive, lost.hp, lost.phase) == (False, 9000, None)
+    assert {e["phase"] for e in events if e["ev"] == "phase"} == {
+        "awake",
+        "summoning",
+        "frenzy",
+        None,
+    }
+    dead = {e["who"] for e in events if e["ev"] == "death"}
+    assert {name for name in dead if name[0] == "p"} == {"p4", "p5", "p6"}
+
+
+async def test_ground_casts_charges_and_pets_over_the_wire(start):
+    url = (await start(load_content(DEMO_WORLD))).url
+    async with aggro.Bot(url) as mage, aggro.Bot(url) as hunter:
+        await mage.join("mage", "mage")
+        await mage.cast("ice_lance", "boar-1")
+        assert not mage.ready("firebolt")
+        await asyncio.sleep(1)
+        await mage.release()
+        assert 160 <= (await mage.wait_for("damage", skill="ice_lance"))["amount"] <= 340
+        await mage.cast("blizzard", at=(-13, -7))
+        assert await mage.wait_for("buff", buff="chilled", id=mage.find("boar-4"))
+        await hunter.join("hunter", "fighter")
+        await hunter.cast("call_hound")
+        assert hunter.find("hound-1").owner == hunter.me.id
 
 
 async def test_the_default_bot_kills_something(start):

@@ -76,7 +76,7 @@ async def test_from_join_to_a_kill(client):
     )
     events = await client.until("death")
     hit = {"ev": "damage", "source": you, "target": target, "skill": "strike", "amount": 40}
-    assert hit | {"hp": 160} in events
+    assert hit | {"old_hp": 200, "hp": 160} in events
     assert {"ev": "target", "id": target, "target": you} in events
     assert {"ev": "move", "id": target, "at": [8, 0], "to": [5, 0], "speed": 5} in events
     assert {"ev": "death", "id": target, "source": you} in events

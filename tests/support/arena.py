@@ -12,6 +12,7 @@ from aggro.content.compiler import Compiler
 from aggro.content.document import Document
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
+from aggro.extensions import Extensions
 from combat.ticks import to_ticks
 from protocol import commands
 from tests.support.wire import check_event
@@ -20,10 +21,12 @@ CASES = Path(__file__).parent.parent / "cases"
 _SHARED = read_yaml(CASES / "arena.yaml")
 
 
-def compile_content(**sections):
+def compile_content(extensions=None, **sections):
     root = {key: {**_SHARED.get(key, {}), **sections.get(key, {})} for key in _SHARED | sections}
     document = Document("test", root)
-    compiler = Compiler(document, validate(document, schema.ContentFile))
+    compiler = Compiler(
+        document, validate(document, schema.ContentFile), extensions or Extensions()
+    )
     compiler.finish()
     return compiler
 
@@ -47,7 +50,7 @@ class Arena:
         spawn = self.compiler.spawn(schema.Spawn(unit=unit, at=at, **overrides), name, ())
         self.compiler.finish()
         feed = self._feeds[name] = Feed() if client else None
-        self.world.spawn(spawn, self.world.zone(zone), feed)
+        self.world.spawn(spawn, self.world.zone(zone, "1"), feed)
         self._settle()
         return self
 
@@ -71,14 +74,18 @@ class Arena:
         refusal = None if self.hold else answer.get()
         return refusal and refusal.code
 
-    def cast(self, who, target, *effects, skill=None, **keys):
+    def cast(self, who, target, *effects, skill=None, at=None, **keys):
         if skill is None:
-            keys.setdefault("targets", "enemy" if target else "self")
-            made = self.compiler.skill("inline", schema.Skill(effects=list(effects), **keys), ())
+            keys.setdefault("targets", "enemy" if target else "ground" if at else "self")
+            made = self.compiler.abilities.skill(
+                "inline", schema.Skill(effects=list(effects), **keys), 1, ()
+            )
             self.compiler.finish()
         else:
-            made = self.world.content.skills[skill]
-        return self.order(who, orders.CastAny(made, target and self.unit(target).id))
+            made = (
+                self.unit(who).presence.type.skills.get(skill) or self.world.content.skills[skill]
+            )
+        return self.order(who, orders.CastAny(made, target and self.unit(target).id, at))
 
     def hit(self, who, target, amount, **keys):
         return self.cast(who, target, {"damage": amount}, **keys)
@@ -101,7 +108,7 @@ class Arena:
         return self.order(who, orders.Relocate(zone or self.unit(who).zone.id, to))
 
     def buff(self, who, buff):
-        return self.order(who, orders.GiveBuff(self.world.content.buffs[buff]))
+        return self.order(who, orders.GiveBuff(self.world.content.buffs[buff, 1]))
 
     def unbuff(self, who, buff):
         return self.order(who, orders.TakeBuff(buff))
@@ -197,7 +204,12 @@ def check_settled(world):
         assert all(entry.unit in unit.zone.units for entry in table.ranking)
         if table.target:
             assert me.has_in_leash(world.units[table.target.unit].presence)
-            assert world.tick < table.idle_deadline_tick
-            if table.target.value < table.top_value and table.rules.switch_against == "second":
+            assert table.idle.paused or table.idle.ticks_left(world.tick) > 0
+            by_margin = not table.holds and not table.rules.ranged_switch_ratio
+            if (
+                by_margin
+                and table.target.value < table.top_value
+                and table.rules.switch_against == "second"
+            ):
                 assert table.top_value <= table.second_value * table.rules.switch_ratio
     assert hates == hated

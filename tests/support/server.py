@@ -55,8 +55,8 @@ def start(stack, short_dir, caplog):
         assert not [record for record in caplog.get_records("call") if record.exc_info]
         check_settled(world)
 
-    async def start(content=None, *, guests=True, checked=True, **sections):
-        world = World(content or compile_content(**SECTIONS | sections).content, 1)
+    async def start(content=None, *, seed=1, guests=True, checked=True, **sections):
+        world = World(content or compile_content(**SECTIONS | sections).content, seed)
         world.populate()
         if checked:
             stack.callback(check, world)

@@ -1,0 +1,191 @@
+"""One running behaviour tree, and the unit as that tree sees it: a combat.tree_agent.Agent."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import math
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import TYPE_CHECKING
+
+from actors.custom import run_node
+from actors.launch import Cast, release
+from actors.presence import Presence
+from actors.selectors import select
+from combat.definitions import Skill
+from combat.formula import Formula, FormulaError, Scope
+from combat.geometry import Point, to_edge, within
+from combat.ticks import TICKS_PER_SECOND
+from combat.tree import ANY_EVENT, Node, Wait
+from combat.tree_agent import Selector
+from protocol.errors import Refusal
+from protocol.values import MAX_COORDINATE
+
+if TYPE_CHECKING:
+    from actors.unit import Unit
+
+logger = logging.getLogger("aggro.rules")
+
+
+class TreeRun:
+    def __init__(self, unit: Unit, tree: Node, cast: Cast | None) -> None:
+        """`cast` is the cast whose stages these are, and None for the unit's AI."""
+        self.cooldowns: dict[object, int] = {}
+        self.wait = Wait(("start",))
+        self.due_tick: float = unit.runtime.tick
+        self.over = False
+        self._unit = unit
+        self._cast = cast
+        self._steps = tree.run(self)
+        self._running = False
+        self._retry_ticks: set[int] = set()
+
+    def notice(self, event: str) -> bool:
+        """Whether the tree has to be woken. What it does itself may end another branch's wait."""
+        if event not in (ANY_EVENT if self._running else self.wait.events):
+            return False
+        self.due_tick = self.tick
+        return True
+
+    def resume(self) -> None:
+        if self.over:
+            return
+        self.due_tick, self._running = math.inf, True
+        try:
+            self.wait = next(self._steps)
+            self.due_tick = min(self.due_tick, self.wait.tick)
+        except StopIteration:
+            self.over = True
+        finally:
+            self._running = False
+        if self.over:
+            self._steps.close()
+
+    def abort(self) -> None:
+        # A tree can end itself, as by a spell that kills its caster; `resume` then closes it.
+        self.over = True
+        if not self._running:
+            self._steps.close()
+
+    # What the nodes read
+
+    @property
+    def tick(self) -> int:
+        return self._unit.runtime.tick
+
+    @property
+    def rng(self) -> Random:
+        return self._unit.world.rng
+
+    def evaluate(self, formula: Formula) -> float:
+        unit = self._unit
+        target = select(unit, "current", 0)
+        values = {f"board.{key}": value for key, value in unit.mind.board.items()}
+        values["fight.enemies"] = len(unit.grudges())
+        values["fight.summons"] = len(unit.retinue.members)
+        values["fight.distance"] = math.dist(unit.presence.at, target.at) if target else 0
+        figures = unit.body.figures()
+        try:
+            return formula.evaluate(Scope(figures, figures, values=values))
+        except FormulaError as error:
+            logger.warning("a formula in the tree of %s counts as 0: %s", unit.name, error)
+            return 0
+
+    def drifts(self, formula: Formula) -> bool:
+        body, text = self._unit.body, formula.text
+        return (
+            "fight.distance" in text
+            or ("caster.hp" in text and body.health.regen > 0)
+            or ("caster.mana" in text and body.mana.maximum > 0)
+        )
+
+    def count(self, event: str) -> int:
+        return self._unit.mind.counts[event]
+
+    def retry_at(self, tick: int) -> None:
+        self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > self.tick}
+
+    def retry_tick(self) -> int:
+        ahead = (each for each in self._retry_ticks if each > self.tick)
+        return min(self.tick + TICKS_PER_SECOND, min(ahead, default=self.tick + TICKS_PER_SECOND))
+
+    def busy(self) -> bool:
+        return bool(self.casting() or self._unit.body.buffs.control_among("stun", "silence"))
+
+    def casting(self) -> Cast | None:
+        bar = self._unit.casting.current
+        return bar.cast if bar else None
+
+    def completed(self, cast: object) -> bool:
+        return isinstance(cast, Cast) and cast.completed
+
+    def dash_end_tick(self) -> int | None:
+        return self._unit.legs.dash_end_tick
+
+    def way_to_flee(self) -> Point | None:
+        me, threat = self._unit.presence, self._aim("current", 0)
+        if threat is None:
+            return None
+        x, y = threat.at if isinstance(threat, Presence) else threat
+        away = (1, 0) if me.at == (x, y) else (me.x - x, me.y - y)
+        return to_edge(me.at, away, MAX_COORDINATE)
+
+    # What the nodes do
+
+    def write(self, key: str, value: float) -> None:
+        mind = self._unit.mind
+        if not self.over and mind.board.get(key) != value:
+            mind.board[key] = value
+            mind.notice("board")
+
+    def enter_phase(self, name: str) -> None:
+        if not self.over:
+            self._unit.mind.set_phase(name)
+
+    def cast(self, skill: Skill, selector: Selector) -> bool:
+        unit = self._unit
+        self.retry_at(unit.casting.ready_tick(skill))
+        if self.over or (target := select(unit, selector, skill.range)) is None:
+            return False
+        try:
+            unit.casting.begin(skill, target.id)
+        except Refusal:
+            return False
+        return True
+
+    def unleash(self, skill: Skill, selector: Selector) -> bool:
+        if self.over or (aim := self._aim(selector, skill.range)) is None:
+            return False
+        cast = Cast.aimed(skill, aim)
+        if self._cast is not None:
+            cast.hated, cast.charged = self._cast.hated, self._cast.charged
+        release(self._unit, cast)
+        return True
+
+    @contextlib.contextmanager
+    def own_walking(self) -> Iterator[None]:
+        unit = self._unit
+        unit.melee.suspend()
+        try:
+            yield
+        finally:
+            unit.legs.halt()
+            unit.melee.resume()
+
+    def head_for(self, goal: Point) -> float | None:
+        unit, me = self._unit, self._unit.presence
+        if self.over or within(me.x - goal[0], me.y - goal[1], 0):
+            return None
+        if (me.walk is None or me.walk.goal != goal) and not unit.casting.current:
+            unit.legs.walk_to(goal)
+        return me.walk.end_tick if me.walk else math.inf
+
+    def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
+        return run_node(self._unit, self, name, call)
+
+    def _aim(self, selector: Selector, reach: float) -> Presence | Point | None:
+        """In a skill's stages, the current target is whatever the skill was aimed at."""
+        if selector != "current" or self._cast is None:
+            return select(self._unit, selector, reach)
+        return self._cast.at if self._cast.target is None else self._cast.unit_in(self._unit.zone)

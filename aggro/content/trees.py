@@ -1,0 +1,229 @@
+"""Compiles behaviour trees: a unit's AI, and a skill's stages."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from aggro.content import ability_schema as schema
+from aggro.content.document import Route
+from aggro.content.fields import Record
+from combat import effects, tree, tree_actions
+from combat.definitions import Skill, Targets
+from combat.formula import Formula, Vocabulary
+from combat.ticks import to_ticks
+from combat.tree_agent import Selector
+
+if TYPE_CHECKING:
+    from aggro.content.abilities import Abilities
+
+MAX_NODES = 2000
+MAX_DEPTH = 40
+
+_FIGHT_VALUES = ("fight.enemies", "fight.summons", "fight.distance")
+_DEFAULT_SELECTORS: dict[Targets, Selector] = {
+    "enemy": "current",
+    "ground": "current",
+    "ally": "lowest_health_ally",
+    "self": "self",
+    "dead_ally": "dead_ally",
+}
+_NOTHING = tree.Sleep(0)
+
+
+@dataclass
+class _Owner:
+    """Whose tree is being compiled: a unit's, or with `stage` a skill's."""
+
+    skill_levels: Mapping[str, int] = field(default_factory=dict)
+    stage: Skill | None = None
+    nodes: int = 0
+    inside: list[str] = field(default_factory=list)
+    depth: int = 0
+
+
+class TreeCompiler:
+    def __init__(self, abilities: Abilities) -> None:
+        self._abilities = abilities
+        self._check = abilities.check
+
+    def ai(
+        self, nodes: list[tuple[schema.Node, Route]], skill_levels: Mapping[str, int]
+    ) -> tree.Node | None:
+        """The nodes of an AI run side by side."""
+        owner = _Owner(skill_levels)
+        children = tuple(self._node(node, owner, route) for node, route in nodes)
+        return tree.Parallel(children) if children else None
+
+    def stages(
+        self,
+        nodes: list[schema.Node],
+        id_: str,
+        targets: Targets,
+        level: int,
+        hate: float,
+        route: Route,
+    ) -> tree.Node | None:
+        """The stages of a skill run one after another."""
+        if not nodes:
+            return None
+        owner = _Owner(stage=Skill(id_, targets, (), level=level, hate=hate))
+        return tree.Series("sequence", self._children(nodes, owner, (*route, "stages")))
+
+    @cached_property
+    def _values(self) -> list[str]:
+        """A blackboard key is known if any tree sets it, since a unit's trees share one board."""
+        return [*_FIGHT_VALUES, *(f"board.{key}" for key in _keys_set(self._abilities.file))]
+
+    def _formula(self, text: str, owner: _Owner, route: Route) -> Formula:
+        level = owner.stage.level if owner.stage else 1
+        return self._check.formula(
+            text, Vocabulary(self._abilities.stats, level, self._values), route
+        )
+
+    def _children(
+        self, nodes: list[schema.Node], owner: _Owner, route: Route
+    ) -> tuple[tree.Node, ...]:
+        return tuple(self._node(node, owner, (*route, index)) for index, node in enumerate(nodes))
+
+    def _node(self, node: schema.Node, owner: _Owner, route: Route) -> tree.Node:
+        owner.nodes += 1
+        if owner.nodes > MAX_NODES or owner.depth >= MAX_DEPTH:
+            if owner.nodes <= MAX_NODES + 1:
+                message = f"a tree may have at most {MAX_NODES} nodes, {MAX_DEPTH} deep"
+                self._check.complain(route, message)
+            return _NOTHING
+        owner.depth += 1
+        made = self._bare_node(node, owner, route)
+        owner.depth -= 1
+
+        if node.cooldown is not None:
+            made = tree.Cooldown(to_ticks(node.cooldown), made)
+        if node.repeat is not None:
+            made = tree.Repeat(math.inf if node.repeat == schema.FOREVER else node.repeat, made)
+        if node.every is not None:
+            first = node.every if node.first is None else node.first
+            made = tree.Every(to_ticks(node.every), to_ticks(first), made)
+        if node.guard is not None:
+            made = tree.While(self._formula(node.guard, owner, (*route, "while")), made)
+        if start := self._start_condition(node, owner, route):
+            made = tree.When(start, made)
+        return made
+
+    def _start_condition(
+        self, node: schema.Node | schema.Phase, owner: _Owner, route: Route
+    ) -> Formula | None:
+        below = None if node.below is None else f"caster.hp_percent < {node.below:.12g}"
+        text = f"{below} and ({node.when})" if below and node.when else below or node.when
+        return None if text is None else self._formula(text, owner, (*route, "when"))
+
+    def _bare_node(self, node: schema.Node, owner: _Owner, route: Route) -> tree.Node:
+        verb = node.verb
+        here, value = (*route, verb), getattr(node, "condition" if verb == "if" else verb)
+        match verb:
+            case "sequence" | "selector":
+                return tree.Series(verb, self._children(value, owner, here))
+            case "parallel" | "race":
+                return tree.Parallel(self._children(value, owner, here), race=verb == "race")
+            case "random":
+                weights = tuple(node.weights or [1] * len(value))
+                return tree.RandomChoice(self._children(value, owner, here), weights)
+            case "phases":
+                return self._phases(value, owner, here)
+            case "tree":
+                return self._named_tree(value, owner, here)
+            case "if":
+                return tree.Condition(self._formula(value, owner, here))
+            case "wait":
+                return tree.Sleep(to_ticks(value))
+            case "wait_until":
+                return tree.When(self._formula(value, owner, here), _NOTHING)
+            case "wait_for":
+                return tree.WaitFor(value)
+            case "set":
+                return tree.SetBoard(
+                    tuple((k, self._formula(text, owner, (*here, k))) for k, text in value.items())
+                )
+            case "cast":
+                return self._cast(value, node.target, owner, here)
+            case "move_to":
+                return tree_actions.MoveTo(value)
+            case "patrol":
+                return tree_actions.Patrol(tuple(value), to_ticks(node.pause))
+            case "flee":
+                return tree_actions.Flee(to_ticks(value))
+            case "custom":
+                known = self._abilities.extensions._nodes
+                call = self._check.custom("node", value, known, node.arguments, here)
+                return tree_actions.CustomNode(value, call)
+        return self._unleash(node, owner, route)
+
+    def _phases(self, phases: list[schema.Phase], owner: _Owner, route: Route) -> tree.Node:
+        made = []
+        for index, phase in enumerate(phases):
+            here = (*route, index)
+            condition = self._start_condition(phase, owner, here)
+            if (condition is None) != (index == 0):
+                message = "every phase but the first begins with 'below' or 'when'"
+                self._check.complain(here, message)
+            children = self._children(phase.do, owner, (*here, "do"))
+            made.append(tree.Phase(phase.name, condition, tree.Parallel(children)))
+        return tree.Phases(tuple(made))
+
+    def _named_tree(self, id_: str, owner: _Owner, route: Route) -> tree.Node:
+        trees = self._abilities.file.trees
+        if not self._check.known("tree", id_, trees, route):
+            return _NOTHING
+        if id_ in owner.inside:
+            self._check.complain(route, f"the tree {id_} contains itself")
+            return _NOTHING
+        owner.inside.append(id_)
+        made = self._node(trees[id_], owner, ("trees", id_))
+        owner.inside.pop()
+        return made
+
+    def _cast(self, id_: str, selector: Selector | None, owner: _Owner, route: Route) -> tree.Node:
+        if owner.stage is not None:
+            # Or a skill could cast itself without end.
+            self._check.complain(route, "a skill's stages cannot cast; give them 'effects'")
+        elif self._check.known("skill", id_, self._abilities.file.skills, route):
+            skill = self._abilities.named_skill(id_, owner.skill_levels.get(id_, 1))
+            return tree_actions.CastSkill(skill, selector or _DEFAULT_SELECTORS[skill.targets])
+        return _NOTHING
+
+    def _unleash(self, node: schema.Node, owner: _Owner, route: Route) -> tree.Node:
+        """`effects`, or one of its short forms."""
+        abilities, base = self._abilities, owner.stage or Skill("ai", "enemy", ())
+        selector: Selector = node.target or "self"
+        done: tuple[effects.Effect, ...] = (effects.RallyTeam(),)
+        if node.effects is not None:
+            done = abilities.effect_list(node.effects, base.level, route)
+            selector = node.target or "current"
+        elif node.fixate is not None:
+            done, selector = (effects.Fixate(to_ticks(node.fixate)),), node.target or "random"
+        elif node.summon is not None:
+            done = (abilities.summon(node.summon, node.count, None, False, route),)
+        elif node.call_help is not None:
+            done = (effects.CallHelp(node.call_help),)
+
+        targets = base.targets if selector == "current" else "enemy"
+        if selector in ("self", "lowest_health_ally", "dead_ally"):
+            targets = "ally" if selector == "lowest_health_ally" else selector
+        area = abilities.area(node.area, base.level, "ally" if "ally" in targets else "enemy")
+        skill = replace(
+            base, targets=targets, effects=done, range=node.range, area=area, speed=node.speed
+        )
+        return tree_actions.Unleash(skill, selector)
+
+
+def _keys_set(part: object) -> Iterator[str]:
+    if isinstance(part, schema.Node):
+        yield from part.set or ()
+    if isinstance(part, Record):
+        part = [getattr(part, name) for name in sorted(part.model_fields_set)]
+    if isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from _keys_set(each)
