@@ -8,11 +8,15 @@ import pytest
 
 from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
-from aggro.content import schema
+from aggro.content import ability_schema, schema
+from aggro.content.fields import Record, keys_of
 from aggro.content.loader import load_content
+from aggro.content.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
 from combat.hate_notes import GainReason, RetargetCause
 from combat.stats import DEFAULT_STATS
+from combat.tree import TreeEvent
+from combat.tree_agent import Selector
 from protocol import admin, commands, events
 from protocol.errors import ErrorCode
 
@@ -23,8 +27,14 @@ def page(name):
     return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
+def examples(name, language):
+    found = re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+    assert found
+    return found
+
+
 def example(name, language):
-    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+    return examples(name, language)[0]
 
 
 def undocumented(words, text):
@@ -57,14 +67,51 @@ def test_every_other_name_is_documented():
     assert not undocumented(get_args(ErrorCode), page("protocol"))
     assert not undocumented([*EVENT_KINDS, *get_args(GainReason)], page("admin") + page("protocol"))
     assert not undocumented([*MAIL_KINDS, *get_args(RetargetCause)], page("rules"))
-    records = [each for each in vars(schema).values() if hasattr(each, "model_fields")]
-    keys = [key for each in records if each is not schema.BaseModel for key in each.model_fields]
-    assert not undocumented([*keys, *DEFAULT_STATS], page("content"))
+    for module, text in (
+        (schema, page("content")),
+        (ability_schema, page("skills") + page("trees")),
+    ):
+        own = [
+            each
+            for each in vars(module).values()
+            if getattr(each, "__module__", 0) == module.__name__
+        ]
+        keys = [
+            key
+            for each in own
+            if isinstance(each, type) and issubclass(each, Record)
+            for key in keys_of(each)
+        ]
+        assert keys
+        assert not undocumented(keys, text)
+    assert not undocumented(DEFAULT_STATS, page("content"))
+    assert not undocumented([*get_args(Selector), *get_args(TreeEvent)], page("trees"))
 
 
-def test_the_content_example_loads(tmp_path):
-    (tmp_path / "world.yaml").write_text(example("content", "yaml"))
-    assert load_content(tmp_path).zones["field"].spawns[0].name == "alpha"
+@pytest.mark.parametrize("name", ["content", "skills", "trees"])
+def test_the_content_examples_load(tmp_path, name):
+    for text in examples(name, "yaml"):
+        (tmp_path / "world.yaml").write_text(text)
+        content = load_content(tmp_path)
+        assert content.skills or content.buffs
+
+
+def test_the_extension_example_passes(tmp_path):
+    (tmp_path / "game.py").write_text(example("extending", "python"))
+    (tmp_path / "s.yaml").write_text(example("extending", "yaml"))
+    events = simulate(tmp_path / "s.yaml", extend=[tmp_path / "game.py"]).events
+    assert [event["amount"] for event in events if event["ev"] == "damage"] == [90, 10, 10, 10, 15]
+
+
+def test_the_tutorials_files_pass_and_end_at_the_demos_boss():
+    files = re.findall(r"aggro sim (\S+)", page("tutorial"))
+    assert [ROOT / file for file in files] == sorted((ROOT / "docs/tutorial").iterdir())
+    for file in files:
+        assert any(event["ev"] == "met" for event in simulate(ROOT / file).events)
+    last = ROOT / files[-1]
+    assert all(text in last.read_text() for text in examples("tutorial", "yaml"))
+    built, bundled = read_yaml(last), read_yaml(DEMO_WORLD / "tomb.yaml")
+    assert all(built[section] == bundled[section] for section in ("units", "skills", "buffs"))
 
 
 def test_the_simulator_examples_pass(tmp_path, monkeypatch):
