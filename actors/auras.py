@@ -56,9 +56,11 @@ class Auras:
 
     def set(self, owner: Presence, auras: Collection[Aura], source: Callable[[], Source]) -> None:
         """Make these the auras around the unit, and end any others."""
-        for aura, field in self.fields.items():
+        for aura, field in list(self.fields.items()):
             if owner.id in field.sources and aura not in auras:
                 field.remove_observer(owner)
+            if not field.sources:
+                del self.fields[aura]
         for aura in auras:
             if aura not in self.fields:
                 self.fields[aura] = _Field(self._everyone, aura, self._tell)

@@ -69,13 +69,13 @@ class Body:
         if from_aura:
             active.from_aura, active.end = True, math.inf
         unit.publish({"ev": "buff", "id": unit.id, **self.describe_buff(active)})
-        self._buffs_changed()
+        self.refresh()
         self.remove_buffs(each for each in self.buffs.tagged(buff.immune) if each is not active)
 
     def apply_passives(self) -> None:
         unit = self._unit
-        for buff in unit.presence.type.buffs:
-            self.apply_buff(unit.world.content.buffs[buff, 1], unit.source(), None)
+        for passive in unit.presence.type.buffs:
+            self.apply_buff(passive.definition, unit.source(), None)
 
     def dispel(self, tags: frozenset[str], count: int | None) -> None:
         """The newest first. What an aura gives ends only with the aura."""
@@ -98,7 +98,7 @@ class Body:
             buff, source = active.buff.id, active.source.id
             unit.publish({"ev": "buff_end", "id": unit.id, "buff": buff, "source": source})
         if ended:
-            self._buffs_changed()
+            self.refresh()
 
     def describe_buff(self, active: ActiveBuff) -> BuffInProgress:
         ticks_left = active.end - self._unit.runtime.tick
@@ -119,7 +119,8 @@ class Body:
         else:
             self._unit.set_alarm("buffs", due)
 
-    def _buffs_changed(self) -> None:
+    def refresh(self) -> None:
+        """Work out all that follows from the unit's definition and its buffs."""
         unit, me = self._unit, self._unit.presence
         modifiers = self.buffs.modifiers()
         sheet = me.type.sources.sheet(modifiers) if modifiers else me.type.sheet
@@ -139,7 +140,7 @@ class Body:
         self.health.resize(int(stats["max_hp"]), stats["hp_regen"], now)
         self.mana.resize(int(stats["max_mana"]), stats["mana_regen"], now)
         for stat, value in stats.items():
-            self._announce(stat, before.sheet.stats[stat], value)
+            self._announce(stat, before.stats.get(stat, 0), value)
         self._announce_pools(before)
 
     def _announce_pools(self, before: Figures) -> None:

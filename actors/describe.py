@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from combat.definitions import Skill
 from combat.ticks import TICK_SECONDS, to_seconds
-from protocol.events import CastInProgress, Looks, SkillDetails, Welcome, wire_point
+from protocol.events import CastInProgress, Kit, Looks, SkillDetails, Welcome, wire_point
 from protocol.values import PROTOCOL_VERSION
 
 if TYPE_CHECKING:
@@ -38,17 +38,23 @@ def looks(unit: Unit) -> Looks:
 
 
 def welcome(unit: Unit) -> Welcome:
-    unit_type = unit.presence.type
     return {
         "ev": "welcome",
         "protocol": PROTOCOL_VERSION,
         "you": unit.id,
         "tick_seconds": TICK_SECONDS,
         "zone": unit.zone.id,
-        "view": unit.zone.plan.view,
         **looks(unit),
-        "hostile": sorted(unit_type.enemies),
         "mana": unit.body.figures().mana,
+        **kit(unit),
+    }
+
+
+def kit(unit: Unit) -> Kit:
+    unit_type = unit.presence.type
+    return {
+        "view": unit.zone.plan.view,
+        "hostile": sorted(unit_type.enemies),
         "stats": dict(unit.body.sheet.stats),
         "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
     }

@@ -119,7 +119,7 @@ class Landing:
             case effects.Heal():
                 self.heal(self._evaluate(effect.amount))
             case effects.ApplyBuff():
-                self.buff(unit.world.content.buffs[effect.buff, effect.level])
+                self.buff(effect.definition)
             case effects.Dispel():
                 unit.body.dispel(effect.tags, effect.count)
                 self._count_cast()

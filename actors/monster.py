@@ -9,6 +9,7 @@ from actors.dispatch import handles
 from actors.hater import Hater
 from actors.presence import Presence
 from actors.zone import Zone
+from combat.definitions import Spawn
 from combat.geometry import Point, within
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 class Monster(Hater):
     def __init__(self, world: World, zone: Zone, presence: Presence) -> None:
         super().__init__(world, zone, presence)
+        # The spawn in its zone's plan that it stands for, if any.
+        self.planned: Spawn | None = None
+        self._redefinition: orders.Redefine | None = None
         self._home_by_tick = 0
         self._looked_round_tick = -1
 
@@ -27,6 +31,8 @@ class Monster(Hater):
         elif alarm == "hold":
             self.table.end_holds()
             self.reconsider()
+        elif alarm == "redefine":
+            self._redefine()
         elif alarm == "home":
             self._arrive()
         elif alarm == "look":
@@ -52,6 +58,8 @@ class Monster(Hater):
         if me.state == "combat" and not table.entries:
             self._go_home()
             return
+        if not table.entries:
+            self._take_redefinition()
         if table.target:
             self.set_target(table.target.unit)
             self._set_table_alarms(quarry)
@@ -89,6 +97,31 @@ class Monster(Hater):
             self.table.remove(self.table.target.unit, "idle")
             self.reconsider()
 
+    @handles(orders.Redefine)
+    def _on_redefine(self, order: orders.Redefine) -> None:
+        self._redefinition = order
+        self._redefine()
+
+    def _take_redefinition(self) -> None:
+        """The fight is over. By an alarm, so that the reset or the death is complete first."""
+        if self._redefinition is not None:
+            self.set_alarm("redefine", self.runtime.tick)
+
+    def _redefine(self) -> None:
+        if self._redefinition is None or self.table.entries:
+            return
+        me, spawn, self._redefinition = self.presence, self._redefinition.spawn, None
+        if spawn is None:
+            self.leave("removed from the content")
+            return
+        moved, me.home = me.home != spawn.at, spawn.at
+        if moved and me.state == "idle":
+            self.teleport(me.home)
+        self.table.rules = spawn.type.hate
+        self.become(spawn.type, spawn.team)
+        if me.state == "returning":
+            self._walk_home()
+
     # Going home, dying and starting again
 
     def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
@@ -96,6 +129,7 @@ class Monster(Hater):
         self.send_table_news()
         for alarm in ("idle", "hold", "home", "look"):
             self.cancel_alarm(alarm)
+        self._take_redefinition()
         super().stand_down(reason)
 
     @handles(orders.Reset)
@@ -117,6 +151,9 @@ class Monster(Hater):
         if me.state == "returning":
             self._home_by_tick = self.runtime.tick + me.type.hate.return_ticks
             self._walk_home()
+        elif self._redefinition is not None:
+            # Not yet: it would see an enemy and be in its next fight before it had changed.
+            self.set_alarm("look", self.runtime.tick + 1)
         else:
             self._look_round()
 
@@ -176,5 +213,6 @@ class Monster(Hater):
     def change_zone(self, zone: Zone, to: Point) -> None:
         """Its home moves with it, since it could never walk back."""
         super().change_zone(zone, to)
+        self.planned = None
         if self.presence.state != "dead":
             self._go_home()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from combat.definitions import Buff, Skill
+from combat.definitions import Buff, Skill, Spawn
 from combat.geometry import Point
 
 
@@ -38,6 +38,12 @@ class SetHate(NamedTuple):
 
 class Reset(NamedTuple):
     pass
+
+
+class Redefine(NamedTuple):
+    """Reloaded content says that you are now this, or with None that you are to go."""
+
+    spawn: Spawn | None
 
 
 class Leave(NamedTuple):

@@ -103,6 +103,13 @@ class Player(Unit):
             raise Refusal("unknown_skill", unknown("skill", command.skill, skills))
         self.casting.begin(skills[command.skill], command.target, command.at)
 
+    @handles(orders.Redefine)
+    def _on_redefine(self, order: orders.Redefine) -> None:
+        if order.spawn is not None:
+            self.become(order.spawn.type, self.presence.team)
+        if self.feed is not None:
+            self.feed.push({"ev": "reload", **describe.kit(self)})
+
     @handles(orders.ConnectionLost)
     def _on_connection_lost(self, _: orders.ConnectionLost) -> None:
         """H16. Nobody reads the feed any more, so it must stop growing."""

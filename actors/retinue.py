@@ -31,7 +31,7 @@ class Retinue:
         unit, mine = self._unit, self._unit.presence.type
         if effect.pet:
             self._dismiss([id_ for id_, how in self._pets() if how.unit == effect.unit])
-        kind = unit.world.content.units[effect.unit]
+        kind = effect.units[effect.unit]
         if kind.faction != mine.faction:
             kind = replace(kind, faction=mine.faction, enemies=mine.enemies)
         for number in range(min(effect.count, MAX_SUMMONS - len(self.members))):

@@ -21,7 +21,7 @@ from actors.views import Feed
 from actors.zone import Zone
 from combat import effects
 from combat.damage import NO_EPOCH, Redirect, Source
-from combat.definitions import Control, Targets
+from combat.definitions import Control, Targets, UnitType
 from combat.geometry import Point, short_of
 from combat.hate_entry import Grudge
 from combat.hate_notes import GainReason
@@ -238,8 +238,7 @@ class Unit(Member):
     @handles(messages.AuraEntered)
     def _on_aura_entered(self, message: messages.AuraEntered) -> None:
         if self.presence.in_play:
-            buff = self.world.content.buffs[message.gives.buff, message.gives.level]
-            self.body.apply_buff(buff, message.source, None, from_aura=True)
+            self.body.apply_buff(message.gives.definition, message.source, None, from_aura=True)
 
     @handles(messages.AuraLeft)
     def _on_aura_left(self, message: messages.AuraLeft) -> None:
@@ -255,6 +254,20 @@ class Unit(Member):
     @handles(orders.TakeBuff)
     def _on_take_buff(self, order: orders.TakeBuff) -> None:
         self.body.remove_buffs(each for each in self.body.buffs if each.buff.id == order.buff)
+
+    def become(self, unit_type: UnitType, team: str | None) -> None:
+        """Take on a reloaded definition, keeping the share of health and all but passive buffs."""
+        passives = {each.buff for each in self.presence.type.buffs}
+        self.zone.redefine(self.presence, unit_type, team)
+        self.hated_by.size = unit_type.hate.table_size
+        self.body.remove_buffs(
+            each
+            for each in self.body.buffs
+            if each.source.id == self.id and each.buff.id in passives
+        )
+        self.body.refresh()
+        if self.presence.in_play:
+            self.settle_in()
 
     # Dying, rising, moving on and leaving
 

@@ -32,10 +32,15 @@ class Views(Awareness):
         super().__init__(everyone)
         # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Feed]] = {}
-        self.vanish_metres = view * VANISH_FACTOR
-        self._view = view
         self._feeds: dict[int, Feed] = {}
         self._tell = tell
+        self.resize(view)
+
+    def resize(self, view: float) -> None:
+        """It shows in each viewer's next update."""
+        self._view = self._longest_radius = view
+        self.vanish_metres = view * VANISH_FACTOR
+        self._radii = dict.fromkeys(self._radii, view)
 
     def add_viewer(self, viewer: Presence, feed: Feed) -> None:
         self.add_observer(viewer, self._view)

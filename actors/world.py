@@ -112,13 +112,15 @@ class World:
     def populate(self, extra: Iterable[tuple[str, Spawn]] = ()) -> None:
         """Start every zone's spawns and any `extra` ones, each given with its zone's id."""
         spawns = [(zone.id, spawn) for zone in self.zones.values() for spawn in zone.plan.spawns]
-        self._spawn_all([*spawns, *extra])
+        self.spawn_planned([*spawns, *extra])
         self.drain()
 
-    def _spawn_all(self, spawns: list[tuple[str, Spawn]]) -> None:
+    def spawn_planned(self, spawns: list[tuple[str, Spawn]]) -> None:
         # Named ones first, so that a made-up name cannot take theirs.
         for zone_id, spawn in sorted(spawns, key=lambda pair: pair[1].name is None):
-            self.spawn(spawn, self.zone(zone_id, DEFAULT_INSTANCE))
+            unit = self.spawn(spawn, self.zone(zone_id, DEFAULT_INSTANCE))
+            if isinstance(unit, Monster):
+                unit.planned = spawn
 
     def spawn(self, spawn: Spawn, zone: Zone, feed: Feed | None = None) -> Unit:
         name = spawn.name or zone.fresh_name(spawn.type.id)
@@ -161,7 +163,7 @@ class World:
         if len(self.zones) >= len(self.content.zones) + MAX_INSTANCES:
             raise Refusal("busy", f"the limit of {MAX_INSTANCES} instances is reached")
         zone = self.zones[instance_id] = Zone(instance_id, plan, self.tell)
-        self._spawn_all([(instance_id, spawn) for spawn in plan.spawns])
+        self.spawn_planned([(instance_id, spawn) for spawn in plan.spawns])
         self.vacated(zone)
         return zone
 
@@ -172,12 +174,16 @@ class World:
             self.later(tick, partial(self._close_if_empty, zone))
 
     def _close_if_empty(self, zone: Zone) -> None:
-        if self._closing.get(zone.id) == self.tick:
+        if self._closing.get(zone.id) == self.tick and self.zones.get(zone.id) is zone:
             del self._closing[zone.id]
             if not zone.player_count:
-                del self.zones[zone.id]
-                for unit_id in zone.units:
-                    self.tell(unit_id, orders.Leave("the instance closed"))
+                self.close_zone(zone)
+
+    def close_zone(self, zone: Zone) -> None:
+        del self.zones[zone.id]
+        self._closing.pop(zone.id, None)
+        for unit_id in zone.units:
+            self.tell(unit_id, orders.Leave("the zone closed"))
 
     # Looking things up
 

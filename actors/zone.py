@@ -9,7 +9,7 @@ from actors.messages import Nudge
 from actors.presence import Presence, Pursuit
 from actors.sight import Sight
 from actors.views import Feed, Views
-from combat.definitions import ZonePlan
+from combat.definitions import UnitType, ZonePlan
 from combat.geometry import Point
 from protocol.errors import Refusal, quote, unknown
 
@@ -55,16 +55,38 @@ class Zone:
 
     def add(self, unit: Presence, feed: Feed | None) -> None:
         self.units[unit.id] = self.names[unit.name] = unit
-        if unit.team is not None:
-            self.teams.setdefault(unit.team, {})[unit.id] = unit
         self.player_count += unit.type.kind == "player"
         unit.cell = cell_of(unit.x, unit.y)
         self.grid.add(unit)
-        if unit.type.aggressive and unit.type.kind != "player":
-            self.sight.add_observer(unit, unit.type.sight)
+        self._enlist(unit)
         if feed is not None:
             self.views.add_viewer(unit, feed)
         self.refresh(unit)
+
+    def _enlist(self, unit: Presence) -> None:
+        if unit.team is not None:
+            self.teams.setdefault(unit.team, {})[unit.id] = unit
+        if unit.type.aggressive and unit.type.kind != "player":
+            self.sight.add_observer(unit, unit.type.sight)
+
+    def redefine(self, unit: Presence, unit_type: UnitType, team: str | None) -> None:
+        old = unit.type
+        if unit.team is not None:
+            drop_member(self.teams, unit.team, unit.id)
+        self.sight.remove_observer(unit)
+        unit.type, unit.team = unit_type, team
+        self._enlist(unit)
+        if any(
+            getattr(old, key) != getattr(unit_type, key)
+            for key in ("id", "kind", "faction", "level")
+        ):
+            # No event says that these have changed, so the unit appears again.
+            self.views.forget(unit)
+        self.refresh(unit)
+
+    def replan(self, plan: ZonePlan) -> None:
+        self.plan = plan
+        self.views.resize(plan.view)
 
     def remove(self, unit: Presence) -> None:
         del self.units[unit.id], self.names[unit.name]

@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from aggro.content.problems import ContentError, Place, Problem
+from aggro.content.problems import ContentError, Place, Problem, error_at
 
 
 def run_file(path: Path) -> dict[str, Any]:
@@ -21,13 +21,13 @@ def run_file(path: Path) -> dict[str, Any]:
         return runpy.run_path(str(path), run_name=f"aggro_user_{path.stem}")
     except SyntaxError as error:
         place = Place(error.filename or str(path), error.lineno)
-        raise ContentError([Problem(place, error.msg)]) from None
+        raise error_at(place, error.msg) from None
     except (Exception, SystemExit) as error:
         raise ContentError([explain(error, path)]) from None
 
 
 def unusable(path: Path, message: str) -> ContentError:
-    return ContentError([Problem(Place(str(path)), message)])
+    return error_at(Place(str(path)), message)
 
 
 def explain(error: BaseException, path: Path) -> Problem:

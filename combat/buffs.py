@@ -60,11 +60,15 @@ class BuffSet:
             if seconds <= 0:
                 return None
         active = self._active.get((buff.id, source.id))
+        first_period = tick + (buff.period_seconds or math.inf) * TICKS_PER_SECOND
         if active is None:
-            first_period = tick + (buff.period_seconds or math.inf) * TICKS_PER_SECOND
-            active = ActiveBuff(buff, source, skill, first_period)
-            self._active[buff.id, source.id] = active
-        active.source, active.skill = source, skill
+            active = self._active[buff.id, source.id] = ActiveBuff(
+                buff, source, skill, first_period
+            )
+        elif active.buff.period_seconds != buff.period_seconds:
+            active.next_period = first_period
+        # It may come at another level, or from reloaded content.
+        active.buff, active.source, active.skill = buff, source, skill
         active.stacks = min(active.stacks + 1, buff.max_stacks)
         active.shield = buff.shield * active.stacks
         active.end = math.inf if seconds is None else tick + seconds * TICKS_PER_SECOND

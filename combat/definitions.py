@@ -114,7 +114,7 @@ class UnitType:
     sources: StatSources
     sheet: Sheet
     skills: Mapping[str, Skill]
-    buffs: tuple[str, ...]
+    buffs: tuple[ApplyBuff, ...]
     immune: frozenset[str]
     aggressive: bool
     sight: float

@@ -1,10 +1,16 @@
 """What a skill, a buff's period or a trigger can do."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from combat.formula import Formula
 from combat.modifiers import School
+
+if TYPE_CHECKING:
+    from combat.definitions import Buff, UnitType
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +24,16 @@ class Heal:
     amount: Formula
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class ApplyBuff:
     buff: str
     level: int
+    # The buffs of the content that this came from, so that a cast in flight outlives a reload.
+    buffs: Mapping[tuple[str, int], Buff] = field(repr=False)
+
+    @property
+    def definition(self) -> Buff:
+        return self.buffs[self.buff, self.level]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +77,7 @@ class CustomEffect:
 class OnCaster:
     """A target's effect, turned on the caster."""
 
-    effect: "Effect"
+    effect: Effect
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +117,7 @@ class Summon:
     count: int
     ticks: int | None
     pet: bool
+    units: Mapping[str, UnitType] = field(repr=False)
 
 
 TargetEffect = (

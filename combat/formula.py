@@ -167,9 +167,10 @@ def _reader(name: str, words: Vocabulary) -> _Term:
     in_tree = words.tree_values is not None
     units = ("caster",) if in_tree else ("caster", "target")
     if owner in units and field in words.stats:
+        # After a reload, a unit and a formula may come from content with different stats.
         if owner == "caster":
-            return lambda scope: scope.caster.sheet.stats[field]
-        return lambda scope: scope.target.sheet.stats[field]
+            return lambda scope: scope.caster.sheet.stats.get(field, 0)
+        return lambda scope: scope.target.sheet.stats.get(field, 0)
     if name == "skill.level":
         return lambda _: words.skill_level
     if name in (words.tree_values or ()):

@@ -243,12 +243,14 @@ class Every(Node):
 
     ticks: int
     first_ticks: int
+    # What the child is, for whoever inspects the unit while it waits.
+    what: str
     child: Node
 
     def run(self, agent: Agent) -> Steps:
         due, label = agent.tick + self.first_ticks, f"every {to_seconds(self.ticks):g} s"
         while True:
-            yield from sleep(agent, due, f"{label} > wait")
+            yield from sleep(agent, due, f"{label} > next: {self.what}")
             yield from _under(label, self.child.run(agent))
             due += self.ticks * ((agent.tick - due) // self.ticks + 1)
 

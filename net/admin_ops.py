@@ -15,13 +15,15 @@ from actors.unit import Unit
 from combat.definitions import Spawn
 from combat.ticks import to_seconds
 from net.gateway import Gateway
+from net.reloader import Reloader
 from protocol import admin
 from protocol.codec import Request
 from protocol.errors import Refusal
 
 
 class AdminOps:
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, gateway: Gateway, reloader: Reloader) -> None:
+        self._reloader = reloader
         self._gateway = gateway
         self._ticker = gateway.ticker
         self.world = gateway.world
@@ -36,6 +38,8 @@ class AdminOps:
                 return inspect(self.world.find(request.name))
             case admin.Spawn():
                 return inspect(await self._ticker.on_next_tick(lambda: self._spawn(request)))
+            case admin.Reload():
+                return await self._reloader.reload()
             case admin.Kill():
                 return await self._order(request.name, Unit, lambda _: orders.Kill())
             case admin.Kick():

@@ -160,10 +160,11 @@ class Mirror:
 
     def _apply(self, event: Event, time: float) -> None:
         ev = event["ev"]
-        if ev == "welcome":
-            self.you, self.zone, self.hostile = event["you"], event["zone"], event["hostile"]
-            self.stats = dict(event["stats"])
+        if ev in ("welcome", "reload"):
+            self.hostile, self.stats = event["hostile"], dict(event["stats"])
             self.skills = {skill["id"]: skill for skill in event["skills"]}
+        if ev == "welcome":
+            self.you, self.zone = event["you"], event["zone"]
             self._mana = _Gauge(event["mana"], self.stats["mana_regen"], time)
         elif ev == "zone":
             self.zone = event["zone"]

@@ -14,6 +14,7 @@ from combat.ticks import TICK_SECONDS
 from net.admin_ops import AdminOps
 from net.admin_socket import AdminSocket
 from net.gateway import Gateway
+from net.reloader import Loader, Reloader
 from net.ticker import Ticker
 from net.websocket import PATH
 
@@ -29,17 +30,19 @@ class StartError(Exception):
 class Server:
     world: World
     gateway: Gateway
+    reloader: Reloader
     url: str
     admin_path: Path
 
 
 @contextlib.asynccontextmanager
 async def serve(
-    world: World, *, host: str, port: int, admin_path: Path, guests: bool
+    world: World, *, host: str, port: int, admin_path: Path, guests: bool, load: Loader
 ) -> AsyncIterator[Server]:
     ticker = Ticker(world)
     gateway = Gateway(ticker, guests=guests)
-    admin = AdminSocket(AdminOps(gateway), admin_path)
+    reloader = Reloader(ticker, load)
+    admin = AdminSocket(AdminOps(gateway, reloader), admin_path)
     async with contextlib.AsyncExitStack() as stack:
         # The admin socket first, so that whoever finds the port open finds that too.
         try:
@@ -55,7 +58,7 @@ async def serve(
         ticker.start()
         address = f"[{host}]" if ":" in host else host
         url = f"ws://{address}:{listener.sockets[0].getsockname()[1]}{PATH}"
-        yield Server(world, gateway, url, admin_path)
+        yield Server(world, gateway, reloader, url, admin_path)
 
 
 async def _listen(gateway: Gateway, host: str, port: int) -> asyncio.Server:

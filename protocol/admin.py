@@ -82,5 +82,10 @@ class Reset(Request):
     name: Text
 
 
-REQUESTS = (Stats, Units, Inspect, Watch, Spawn, Kill, Teleport, Kick, SetHate, Reset)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reload(Request):
+    op: ClassVar[str] = "reload"
+
+
+REQUESTS = (Stats, Units, Inspect, Watch, Spawn, Kill, Teleport, Kick, SetHate, Reset, Reload)
 decode_request = Decoder[Request](REQUESTS).decode

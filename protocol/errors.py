@@ -28,6 +28,7 @@ ErrorCode = Literal[
     "dead",
     "not_dead",
     "returning",
+    "bad_content",
     "rate_limited",
     "busy",
     "internal",

@@ -79,17 +79,24 @@ class Appear(Looks):
     ev: Literal["appear"]
 
 
-class Welcome(Looks):
+class Kit(TypedDict):
+    view: float
+    hostile: list[str]
+    stats: dict[str, float]
+    skills: list[SkillDetails]
+
+
+class Reload(Kit):
+    ev: Literal["reload"]
+
+
+class Welcome(Looks, Kit):
     ev: Literal["welcome"]
     protocol: int
     you: int
     tick_seconds: float
     zone: str
-    view: float
-    hostile: list[str]
     mana: int
-    stats: dict[str, float]
-    skills: list[SkillDetails]
 
 
 class Vanish(TypedDict):
@@ -276,6 +283,7 @@ class Error(TypedDict):
 
 Event = (
     Welcome
+    | Reload
     | Appear
     | Vanish
     | ZoneEntered

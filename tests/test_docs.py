@@ -10,7 +10,7 @@ from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
 from aggro.content import ability_schema, schema
 from aggro.content.fields import Record, keys_of
-from aggro.content.loader import load_content
+from aggro.content.loader import load
 from aggro.content.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
 from combat.hate_notes import GainReason, RetargetCause
@@ -92,7 +92,7 @@ def test_every_other_name_is_documented():
 def test_the_content_examples_load(tmp_path, name):
     for text in examples(name, "yaml"):
         (tmp_path / "world.yaml").write_text(text)
-        content = load_content(tmp_path)
+        content = load(tmp_path).content
         assert content.skills or content.buffs
 
 
@@ -110,7 +110,7 @@ def test_the_tutorials_files_pass_and_end_at_the_demos_boss():
         assert any(event["ev"] == "met" for event in simulate(ROOT / file).events)
     last = ROOT / files[-1]
     assert all(text in last.read_text() for text in examples("tutorial", "yaml"))
-    built, bundled = read_yaml(last), read_yaml(DEMO_WORLD / "tomb.yaml")
+    built, bundled = read_yaml(last, []), read_yaml(DEMO_WORLD / "tomb.yaml", [])
     assert all(built[section] == bundled[section] for section in ("units", "skills", "buffs"))
 
 
@@ -123,6 +123,6 @@ def test_the_simulator_examples_pass(tmp_path, monkeypatch):
 
 async def test_the_bot_example_kills_a_boar(start):
     exec(example("bots", "python"), script := {})
-    async with Bot((await start(load_content(DEMO_WORLD))).url) as bot:
+    async with Bot((await start(load(DEMO_WORLD).content)).url) as bot:
         await script["main"](bot)
         assert [unit.unit for unit in bot.units.values() if not unit.alive] == ["boar"]

@@ -24,7 +24,7 @@ from combat.rounding import MAX_AMOUNT
 from net.admin_client import AdminClient, connect_admin
 from protocol.errors import Refusal
 
-_ANSWER_SECONDS = 30
+_ANSWER_SECONDS = 120
 _NOT_SENT = ("run", "op", "socket", "json", "count", "x", "y")
 
 
@@ -81,6 +81,8 @@ def register(subcommands: Subcommands) -> None:
     set_hate = add("set-hate", "set a monster's hate for a unit; 0 removes the entry")
     set_hate.add_argument("target", type=_text, metavar="TARGET")
     set_hate.add_argument("value", type=whole_number(0, MAX_AMOUNT), metavar="VALUE")
+
+    add("reload", "load the content again, if it is sound", named=False)
 
     add("reset", "make a monster drop its table and go home")
 

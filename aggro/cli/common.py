@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -25,6 +25,11 @@ class UsageError(Exception):
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[object]) -> None:
+    for warning in warnings:
+        note(str(warning))
 
 
 def json_line(value: object) -> str:

@@ -18,7 +18,7 @@ from aggro.cli.common import (
 )
 from aggro.cli.serve import add_server_options, running_server
 from aggro.cli.timeline import timeline_line
-from aggro.content.loader import load_content
+from aggro.content.loader import load
 from aggro.crew import Crew, Member, load_script
 from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 from net.bot import Bot
@@ -35,7 +35,7 @@ def register(subcommands: Subcommands) -> None:
 
 
 async def _run(args: argparse.Namespace) -> int:
-    async with running_server(args, load_content(DEMO_WORLD), guests=True) as (server, stopping):
+    async with running_server(args, lambda: load(DEMO_WORLD), guests=True) as (server, stopping):
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)

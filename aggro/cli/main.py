@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from aggro.cli import admin, bots, check, demo, serve, sim
+from aggro.cli import admin, authoring, bots, demo, serve, sim
 from aggro.cli.common import BAD_INPUT, INTERRUPTED, UsageError, note
 from aggro.content.problems import ContentError
 from net.server import StartError
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"aggro {version('aggro')}")
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, serve, sim, bots, admin, check):
+    for module in (demo, serve, sim, bots, admin, authoring):
         module.register(subcommands)
     args = parser.parse_args(argv)
 

@@ -8,10 +8,12 @@ import logging
 import resource
 import secrets
 import signal
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 from pathlib import Path
 
 import uvloop
+import watchfiles
 
 from actors.world import World
 from aggro.cli.common import (
@@ -22,18 +24,22 @@ from aggro.cli.common import (
     UsageError,
     add_extend_option,
     seed_number,
+    warn,
     whole_number,
 )
-from aggro.content.loader import load_content
+from aggro.content.loader import Loaded, is_content_file, load
 from aggro.demo import DEMO_WORLD
 from aggro.extensions import load_extensions
 from combat.definitions import Content
 from net.bot import DEFAULT_PORT
 from net.server import Server, serve
+from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
 
 _OPEN_FILES = 65_536
+# How long the files must be left alone before they are read, so that a save is complete.
+_QUIET_MILLISECONDS = 200
 
 
 def register(subcommands: Subcommands) -> None:
@@ -44,9 +50,10 @@ def register(subcommands: Subcommands) -> None:
         type=Path,
         default=DEMO_WORLD,
         metavar="CONTENT",
-        help="a YAML file or a folder; default: the demo world",
+        help="a file or a folder; default: the demo world",
     )
     parser.add_argument("--guests", action="store_true", help="let anybody join under any name")
+    parser.add_argument("--watch", action="store_true", help="reload the content when it is saved")
     add_extend_option(parser)
     add_server_options(parser)
     parser.set_defaults(run=_run)
@@ -76,12 +83,14 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     async def run() -> None:
-        content = load_content(args.content, load_extensions(args.extend))
-        async with running_server(args, content, guests=args.guests) as (server, stopping):
+        source = partial(load, args.content, load_extensions(args.extend))
+        async with running_server(args, source, guests=args.guests) as (server, stopping):
             logger.info("serving %s with seed %d", server.url, server.world.seed)
             logger.info("admin socket: %s", server.admin_path)
             if not args.guests:
                 logger.warning("no player can join without --guests")
+            if args.watch:
+                await _reload_on_change(args.content, server, stopping)
             await stopping.wait()
         logger.info("stopped")
 
@@ -91,9 +100,16 @@ def _run(args: argparse.Namespace) -> int:
 
 @contextlib.asynccontextmanager
 async def running_server(
-    args: argparse.Namespace, content: Content, *, guests: bool
+    args: argparse.Namespace, source: Callable[[], Loaded], *, guests: bool
 ) -> AsyncIterator[tuple[Server, asyncio.Event]]:
     """The server, and an event that is set when a signal asks it to stop."""
+
+    def read() -> tuple[Content, list[str]]:
+        content, warnings, _ = source()
+        return content, [str(warning) for warning in warnings]
+
+    content, warnings = read()
+    warn(warnings)
     world = World(content, secrets.randbits(32) if args.seed is None else args.seed)
     world.populate()
     # The world lives as long as the process, so the collector need never walk it again.
@@ -104,9 +120,39 @@ async def running_server(
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     async with serve(
-        world, host=args.host, port=args.port, admin_path=_admin_path(args), guests=guests
+        world,
+        host=args.host,
+        port=args.port,
+        admin_path=_admin_path(args),
+        guests=guests,
+        load=read,
     ) as server:
         yield server, stopping
+
+
+async def _reload_on_change(content: Path, server: Server, stopping: asyncio.Event) -> None:
+    content = content.resolve()
+    # Even for one file, its folder is watched: editors save by putting a new file in its place.
+    whole_folder = content.is_dir()
+
+    def matters(_: watchfiles.Change, changed: str) -> bool:
+        path = Path(changed)
+        return is_content_file(path.relative_to(content)) if whole_folder else path == content
+
+    watching = watchfiles.awatch(
+        content if whole_folder else content.parent,
+        watch_filter=matters,
+        recursive=whole_folder,
+        step=_QUIET_MILLISECONDS,
+        stop_event=stopping,
+    )
+    try:
+        async for _ in watching:
+            # The reloader has logged why.
+            with contextlib.suppress(Refusal):
+                await server.reloader.reload()
+    except (OSError, RuntimeError) as error:
+        logger.error("cannot watch %s, so use `aggro admin reload`: %s", content, error)
 
 
 def allow_many_sockets() -> None:

@@ -12,9 +12,10 @@ from aggro.cli.common import (
     json_line,
     note,
     seed_number,
+    warn,
 )
 from aggro.cli.timeline import is_routine, timeline_line
-from aggro.content.problems import ContentError
+from aggro.content.problems import ContentError, in_order
 from aggro.extensions import Extensions, load_extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import Scenario, load_scenario
@@ -65,4 +66,5 @@ def _load_all(paths: list[Path], extensions: Extensions) -> list[Scenario]:
             problems += error.problems
     if problems:
         raise ContentError(problems)
+    warn(in_order(each for scenario in scenarios for each in scenario.document.warnings()))
     return scenarios

@@ -22,6 +22,9 @@ def render(op: str, result: Any) -> str:
             return _inspect(result)
         case "set_hate":
             return _hate(result)
+        case "reload":
+            counts = ", ".join(f"{result[key]} {key}" for key in ("added", "removed", "deferred"))
+            return "\n".join([*result["warnings"], f"reloaded; monsters: {counts}"])
         case "kick":
             return f"{result['name']} is kicked"
     state = "in combat" if result["state"] == "combat" else result["state"]

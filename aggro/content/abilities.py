@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal, get_args
 
 from aggro.content import ability_schema as schema
+from aggro.content import lint
 from aggro.content.checker import Checker
 from aggro.content.document import Route
 from aggro.content.schema import ContentFile
@@ -29,6 +30,8 @@ class Abilities:
         self.tags.update(tag for buff in file.buffs.values() for tag in buff.tags)
         self.trees = TreeCompiler(self)
         self.buffs: dict[tuple[str, int], made.Buff] = {}
+        # Filled in by the compiler of units.
+        self.units: dict[str, made.UnitType] = {}
         self.summoned: set[str] = set()
         self._wanted_buffs = [(id_, 1) for id_ in file.buffs]
         self._skills: dict[tuple[str, int], made.Skill] = {}
@@ -50,6 +53,7 @@ class Abilities:
         return self._skills[id_, level]
 
     def skill(self, id_: str, skill: schema.Skill, level: int, route: Route) -> made.Skill:
+        lint.skill(self.check, skill, route)
         channel, hate = None, at_level(skill.hate, level)
         if skill.channel is not None:
             seconds, period = skill.channel.duration, skill.channel.period
@@ -116,7 +120,7 @@ class Abilities:
             and units[unit].kind == "player"
         ):
             self.check.complain((*route, "summon"), "a player cannot be summoned")
-        return effects.Summon(unit, count, ticks, pet)
+        return effects.Summon(unit, count, ticks, pet, self.units)
 
     def _effect(self, effect: schema.Effect, level: int, route: Route) -> effects.Effect:
         verb = effect.given()[0]
@@ -163,10 +167,11 @@ class Abilities:
     def _give(self, buff: str, level: int, route: Route) -> effects.ApplyBuff:
         if self.check.known("buff", buff, self.file.buffs, (*route, "buff")):
             self._wanted_buffs.append((buff, level))
-        return effects.ApplyBuff(buff, level)
+        return effects.ApplyBuff(buff, level, self.buffs)
 
     def _buff(self, id_: str, level: int) -> made.Buff:
         buff, route = self.file.buffs[id_], ("buffs", id_)
+        lint.buff(self.check, buff, route)
         self.check.all_known("tag", buff.immune, self.tags, (*route, "immune"))
         return made.Buff(
             id=id_,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from aggro.content.fields import (
     Amount,
@@ -22,6 +22,8 @@ from aggro.content.fields import (
     Several,
     Speed,
     Whole,
+    key,
+    required,
 )
 from combat.definitions import Control, Targets, TriggerEvent
 from combat.modifiers import School, Stacking
@@ -33,11 +35,17 @@ FOREVER = 0
 
 
 class Modifier(Record):
-    to: Id
-    add: ByLevel[Real] = 0
-    percent: ByLevel[Real] = 0
-    stacking: Stacking = "sum"
-    school: School | None = None
+    """A change to a stat or a passing value (N1)."""
+
+    to: Id = required("`STAT`, `STAT.base`, `STAT.bonus`, or a passing value of N4.")
+    add: ByLevel[Real] = key(0, "Added before the percentages.")
+    percent: ByLevel[Real] = key(0, "A rise, or below 0 a fall.")
+    stacking: Stacking = key(
+        "sum",
+        "`multiply` makes its percentage a factor of its own. Of a group's `strongest` "
+        "modifiers, only the largest rise and the largest fall count.",
+    )
+    school: School | None = key(None, "Only this school; for `damage_dealt` and `damage_taken`.")
 
     @model_validator(mode="after")
     def _school_is_for_damage(self) -> Self:
@@ -62,30 +70,55 @@ _EFFECTS: dict[str, tuple[str, ...]] = {
 
 
 class Effect(Record):
-    damage: ByLevel[FormulaText] | None = None
-    heal: ByLevel[FormulaText] | None = None
-    buff: Id | None = None
-    dispel: OneOrList[Id] | None = None
-    interrupt: Literal[True] | None = None
-    resurrect: Annotated[float, Field(strict=True, ge=1, le=100)] | None = None
-    reduce_hate: ByLevel[FormulaText] | None = None
-    taunt: ByLevel[Interval] | None = None
-    furious_taunt: Literal[True] | None = None
-    drop_hate: Literal[True] | None = None
-    call_help: Metres | None = None
-    rally: Literal[True] | None = None
-    fixate: ByLevel[Interval] | None = None
-    redirect_hate: ByLevel[Percent] | None = None
-    dash: Speed | None = None
-    summon: Id | None = None
-    custom: Id | None = None
+    """One thing that a skill, a period or a trigger does. It has one of the keys down to `custom`,
+    and that key's options.
+    """
 
-    school: School = "physical"
-    on: Literal["target", "caster"] = "target"
-    count: ByLevel[Count] | None = None
-    duration: ByLevel[Interval] | None = None
-    pet: Flag = False
-    arguments: dict[str, Any] = Field(default_factory=dict, alias="with")
+    damage: ByLevel[FormulaText] | None = key(None, "Deals damage.")
+    heal: ByLevel[FormulaText] | None = key(None, "Restores health.")
+    buff: Id | None = key(None, "Applies a buff.")
+    dispel: OneOrList[Id] | None = key(None, "Removes buffs with any of these tags, newest first.")
+    interrupt: Literal[True] | None = key(None, "Ends the target's cast and stages.")
+    resurrect: Annotated[float, Field(strict=True, ge=1, le=100)] | None = key(
+        None, "Raises a `dead_ally` with this percentage of health and mana."
+    )
+    reduce_hate: ByLevel[FormulaText] | None = key(
+        None,
+        "Lowers the caster's hate with the target, or with every hater when cast on oneself (H13).",
+    )
+    taunt: ByLevel[Interval] | None = key(
+        None, "Matches the top value, and forces the target for this long."
+    )
+    furious_taunt: Literal[True] | None = key(
+        None, "Retargets, and removes all but the target (H19)."
+    )
+    drop_hate: Literal[True] | None = key(None, "The caster leaves every hate table (H19).")
+    call_help: Metres | None = key(None, "The caster calls for help within this radius (H11).")
+    rally: Literal[True] | None = key(None, "The caster rallies its team (H12).")
+    fixate: ByLevel[Interval] | None = key(None, "The caster keeps to the target for this long.")
+    redirect_hate: ByLevel[Percent] | None = key(
+        None, "This percentage of the caster's hate goes to the ally, for `duration`."
+    )
+    dash: Speed | None = key(
+        None, "The caster rushes at this speed to the point, or to 1 m from the target."
+    )
+    summon: Id | None = key(
+        None, "Brings this unit, in the caster's faction, around the caster or the point."
+    )
+    custom: Id | None = key(None, "Runs the game's own effect of this name.")
+
+    school: School = key("physical", "For `damage`.")
+    on: Literal["target", "caster"] = key(
+        "target", "Who gets a `damage`, `heal`, `buff`, `dispel`, `reduce_hate` or `custom`."
+    )
+    count: ByLevel[Count] | None = key(
+        None, "How many to `summon` (otherwise one), or to `dispel` (otherwise all)."
+    )
+    duration: ByLevel[Interval] | None = key(
+        None, "For `redirect_hate`, and for a `summon` that should not stay."
+    )
+    pet: Flag = key(False, "Whether the summon follows and helps its owner.")
+    arguments: dict[str, Any] = key(dict, "The arguments of `custom`.", alias="with")
 
     @model_validator(mode="after")
     def _one_verb(self) -> Self:
@@ -95,14 +128,24 @@ class Effect(Record):
 
 
 class Area(Record):
-    circle: ByLevel[Metres] | None = None
-    cone: ByLevel[Metres] | None = None
-    line: ByLevel[Metres] | None = None
-    angle: Annotated[float, Field(strict=True, gt=0, le=360)] = 90
-    width: Metres = 2
-    affects: Literal["enemy", "ally"] | None = None
-    max_targets: ByLevel[Count] | None = None
-    falloff: Percent = 0
+    """Who is caught, hidden or not. It has one of `circle`, `cone` and `line`."""
+
+    circle: ByLevel[Metres] | None = key(None, "The radius, around the target or the point.")
+    cone: ByLevel[Metres] | None = key(
+        None, "The length, from the caster towards the target; for `self`, the way it faces."
+    )
+    line: ByLevel[Metres] | None = key(None, "The same.")
+    angle: Annotated[float, Field(strict=True, gt=0, le=360)] = key(
+        90, "The cone's whole angle, in degrees."
+    )
+    width: Metres = key(2, "The line's width.")
+    affects: Literal["enemy", "ally"] | None = key(
+        None, "Otherwise enemies, or allies for a skill aimed at allies."
+    )
+    max_targets: ByLevel[Count] | None = key(None, "The target first, and then the nearest.")
+    falloff: Percent = key(
+        0, "The percentage of damage and healing lost from each unit to the next."
+    )
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -112,36 +155,56 @@ class Area(Record):
 
 
 class Trigger(Record):
-    on: TriggerEvent
-    at: Literal["other", "self"] | None = None
-    chance: ByLevel[Percent] = 100
-    cooldown: ByLevel[Seconds] = 0
-    area: Area | None = None
-    effects: Several[Effect]
+    """A buff's reaction."""
+
+    on: TriggerEvent = required("What sets it off.")
+    at: Literal["other", "self"] | None = key(
+        None, "Otherwise the other unit, but for `kill` the bearer."
+    )
+    chance: ByLevel[Percent] = key(100, "A percentage.")
+    cooldown: ByLevel[Seconds] = key(0, "The least time between two firings.")
+    area: Area | None = key(None, "Around that unit.")
+    effects: Several[Effect] = required("What it does.")
 
 
 class Aura(Record):
-    buff: Id
-    radius: ByLevel[Metres]
-    affects: Literal["enemy", "ally"] = "ally"
+    """A buff that others have for as long as they are near the bearer."""
+
+    buff: Id = required("The buff that they get.")
+    radius: ByLevel[Metres] = required("How near.")
+    affects: Literal["enemy", "ally"] = key("ally", "Allies include the bearer.")
 
 
 class Buff(Record):
-    duration: ByLevel[Interval] | None = None
-    max_stacks: ByLevel[Count] = 1
-    modifiers: list[Modifier] = Field(default_factory=list)
-    period: ByLevel[Interval] | None = None
-    effects: list[Effect] = Field(default_factory=list)
-    hidden: Flag = False
-    shield: ByLevel[Whole] = 0
-    reflect_percent: ByLevel[Amount] = 0
-    extra_damage_percent: ByLevel[Amount] = 0
-    control: Control | None = None
-    tags: list[Id] = Field(default_factory=list)
-    immune: list[Id] = Field(default_factory=list)
-    ends_on: list[Literal["attack", "hurt"]] = Field(default_factory=list)
-    aura: Aura | None = None
-    triggers: list[Trigger] = Field(default_factory=list)
+    """Something that stays on a unit (N9)."""
+
+    duration: ByLevel[Interval] | None = key(None, "Otherwise until it is removed.")
+    max_stacks: ByLevel[Count] = key(
+        1, "Each stack counts its modifiers, ticks, shield and percentages once more."
+    )
+    modifiers: list[Modifier] = key(list, "What it changes.")
+    period: ByLevel[Interval] | None = key(None, "The time between ticks.")
+    effects: list[Effect] = key(list, "What each tick does to the bearer.")
+    hidden: Flag = key(
+        False, "Blocks sight and hostile targeting. Only its own faction sees the bearer."
+    )
+    shield: ByLevel[Whole] = key(0, "Damage to absorb. The buff ends when it is used up.")
+    reflect_percent: ByLevel[Amount] = key(0, "The share of damage taken that goes back (N5).")
+    extra_damage_percent: ByLevel[Amount] = key(
+        0, "The share of damage dealt that is dealt again (N5)."
+    )
+    control: Control | None = key(
+        None, "It counts as a tag too. A slow also needs a `move_speed` modifier."
+    )
+    tags: list[Id] = key(list, "Any words, for `dispel` and `immune`.")
+    immune: list[Id] = key(
+        list, "Tags that it removes and keeps out; also `taunt` and `interrupt`."
+    )
+    ends_on: list[Literal["attack", "hurt"]] = key(
+        list, "When the bearer swings or casts at enemies, or takes damage."
+    )
+    aura: Aura | None = key(None, "What it gives to those nearby.")
+    triggers: list[Trigger] = key(list, "How it reacts.")
 
     @model_validator(mode="after")
     def _effects_need_a_period(self) -> Self:
@@ -151,10 +214,14 @@ class Buff(Record):
 
 
 class Phase(Record):
-    name: Id
-    below: Percent | None = None
-    when: FormulaText | None = None
-    do: list[Node] = Field(default_factory=list)
+    """A stage of a fight. Each but the first begins with `below` or `when`, and aborts the one
+    before.
+    """
+
+    name: Id = required("What clients and operators are told.")
+    below: Percent | None = key(None, "Begins below this percentage of health.")
+    when: FormulaText | None = key(None, "Begins when this holds.")
+    do: list[Node] = key(list, "Nodes that run side by side.")
 
 
 _NODES: dict[str, tuple[str, ...]] = {
@@ -180,46 +247,77 @@ def _forever_as_number(value: object) -> object:
     return value
 
 
+Repeats = Annotated[
+    int,
+    BeforeValidator(_forever_as_number),
+    WithJsonSchema(
+        {"anyOf": [{"type": "integer", "minimum": 1}, {"const": "forever", "type": "string"}]}
+    ),
+]
+
+
 class Node(Record):
-    sequence: Several[Node] | None = None
-    selector: Several[Node] | None = None
-    parallel: Several[Node] | None = None
-    race: Several[Node] | None = None
-    random: Several[Node] | None = None
-    phases: Several[Phase] | None = None
-    tree: Id | None = None
-    condition: FormulaText | None = Field(default=None, alias="if")
-    wait: Seconds | None = None
-    wait_until: FormulaText | None = None
-    wait_for: TreeEvent | None = None
-    set: dict[Id, FormulaText] | None = None
-    cast: Id | None = None
-    effects: Several[Effect] | None = None
-    move_to: Position | None = None
-    patrol: Annotated[list[Position], Field(min_length=2)] | None = None
-    flee: Interval | None = None
-    call_help: Metres | None = None
-    rally: Literal[True] | None = None
-    summon: Id | None = None
-    fixate: Interval | None = None
-    custom: Id | None = None
+    """A step of a behaviour tree, which succeeds or fails. It has one of the keys down to
+    `custom`, and that key's options. Any node takes the keys from `while` on.
+    """
 
-    weights: list[Annotated[float, Field(strict=True, gt=0, le=10**9)]] | None = None
-    target: Selector | None = None
-    range: Metres = 30
-    area: Area | None = None
-    speed: Speed | None = None
-    pause: Seconds = 0
-    count: Count = 1
-    arguments: dict[str, Any] = Field(default_factory=dict, alias="with")
+    sequence: Several[Node] | None = key(None, "Runs each in turn, until one fails.")
+    selector: Several[Node] | None = key(None, "Runs each in turn, until one succeeds.")
+    parallel: Several[Node] | None = key(None, "Runs all to their end, and succeeds if all do.")
+    race: Several[Node] | None = key(None, "Runs all, and ends with the first to end.")
+    random: Several[Node] | None = key(None, "Runs one.")
+    phases: Several[Phase] | None = key(None, "Runs each until the next begins.")
+    tree: Id | None = key(None, "Runs a node from the `trees` section.")
+    condition: FormulaText | None = key(None, "Succeeds unless this is 0.", alias="if")
+    wait: Seconds | None = key(None, "Waits this long.")
+    wait_until: FormulaText | None = key(None, "Waits until this holds.")
+    wait_for: TreeEvent | None = key(None, "Waits for this to happen, or to change.")
+    set: dict[Id, FormulaText] | None = key(None, "Writes to the unit's blackboard.")
+    cast: Id | None = key(
+        None,
+        "Waits until the unit is free, and casts by the usual rules. Fails if it is refused or "
+        "interrupted.",
+    )
+    effects: Several[Effect] | None = key(None, "Runs effects at once, at no cost.")
+    move_to: Position | None = key(None, "Walks there, and does not swing meanwhile.")
+    patrol: Annotated[list[Position], Field(min_length=2)] | None = key(
+        None, "Walks this route for ever. As a line of `ai`, it runs between fights."
+    )
+    flee: Interval | None = key(None, "Runs from its target for this long.")
+    call_help: Metres | None = key(None, "Short for that effect.")
+    rally: Literal[True] | None = key(None, "Short for that effect.")
+    summon: Id | None = key(None, "Short for that effect.")
+    fixate: Interval | None = key(None, "Short for that effect, on a `random` target.")
+    custom: Id | None = key(None, "Runs the game's own node of this name.")
 
-    guard: FormulaText | None = Field(default=None, alias="while")
-    when: FormulaText | None = None
-    below: Percent | None = None
-    every: Interval | None = None
-    first: Seconds | None = None
-    repeat: Annotated[int, BeforeValidator(_forever_as_number)] | None = None
-    cooldown: Interval | None = None
+    weights: list[Annotated[float, Field(strict=True, gt=0, le=10**9)]] | None = key(
+        None, "For `random`: one for each choice."
+    )
+    target: Selector | None = key(None, "For `cast`, `effects` and `fixate`.")
+    range: Metres = key(30, "For `effects`: how far it looks for a target.")
+    area: Area | None = key(None, "For `effects`.")
+    speed: Speed | None = key(None, "For `effects`: makes them a projectile.")
+    pause: Seconds = key(0, "For `patrol`: the wait at each point.")
+    count: Count = key(1, "For `summon`.")
+    arguments: dict[str, Any] = key(dict, "The arguments of `custom`.", alias="with")
+
+    guard: FormulaText | None = key(
+        None, "Fails, and aborts the node, as soon as this does not hold.", alias="while"
+    )
+    when: FormulaText | None = key(None, "Waits until this holds, and then runs once.")
+    below: Percent | None = key(
+        None, "Waits until health is below this percentage, and then runs once."
+    )
+    every: Interval | None = key(
+        None, "Runs on this beat. A beat that comes while it is running is left out."
+    )
+    first: Seconds | None = key(None, "The wait before the first beat; otherwise one interval.")
+    repeat: Repeats | None = key(
+        None,
+        "Runs this many times whatever the outcome, at most once a tick. After an instant "
+        "failure it waits for an event, a cooldown or a second.",
+    )
+    cooldown: Interval | None = key(None, "Fails for this long after a success.")
 
     @property
     def verb(self) -> str:
@@ -235,24 +333,30 @@ class Node(Record):
 
 
 class Channel(Record):
-    duration: ByLevel[Interval]
-    period: ByLevel[Interval]
+    """A cast that runs its effects at the end of each period."""
+
+    duration: ByLevel[Interval] = required("How long it lasts.")
+    period: ByLevel[Interval] = required("The time between pulses.")
 
 
 class Skill(Record):
-    targets: Targets = "enemy"
-    range: ByLevel[Metres] = 30
-    cast_time: ByLevel[Seconds] = 0
-    charge: ByLevel[Seconds] = 0
-    channel: Channel | None = None
-    cooldown: ByLevel[Seconds] = 0
-    global_cooldown: Flag = True
-    cost: ByLevel[Amount] = 0
-    hate: ByLevel[Amount] = 0
-    area: Area | None = None
-    speed: Speed | None = None
-    effects: list[Effect] = Field(default_factory=list)
-    stages: list[Node] = Field(default_factory=list)
+    """Something that a unit can cast."""
+
+    targets: Targets = key("enemy", "`ally` includes the caster.")
+    range: ByLevel[Metres] = key(30, "How far it reaches.")
+    cast_time: ByLevel[Seconds] = key(0, "The wait before it takes effect.")
+    charge: ByLevel[Seconds] = key(
+        0, "The longest that it can be held. It fires on `release`, or then."
+    )
+    channel: Channel | None = key(None, "Makes it a channel.")
+    cooldown: ByLevel[Seconds] = key(0, "The wait before it can be cast again.")
+    global_cooldown: Flag = key(True, "Whether it starts and waits for `rules.global_cooldown`.")
+    cost: ByLevel[Amount] = key(0, "Mana.")
+    hate: ByLevel[Amount] = key(0, "Its own hate. With no effects, the skill is a plain taunt.")
+    area: Area | None = key(None, "Makes it affect many.")
+    speed: Speed | None = key(None, "Makes it a projectile, in metres a second.")
+    effects: list[Effect] = key(list, "They run in the order written.")
+    stages: list[Node] = key(list, "Nodes that run one after another, after the effects.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

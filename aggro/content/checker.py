@@ -5,27 +5,37 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from aggro.content.document import Document, Route
-from aggro.content.problems import ContentError, Problem
+from aggro.content.problems import ContentError
 from combat.formula import Formula, FormulaError, Vocabulary
 from protocol.errors import unknown
+
+# Finding suggestions for thousands of bad names among thousands of ids would take minutes.
+_MAX_COMPARISONS = 500_000
 
 
 class Checker:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._problems: list[Problem] = []
+        self._problems = document.problems
+        self._comparisons_left = _MAX_COMPARISONS
 
     def finish(self) -> None:
-        if self._problems:
+        if not all(problem.warning for problem in self._problems):
             raise ContentError(self._problems)
 
-    def complain(self, route: Route, message: str) -> None:
-        self._problems.append(self._document.problem(route, message))
+    def complain(self, route: Route, message: str, *, warning: bool = False) -> None:
+        """Nothing is said of a part that has lost a piece to an earlier problem."""
+        if not self._document.is_damaged(route):
+            self._problems.append(self._document.problem(route, message)._replace(warning=warning))
 
     def known(self, what: str, name: str, known: Collection[str], route: Route) -> bool:
-        if name not in known:
-            self.complain(route, unknown(what, name, known))
-        return name in known
+        if name in known:
+            return True
+        if name not in self._document.lost_ids:
+            self._comparisons_left -= len(known)
+            message = unknown(what, name, known if self._comparisons_left > 0 else ())
+            self._problems.append(self._document.problem(route, message))
+        return False
 
     def all_known(self, what: str, names: list[str], known: Collection[str], route: Route) -> None:
         for index, name in enumerate(names):
@@ -35,7 +45,7 @@ class Checker:
         try:
             return Formula(text, words)
         except FormulaError as error:
-            self.complain(route, str(error))
+            self._problems.append(self._document.problem(route, str(error)))
             return Formula("0", words)
 
     def custom(

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from graphlib import CycleError
 
-from aggro.content import schema
+from aggro.content import lint, schema
 from aggro.content.abilities import Abilities
 from aggro.content.checker import Checker
 from aggro.content.document import Document, Route
 from aggro.extensions import Extensions
 from combat import definitions as made
+from combat.effects import ApplyBuff
 from combat.modifiers import PASSING_VALUES
 from combat.rounding import MAX_AMOUNT
 from combat.stats import DEFAULT_STATS, STAT_FLOORS, Grants, StatSources, order_grants
@@ -18,6 +19,8 @@ from protocol.errors import quote
 DEFAULT_ZONE = "world"
 
 _RESERVED_STATS = frozenset({"hp", "hp_percent", "mana", "level", *PASSING_VALUES})
+
+_Written = list[tuple[schema.Spawn, Route]]
 
 
 class Compiler:
@@ -29,6 +32,7 @@ class Compiler:
         self.abilities = abilities = Abilities(self.check, file, self.stats, extensions)
         self._file = file
         self._hate = file.rules.hate.over(schema.DEFAULT_HATE)
+        self._hate_rules = _hate_rules(self._hate)
         self._grants = self._order_grants()
         self._limits = {stat: self._limit(stat) for stat in self.stats}
         self._enemies = self._pair_enemies()
@@ -38,19 +42,21 @@ class Compiler:
         }
         for id_, node in file.trees.items():
             abilities.trees.ai([(node, ("trees", id_))], {})
-        self._units: dict[str, made.UnitType] = {}
+        self._units = abilities.units
         for id_, unit in file.units.items():
             self._check_unit(unit, ("units", id_))
             self._units[id_] = self._unit(id_, unit, {})
+            lint.unit(self.check, unit, self._units[id_], ("units", id_), unit.model_fields_set)
         self._variants: dict[str, made.UnitType] = {}
         zones = file.zones or {DEFAULT_ZONE: schema.Zone()}
+        spawns = self._spawns_by_zone(zones)
         self.content = made.Content(
             linger_ticks=to_ticks(file.rules.linger_seconds),
             global_cooldown_ticks=to_ticks(file.rules.global_cooldown),
             units=self._units,
             skills={id_: abilities.named_skill(id_, 1) for id_ in file.skills},
             buffs=abilities.buffs,
-            zones={id_: self._zone(id_, zone) for id_, zone in zones.items()},
+            zones={id_: self._zone(id_, zone, spawns[id_]) for id_, zone in zones.items()},
             hit_modifiers=tuple(extensions._hit_modifiers),
         )
 
@@ -74,10 +80,9 @@ class Compiler:
             unit = self._file.units[spawn.unit]
             changes = {key: getattr(spawn, key) for key in overridden}
             changes["stats"] = unit.stats | spawn.stats
-            routes = dict.fromkeys(overridden, route)
-            self._variants[variant] = self._unit(
-                spawn.unit, unit.model_copy(update=changes), routes
-            )
+            merged, routes = unit.model_copy(update=changes), dict.fromkeys(overridden, route)
+            self._variants[variant] = self._unit(spawn.unit, merged, routes)
+            lint.unit(self.check, merged, self._variants[variant], route, overridden)
         return made.Spawn(self._variants[variant], spawn.at, name, spawn.team)
 
     def _order_grants(self) -> Grants:
@@ -171,26 +176,40 @@ class Compiler:
                 for skill in unit.skills
                 if skill in self._file.skills
             },
-            buffs=tuple(unit.buffs),
+            buffs=tuple(ApplyBuff(buff, 1, self.abilities.buffs) for buff in unit.buffs),
             immune=frozenset(unit.immune),
             aggressive=unit.aggressive,
             sight=unit.sight,
             leash=unit.leash,
             answers_help=unit.answers_help,
             respawn_ticks=to_ticks(unit.respawn),
-            hate=_hate_rules(unit.hate.over(self._hate)),
+            hate=_hate_rules(unit.hate.over(self._hate))
+            if unit.hate.model_fields_set
+            else self._hate_rules,
             ai=self.abilities.trees.ai(fighting, unit.skill_levels),
             idle_ai=self.abilities.trees.ai(resting, unit.skill_levels),
         )
 
-    def _zone(self, id_: str, zone: schema.Zone) -> made.ZonePlan:
+    def _spawns_by_zone(self, zones: dict[str, schema.Zone]) -> dict[str, _Written]:
+        spawns: dict[str, _Written] = {
+            id_: [(each, ("zones", id_, "spawns", index)) for index, each in enumerate(zone.spawns)]
+            for id_, zone in zones.items()
+        }
+        for index, spawn in enumerate(self._file.spawns):
+            route, zone = ("spawns", index), spawn.zone or next(iter(zones))
+            if spawn.zone is None and len(zones) > 1:
+                self.check.complain(route, "needs the key 'zone', since there are several")
+            elif self.check.known("zone", zone, zones, (*route, "zone")):
+                spawns[zone].append((spawn, route))
+        return spawns
+
+    def _zone(self, id_: str, zone: schema.Zone, written_spawns: _Written) -> made.ZonePlan:
         check, spawns, names = self.check, [], set()
         if ":" in id_:
             check.complain(
                 ("zones", id_), "a zone's id cannot contain ':', which marks an instance"
             )
-        for index, written in enumerate(zone.spawns):
-            route = ("zones", id_, "spawns", index)
+        for written, route in written_spawns:
             if written.name is not None and written.name in names:
                 check.complain(route, f"the name {quote(written.name)} is used twice in this zone")
             names.add(written.name)

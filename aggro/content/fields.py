@@ -9,6 +9,7 @@ from pydantic import (
     Discriminator,
     Field,
     Tag,
+    WithJsonSchema,
     model_validator,
 )
 
@@ -36,8 +37,13 @@ def _one_or_list(value: object) -> str:
 AS_TEXT = BeforeValidator(_number_as_text)
 AS_INT = BeforeValidator(_whole_real_as_int)
 
-Id = Annotated[Name, AS_TEXT]
-FormulaText = Annotated[str, Field(strict=True), AS_TEXT]
+Id = Annotated[Name, AS_TEXT, WithJsonSchema({"type": ["string", "number"]})]
+FormulaText = Annotated[
+    str,
+    Field(strict=True),
+    AS_TEXT,
+    WithJsonSchema({"type": ["string", "number"], "format": "formula"}),
+]
 Real = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Amount = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=MAX_AMOUNT)]
 Percent = Annotated[float, Field(strict=True, ge=0, le=100)]
@@ -54,6 +60,17 @@ OneOrList = Annotated[
 ]
 # One value, or one for each skill level.
 ByLevel = OneOrList[T]
+
+
+def key(default: object, description: str, **more: Any) -> Any:
+    """A key's default and its meaning, which editors and the reference both show."""
+    if callable(default):
+        return Field(default_factory=default, description=description, **more)
+    return Field(default, description=description, **more)
+
+
+def required(description: str) -> Any:
+    return Field(description=description)
 
 
 def keys_of(model: type[BaseModel]) -> list[str]:
@@ -79,11 +96,11 @@ class Record(BaseModel):
     def only_verb(self, what: str, verbs: dict[str, tuple[str, ...]], free: tuple[str, ...]) -> str:
         """The one key that says what this is. Each verb takes some options; any takes `free`."""
         given = self.given()
-        found = [key for key in given if key in verbs]
+        found = [name for name in given if name in verbs]
         if len(found) != 1:
             has = f", but this has {' and '.join(found)}" if found else ""
             raise ValueError(f"{what} has exactly one of {', '.join(verbs)}{has}")
-        for key in given:
-            if key not in (found[0], *verbs[found[0]], *free):
-                raise ValueError(f"{key!r} does not go with {found[0]!r}")
+        for name in given:
+            if name not in (found[0], *verbs[found[0]], *free):
+                raise ValueError(f"{name!r} does not go with {found[0]!r}")
         return found[0]

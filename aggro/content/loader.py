@@ -1,70 +1,166 @@
-"""Loads content from one YAML file, or from a folder of them merged."""
+"""Loads content from one file, or from a folder of them merged."""
 
+import contextlib
+import gc
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from aggro.content.compiler import Compiler
-from aggro.content.document import Document, Mapping
-from aggro.content.problems import ContentError, Place, Problem
+from aggro.content.document import Document, Mapping, Sequence
+from aggro.content.problems import Place, Problem, error_at
 from aggro.content.schema import ContentFile
+from aggro.content.shapes import KEYED_BY
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
 from aggro.extensions import Extensions
+from aggro.tables.csv_reader import read_csv
+from aggro.tables.header import LooseKey
+from aggro.tables.records import SECTIONS, Table, key_column, section_named
+from aggro.tables.sheet import Sheet
 from combat.definitions import Content
-from protocol.errors import quote
+from combat.stats import DEFAULT_STATS
+from protocol.errors import quote, unknown
+
+_TEXT_TABLES, _WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xlsm")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_SUFFIXES = (".yaml", ".yml", *_TEXT_TABLES, *_WORKBOOKS, *_OTHER_SPREADSHEETS)
 
 
-def load_content(path: Path, extensions: Extensions | None = None) -> Content:
-    document = Document(str(path), read_sections(path))
-    return Compiler(document, validate(document, ContentFile), extensions or Extensions()).finish()
+class Loaded(NamedTuple):
+    content: Content
+    warnings: list[Problem]
+    document: Document
 
 
-def read_sections(path: Path) -> Mapping:
-    if not path.is_dir():
-        return read_yaml(path)
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in (".yaml", ".yml")
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
-    if not files:
-        raise ContentError([Problem(Place(str(path)), "this folder has no .yaml files")])
-    merged, problems = Mapping(), []
+def load(path: Path, extensions: Extensions | None = None) -> Loaded:
+    with collector_paused():
+        document = Document(str(path), Mapping())
+        read_into(document, path)
+        compiler = Compiler(document, validate(document, ContentFile), extensions or Extensions())
+        return Loaded(compiler.finish(), document.warnings(), document)
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes many objects and frees few, so collecting would double its time for nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def is_content_file(relative: Path) -> bool:
+    """Hidden files, comments and the lock files of Excel are not content."""
+    passed_over = any(part.startswith((".", "#", "~$", "__MACOSX")) for part in relative.parts)
+    return relative.suffix.lower() in _SUFFIXES and not passed_over
+
+
+def is_scenario(root: Mapping) -> bool:
+    return "scene" in root or "steps" in root
+
+
+def read_into(document: Document, path: Path) -> None:
+    """Add a file's or a folder's sections to the document, and their problems to its own."""
+    files = [path]
+    if path.is_dir():
+        found = (file for file in path.rglob("*") if is_content_file(file.relative_to(path)))
+        files = sorted(file for file in found if not file.is_dir())
+        if not files:
+            raise error_at(Place(str(path)), "this folder has no .yaml, .csv, .tsv or .xlsx files")
     for file in files:
-        try:
-            merged = merge(merged, read_yaml(file))
-        except ContentError as error:
-            problems += error.problems
-    if problems:
-        raise ContentError(problems)
-    return merged
+        with document.noting_unread():
+            for sections in _read_file(document, file):
+                if file == path or not is_scenario(sections):
+                    merge(document, sections)
+    _correct_case(document.root)
 
 
-def merge(first: Mapping, second: Mapping, *, override_rules: bool = False) -> Mapping:
-    """The sections of both. An id in both is an error, and so is a rule, unless it may override."""
-    problems: list[Problem] = []
+def _read_file(document: Document, path: Path) -> Iterator[Mapping]:
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_SPREADSHEETS:
+        raise error_at(Place(str(path)), f"{suffix} files cannot be read; save it as .xlsx")
+    if suffix in _TEXT_TABLES:
+        section = _section(path.stem, Place(str(path)))
+        yield Table(read_csv(path, key_column(section)), section, document.problems).sections()
+    elif suffix in _WORKBOOKS:
+        # Only now, since openpyxl takes a tenth of a second to import.
+        from aggro.tables.xlsx_reader import read_xlsx
 
-    def combine(old: Mapping, new: Mapping, route: tuple[str, ...]) -> Mapping:
-        both = Mapping()
-        both.update(old)
-        both.places.update(old.places)
+        sheets = [sheet for sheet in read_xlsx(path) if sheet.rows]
+        for sheet in sheets:
+            with document.noting_unread():
+                section = _sheet_section(sheet, path.stem if len(sheets) == 1 else "")
+                yield Table(sheet, section, document.problems).sections()
+    else:
+        yield read_yaml(path, document.problems)
+
+
+def _sheet_section(sheet: Sheet, file_name: str) -> str:
+    name = sheet.name or ""
+    return section_named(name) or section_named(file_name) or _section(name, sheet.place())
+
+
+def _section(name: str, place: Place) -> str:
+    section = section_named(name)
+    if section is None:
+        advice = "name a table for its section, or begin its name with # to leave it out"
+        raise error_at(place, f"{advice}: {unknown('section', name, SECTIONS)}")
+    return section
+
+
+def merge(document: Document, sections: Mapping, *, override_rules: bool = False) -> None:
+    """An id that is there already is an error, and so is a rule, unless it may be overridden."""
+
+    def combine(old: Mapping, new: Mapping, route: tuple[str, ...]) -> None:
         for key, value in new.items():
             here, place, existing = (*route, key), new.places[key], old.get(key)
             opens = not route or here == ("rules", "hate")
-            if opens and isinstance(existing, Mapping) and isinstance(value, Mapping):
-                both[key] = combine(existing, value, here)
+            if opens and isinstance(value, Mapping) and isinstance(existing, Mapping | None):
+                if existing is None:
+                    old.put(key, Mapping(), place)
+                combine(old[key], value, here)
+            elif (
+                here == ("spawns",)
+                and isinstance(existing, Sequence)
+                and isinstance(value, Sequence)
+            ):
+                existing += value
+                existing.places += value.places
             elif key not in old or (opens and existing is None):
-                both.put(key, value, place)
-            elif (opens and value is None) or (here == ("format",) and value == existing):
+                old.put(key, value, place)
+            elif (opens and value is None) or (here == ("format",) and str(value) == str(existing)):
                 continue
             elif override_rules and route[:1] == ("rules",):
-                both.put(key, value, place)
+                old.put(key, value, place)
             else:
                 message = f"{quote('.'.join(here))} is defined twice; the first is at "
-                problems.append(Problem(place, message + str(old.places[key])))
-        return both
+                document.problems.append(Problem(place, message + str(old.places[key])))
 
-    merged = combine(first, second, ())
-    if problems:
-        raise ContentError(problems)
-    return merged
+    combine(document.root, sections, ())
+
+
+def _correct_case(root: Mapping) -> None:
+    """A header such as `Stats.Max HP` names a stat whose true spelling is known only now."""
+
+    def loose(name: str) -> str:
+        return "_".join(name.casefold().replace("-", " ").split())
+
+    def section(name: str) -> Mapping:
+        found = root.get(name)
+        return found if isinstance(found, Mapping) else Mapping()
+
+    known = {"stats": {*DEFAULT_STATS, *section("stats")}, "skills": set(section("skills"))}
+    spelling = {kind: {loose(id_): id_ for id_ in sorted(ids)} for kind, ids in known.items()}
+    spawns = root["spawns"] if isinstance(root.get("spawns"), Sequence) else []
+    for record in (*section("units").values(), *section("stats").values(), *spawns):
+        for key, kind in KEYED_BY.items():
+            values = record.get(key) if isinstance(record, Mapping) else None
+            for written in list(values) if isinstance(values, Mapping) else ():
+                if isinstance(written, LooseKey) and values is not None:
+                    id_ = str(written)
+                    id_ = id_ if id_ in known[kind] else spelling[kind].get(loose(id_), id_)
+                    values.put(id_, values.pop(written), values.places.pop(written))

@@ -106,7 +106,8 @@ class TreeCompiler:
             made = tree.Repeat(math.inf if node.repeat == schema.FOREVER else node.repeat, made)
         if node.every is not None:
             first = node.every if node.first is None else node.first
-            made = tree.Every(to_ticks(node.every), to_ticks(first), made)
+            what = f"{node.verb} {node.cast or node.summon or ''}".strip()
+            made = tree.Every(to_ticks(node.every), to_ticks(first), what, made)
         if node.guard is not None:
             made = tree.While(self._formula(node.guard, owner, (*route, "while")), made)
         if start := self._start_condition(node, owner, route):

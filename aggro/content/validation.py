@@ -1,13 +1,14 @@
-"""Checks a document against a schema, and turns pydantic's errors into problems with a place."""
+"""Checks a document against a schema. What fails is reported and set aside; the rest goes on."""
 
-from typing import Any, TypeVar, get_args
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from aggro.content.document import Document
-from aggro.content.fields import keys_of
+from aggro.content.cells import CellError, read_scalar
+from aggro.content.document import Document, Route
 from aggro.content.problems import ContentError, Problem
+from aggro.content.shapes import Shape, shape_of
 from protocol.codec import NOT_A_PAIR, plain_cause
 from protocol.errors import quote, unknown
 
@@ -15,18 +16,54 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def validate(document: Document, model: type[M]) -> M:
-    try:
-        return model.model_validate(document.root)
-    except ValidationError as error:
-        causes = error.errors(include_url=False)
-        raise ContentError(_problem(document, model, cause) for cause in causes) from None
+    """Raises only if some file could not be read at all, so that references cannot be judged."""
+    while True:
+        try:
+            valid = model.model_validate(document.root)
+        except ValidationError as error:
+            _mend(document, shape_of(model), error.errors(include_url=False))
+        else:
+            if document.incomplete:
+                raise ContentError(document.problems)
+            return valid
 
 
-def _problem(document: Document, model: type[BaseModel], cause: ErrorDetails) -> Problem:
+def _mend(document: Document, shape: Shape, causes: list[ErrorDetails]) -> None:
     # A part in angle or square brackets is pydantic's label for a choice of types, or for a key.
-    route = tuple(step for step in cause["loc"] if not str(step).startswith(("<", "[key]")))
+    labels = ("<one>", "<list>", "<id>", "<skill>", "[key]")
+    failures = [
+        (tuple(s for n, s in enumerate(cause["loc"]) if not n or s not in labels), cause)
+        for cause in causes
+    ]
+    if sum(_reread(document, shape, route, cause) for route, cause in failures):
+        return
+    for route, cause in failures:
+        # A record that fails only because a bad part of it was set aside is not news.
+        if not document.is_damaged(_failed_part(route, cause)):
+            document.problems.append(_problem(document, shape, route, cause))
+    document.set_aside(_failed_part(route, cause) for route, cause in failures)
+
+
+def _failed_part(route: Route, cause: ErrorDetails) -> Route:
+    return route[:-1] if cause["type"] == "missing" else route
+
+
+def _reread(document: Document, shape: Shape, route: Route, cause: ErrorDetails) -> bool:
+    """YAML takes `yes` and `35%` as words. Where no word belongs, read them as a cell would be."""
+    given, wanted = cause["input"], shape.at(route)
+    if not isinstance(given, str) or wanted is None or wanted.text or "[key]" in cause["loc"]:
+        return False
+    try:
+        value = read_scalar(given, wanted, None)
+    except CellError:
+        return False
+    return value != given and document.replace(route, value)
+
+
+def _problem(document: Document, shape: Shape, route: Route, cause: ErrorDetails) -> Problem:
     if cause["type"] == "extra_forbidden":
-        message = unknown("key", str(route[-1]), _keys_at(model, route[:-1]))
+        record = shape.at(route[:-1])
+        message = unknown("key", str(route[-1]), record.keys if record else ())
         return document.problem(route[:-1], message)._replace(place=document.place(route))
     if cause["type"] == "missing":
         if isinstance(route[-1], int):
@@ -37,27 +74,3 @@ def _problem(document: Document, model: type[BaseModel], cause: ErrorDetails) ->
         return document.problem(route, plain_cause(cause))
     shown = "empty" if given is None else quote(given) if isinstance(given, str) else repr(given)
     return document.problem(route, f"{plain_cause(cause)}, but is {shown}")
-
-
-def _keys_at(model: type[BaseModel], route: tuple[str | int, ...]) -> list[str]:
-    """The keys of the record that `route` leads to."""
-    steps = iter(route)
-    for step in steps:
-        found = _record_within(model.model_fields[str(step)].annotation)
-        if found is None:
-            return []
-        model, containers = found
-        for _ in range(containers):
-            next(steps, None)
-    return keys_of(model)
-
-
-def _record_within(annotation: Any) -> tuple[type[BaseModel], int] | None:
-    """The record type in an annotation, and the number of lists and mappings around it."""
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation, 0
-    is_container = getattr(annotation, "__origin__", None) in (list, dict)
-    for argument in get_args(annotation):
-        if found := _record_within(argument):
-            return found[0], found[1] + is_container
-    return None

@@ -4,20 +4,21 @@ libyaml does the parsing. PyYAML's own loaders would apply version 1.1's types, 
 false and `1e6` is text, and would let a repeated key silently replace the first.
 """
 
-import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import yaml
 
 from aggro.content.document import Mapping, Sequence
-from aggro.content.problems import ContentError, Place, Problem
+from aggro.content.problems import ContentError, Place, Problem, error_at
+from aggro.content.text import read_text
 from protocol.errors import quote
 
-MAX_FILE_BYTES = 64 * 2**20
 MAX_DEPTH = 32
 MAX_ALIASED_VALUES = 1_000_000
+
+_Locate = Callable[[int | None], Place]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS: dict[str, bool | None] = {
@@ -30,74 +31,68 @@ _WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})|0x[0-9a-fA-F]{1,30}|0o[0-7]{1,30
 _REAL = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]*)(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
 
-def read_yaml(path: Path) -> Mapping:
-    text = _read_text(path)
+def read_yaml(path: Path, problems: list[Problem]) -> Mapping:
+    """Problems that leave the rest readable are added to `problems`; others are raised."""
+    file = str(path)
+    root = _parse(read_text(path), lambda line: Place(file, line), problems)
+    if not isinstance(root, Mapping | None):
+        raise error_at(Place(file, 1), "should be a mapping of sections, such as 'units:'")
+    return root or Mapping()
+
+
+def read_snippet(text: str, place: Place) -> object:
+    """A value that is written as YAML inside a table's cell."""
+    problems: list[Problem] = []
+    value = _parse(text, lambda _: place, problems)
+    if problems:
+        raise ContentError(problems)
+    return value
+
+
+def _parse(text: str, locate: _Locate, problems: list[Problem]) -> object:
     try:
-        return _Builder(str(path), yaml.parse(text, Loader=_LOADER)).root()
+        return _Builder(locate, yaml.parse(text, Loader=_LOADER), problems).root()
     except yaml.MarkedYAMLError as error:
         mark, start = error.problem_mark, error.context_mark
         context = f" ({error.context} from line {start.line + 1})" if start else ""
         message = f"not valid YAML: {error.problem}{context}"
-        raise _error(Place(str(path), mark.line + 1 if mark else None), message) from None
+        raise error_at(locate(mark.line + 1 if mark else None), message) from None
     except yaml.YAMLError as error:
-        cause = str(error).splitlines()[0]
-        raise _error(Place(str(path)), f"not valid YAML: {cause}") from None
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise _error(Place(str(path)), f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise _error(Place(str(path)), f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        place = Place(str(path), data.count(b"\n", 0, error.start) + 1)
-        raise _error(place, "not UTF-8 text; save the file as UTF-8") from None
-
-
-def _error(place: Place, message: str) -> ContentError:
-    return ContentError([Problem(place, message)])
+        raise error_at(locate(None), f"not valid YAML: {str(error).splitlines()[0]}") from None
 
 
 class _Builder:
-    def __init__(self, file: str, events: Iterator[yaml.Event]) -> None:
-        self._file = file
+    def __init__(
+        self, locate: _Locate, events: Iterator[yaml.Event], problems: list[Problem]
+    ) -> None:
+        self._locate = locate
         self._events = events
         # anchor -> its value, and how many values that holds
         self._anchors: dict[str, tuple[object, int]] = {}
         self._values = 0
         self._aliased_values = 0
-        self._problems: list[Problem] = []
+        self._problems = problems
 
-    def root(self) -> Mapping:
+    def root(self) -> object:
         root: object = None
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 if root is not None:
-                    raise _error(self._place(event), "a second document; use one for each file")
+                    raise error_at(self._place(event), "a second document; use one for each file")
                 root = self._value(next(self._events), 0)
-        if self._problems:
-            raise ContentError(self._problems)
-        if not isinstance(root, Mapping | None):
-            raise _error(Place(self._file, 1), "should be a mapping of sections, such as 'units:'")
-        return root or Mapping()
+        return root
 
     def _place(self, event: yaml.Event) -> Place:
-        return Place(self._file, event.start_mark.line + 1 if event.start_mark else None)
+        return self._locate(event.start_mark.line + 1 if event.start_mark else None)
 
     def _value(self, event: yaml.Event, depth: int) -> object:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
         if depth > MAX_DEPTH:
-            raise _error(self._place(event), f"nested deeper than the limit of {MAX_DEPTH}")
+            raise error_at(self._place(event), f"nested deeper than the limit of {MAX_DEPTH}")
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            raise _error(self._place(event), f"the tag {quote(str(event.tag))} is not supported")
+            raise error_at(self._place(event), f"the tag {quote(str(event.tag))} is not supported")
         before = self._values
         self._values += 1
         value: object
@@ -113,13 +108,13 @@ class _Builder:
 
     def _alias(self, event: yaml.AliasEvent) -> object:
         if event.anchor not in self._anchors:
-            raise _error(self._place(event), f"*{event.anchor} refers to no finished anchor")
+            raise error_at(self._place(event), f"*{event.anchor} refers to no finished anchor")
         value, size = self._anchors[event.anchor]
         self._values += size
         self._aliased_values += size
         if self._aliased_values > MAX_ALIASED_VALUES:
             message = f"aliases expand to more than the limit of {MAX_ALIASED_VALUES:,} values"
-            raise _error(self._place(event), message)
+            raise error_at(self._place(event), message)
         return value
 
     def _sequence(self, depth: int) -> Sequence:
@@ -134,7 +129,7 @@ class _Builder:
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             place = self._place(event)
             if not isinstance(event, yaml.ScalarEvent):
-                raise _error(place, "a key must be plain text")
+                raise error_at(place, "a key must be plain text")
             if first := mapping.places.get(event.value):
                 message = f"{quote(event.value)} is defined twice; the first is at {first}"
                 self._problems.append(Problem(place, message))
@@ -146,7 +141,7 @@ class _Builder:
     def _merge_into(self, mapping: Mapping, bases: object, place: Place) -> None:
         for base in bases if isinstance(bases, Sequence) else [bases]:
             if not isinstance(base, Mapping):
-                raise _error(place, "'<<' takes a mapping, or a list of them")
+                raise error_at(place, "'<<' takes a mapping, or a list of them")
             for key, value in base.items():
                 if key not in mapping:
                     mapping.put(key, value, base.places[key])

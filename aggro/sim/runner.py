@@ -137,7 +137,7 @@ class Runner:
         for who, expectation in (step.expect or {}).items():
             unit = self._find(who)
             for field, wanted, got in differences(expectation, snapshot(unit) if unit else None):
-                file, line = document.place(("steps", index, "expect", who, field or ""))
+                file, line, *_ = document.place(("steps", index, "expect", who, field or ""))
                 misses.append(Miss(file, line, now, who, field, wanted, got))
         for miss in misses:
             self.world.trace.emit("missed", asdict(miss))

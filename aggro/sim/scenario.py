@@ -5,9 +5,9 @@ from pathlib import Path
 
 from actors.world import World
 from aggro.content.compiler import Compiler
-from aggro.content.document import Document, Route
-from aggro.content.loader import merge, read_sections
-from aggro.content.problems import ContentError, Place, Problem
+from aggro.content.document import Document, Mapping, Route
+from aggro.content.loader import is_scenario, merge, read_into
+from aggro.content.problems import Place, error_at
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
 from aggro.extensions import Extensions
@@ -46,16 +46,17 @@ def load_scenario(path: Path, extensions: Extensions | None = None) -> Scenario:
 
 
 def _read(path: Path) -> Document:
-    root = read_yaml(path)
-    if "scene" not in root and "steps" not in root:
-        message = "not a scenario: it has neither 'scene' nor 'steps'"
-        raise ContentError([Problem(Place(str(path)), message)])
-    if isinstance(content := root.get("content"), str):
+    document = Document(str(path), Mapping())
+    own = read_yaml(path, document.problems)
+    if not is_scenario(own):
+        raise error_at(Place(str(path)), "not a scenario: it has neither 'scene' nor 'steps'")
+    if isinstance(content := own.get("content"), str):
         if "\0" in content or not (path.parent / content).exists():
             message = f"content: there is no file or folder {quote(content)} beside this file"
-            raise ContentError([Problem(root.places["content"], message)])
-        root = merge(read_sections(path.parent / content), root, override_rules=True)
-    return Document(str(path), root)
+            raise error_at(own.places["content"], message)
+        read_into(document, path.parent / content)
+    merge(document, own, override_rules=True)
+    return document
 
 
 def _scene(compiler: Compiler, file: ScenarioFile) -> list[tuple[str, Spawn]]:

@@ -2,10 +2,18 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
 
 from aggro.content.ability_schema import Skill
-from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Whole
+from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Whole, key, required
 from aggro.content.schema import ContentFile, Spawn
 from protocol.events import State
 from protocol.values import Flag, Position, Text
@@ -27,7 +35,7 @@ ACTIONS = (
 
 
 # A unit's name, or "zone/name" where zones share it.
-Label = Annotated[Text, AS_TEXT]
+Label = Annotated[Text, AS_TEXT, WithJsonSchema({"type": ["string", "number"]})]
 
 
 def _id_or_skill(value: Any) -> str:
@@ -35,52 +43,65 @@ def _id_or_skill(value: Any) -> str:
 
 
 class SceneSpawn(Spawn):
-    zone: Id | None = None
+    """A spawn in a scenario, which may be a player. Its key is its name."""
+
+    zone: Id | None = key(None, "Otherwise the first zone.")
 
 
 class Expectation(BaseModel):
-    """Not a Record, because here `target: null` says something."""
+    """The fields to compare with a unit. Real numbers match to 0.001."""
 
+    # Not a Record, because here `target: null` says something.
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    state: State | None = None
-    hp: Whole | None = None
-    mana: Whole | None = None
-    at: Position | None = None
-    zone: Label | None = None
-    phase: Id | None = None
-    target: Id | None = None
-    hate: dict[Id, Whole] | None = None
-    hated_by: list[Id] | None = None
-    buffs: dict[Id, Whole] | None = None
-    stats: dict[Id, Real] | None = None
+    state: State | None = key(None, "A player is in combat while it is hated.")
+    hp: Whole | None = key(None, "Its health.")
+    mana: Whole | None = key(None, "Its mana.")
+    at: Position | None = key(None, "Its position.")
+    zone: Label | None = key(None, "Its zone or instance.")
+    phase: Id | None = key(None, "Its phase, or null.")
+    target: Id | None = key(None, "Its target's name, or null.")
+    hate: dict[Id, Whole] | None = key(None, "Its whole hate table, by name.")
+    hated_by: list[Id] | None = key(None, "Its whole hated-by table, in any order.")
+    buffs: dict[Id, Whole] | None = key(None, "The stacks of all its buffs, by id.")
+    stats: dict[Id, Real] | None = key(None, "Only the stats given.")
 
 
 class Step(Record):
-    t: Annotated[float, Field(strict=True, ge=0, le=MAX_SCENARIO_SECONDS)]
-    who: Label | None = None
-    target: Label | None = None
-    at: Position | None = None
-    level: Count | None = None
-    zone: Id | None = None
+    """One action by `who`, or a look at the world, or both."""
+
+    t: Annotated[float, Field(strict=True, ge=0, le=MAX_SCENARIO_SECONDS)] = required(
+        "When, after the timers due then."
+    )
+    who: Label | None = key(None, "The unit that acts.")
+    target: Label | None = key(None, "For `cast`.")
+    at: Position | None = key(None, "For `cast`: a point on the ground.")
+    level: Count | None = key(None, "For `cast`; otherwise the unit's own.")
+    zone: Id | None = key(None, "For `teleport`.")
     cast: (
         Annotated[
             Annotated[Id, Tag("<id>")] | Annotated[Skill, Tag("<skill>")],
             Discriminator(_id_or_skill),
         ]
         | None
-    ) = None
-    release: Literal[True] | None = None
-    attack: Label | None = None
-    move: Position | None = None
-    teleport: Position | None = None
-    logout: Literal[True] | None = None
-    kill: Literal[True] | None = None
-    revive: Literal[True] | None = None
-    buff: Id | None = None
-    unbuff: Id | None = None
-    expect: dict[Label, Expectation | None] | None = None
-    snapshot: Flag = False
+    ) = key(
+        None,
+        "Casts any skill, given by id or written in place, within its targets, range, cost and "
+        "cooldown.",
+    )
+    release: Literal[True] | None = key(None, "Lets go of a charge.")
+    attack: Label | None = key(None, "A player starts swinging; a monster gains an entry worth 1.")
+    move: Position | None = key(None, "Walks there.")
+    teleport: Position | None = key(None, "Teleports there.")
+    logout: Literal[True] | None = key(None, "Leaves.")
+    kill: Literal[True] | None = key(None, "Dies.")
+    revive: Literal[True] | None = key(None, "Rises in place, at full health.")
+    buff: Id | None = key(None, "Gains a buff, which never gives hate.")
+    unbuff: Id | None = key(None, "Loses a buff.")
+    expect: dict[Label, Expectation | None] | None = key(
+        None, "By unit name. Null expects the unit not to be there."
+    )
+    snapshot: Flag = key(False, "Prints every unit.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -91,15 +112,21 @@ class Step(Record):
             raise ValueError(f"{actions[0]!r} needs a 'who'")
         if not actions and (self.who or not (self.expect or self.snapshot)):
             raise ValueError(f"a step needs expect, snapshot, or one of {', '.join(ACTIONS)}")
-        for key in ("target", "at", "level"):
-            if key in self.model_fields_set and self.cast is None:
-                raise ValueError(f"only 'cast' takes {key!r}")
+        for option in ("target", "at", "level"):
+            if option in self.model_fields_set and self.cast is None:
+                raise ValueError(f"only 'cast' takes {option!r}")
         if self.zone is not None and self.teleport is None:
             raise ValueError("only 'teleport' takes a 'zone'")
         return self
 
 
 class ScenarioFile(ContentFile):
-    content: Annotated[str, Field(strict=True)] | None = None
-    scene: dict[Id, SceneSpawn] = Field(default_factory=dict)
-    steps: list[Step] = Field(default_factory=list)
+    """A scripted fight: content, and three more keys."""
+
+    content: Annotated[str, Field(strict=True)] | None = key(
+        None,
+        "A file or folder, relative to this file. This file's sections add to it, and its rules "
+        "override it.",
+    )
+    scene: dict[Id, SceneSpawn] = key(dict, "Spawns by name.")
+    steps: list[Step] = key(list, "They run in order, and all mail is handled after each.")

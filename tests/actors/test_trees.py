@@ -186,7 +186,7 @@ def test_phases_end_each_other_and_none_is_skipped(fight):
     assert (casts(a), a.hate("dummy-1")) == ([(1, "x"), (2.5, "y")], {"a": 100})
     details = inspect(a.unit("m"))
     assert (details["tree"], details["board"]) == (
-        ["ai > phase three > every 1 s > wait"],
+        ["ai > phase three > every 1 s > next: cast y"],
         {"seen": 1},
     )
 

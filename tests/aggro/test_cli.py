@@ -171,3 +171,34 @@ def test_the_demo_has_bots_fighting_and_stops_cleanly(short_dir):
         assert (stats["players"], stats["connections"], stats["crashes"]) == (9, 9, 0)
         demo.send_signal(signal.SIGINT)
         assert (demo.wait(10), "Traceback" in demo.stderr.read()) == (0, False)
+
+
+def test_a_save_is_reloaded_under_a_connected_player_and_a_bad_one_changes_nothing(short_dir):
+    def alpha_hp():
+        return orjson.loads(run(short_dir, "admin", "--json", "inspect", "alpha").stdout)["max_hp"]
+
+    def save(old, new):
+        (short_dir / "next").write_text((short_dir / "world.yaml").read_text().replace(old, new))
+        (short_dir / "next").replace(short_dir / "world.yaml")
+
+    run(short_dir, "init", ".")
+    (short_dir / "stay.py").write_text(
+        "async def main(bot):\n"
+        "    await bot.join()\n"
+        "    print('joined', flush=True)\n"
+        "    await bot.wait_until(lambda: bot.find('alpha').max_hp == 900, timeout=30)\n"
+    )
+    with (
+        running(short_dir, "serve", ".", "--guests", "--watch", "--port", "0") as server,
+        running(short_dir, "bots", "stay.py", "--url", url_in(server.stderr.readline())) as bots,
+    ):
+        assert bots.stdout.readline() == "joined\n"
+        save("max_hp: 300", "max_hp: -1")
+        assert any("max_hp: should be at least 1" in line for line in server.stderr)
+        done = run(short_dir, "admin", "reload")
+        assert (done.returncode, "world.yaml:" in done.stderr, alpha_hp()) == (2, True, 300)
+        save("max_hp: -1", "max_hp: 900")
+        assert (bots.wait(30), alpha_hp()) == (0, 900)
+        assert run(short_dir, "admin", "reload").stdout.startswith("reloaded")
+        server.send_signal(signal.SIGTERM)
+        assert server.wait(10) == 0

@@ -1,7 +1,7 @@
 import pytest
 
 from aggro import ContentError
-from aggro.content.loader import load_content
+from aggro.content import loader
 
 BASE = "factions: {f: {}}\n"
 UNIT = BASE + "units:\n  u:\n    kind: monster\n    faction: f\n"
@@ -13,7 +13,7 @@ def load(tmp_path, monkeypatch):
 
     def load(text, encoding="utf-8"):
         (tmp_path / "w.yaml").write_bytes(text.encode(encoding))
-        return load_content((tmp_path / "w.yaml").relative_to(tmp_path))
+        return loader.load((tmp_path / "w.yaml").relative_to(tmp_path)).content
 
     return load
 
@@ -57,14 +57,14 @@ def test_yaml_is_read_as_version_1_2(load):
     assert unit.sheet.stats["max_hp"] == 1_000_000
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_files_as_windows_saves_them(load, encoding):
     assert list(load("skills:\r\n  火球: {}\r\n", encoding).skills) == ["火球"]
 
 
 def test_another_encoding_is_named(load):
-    with pytest.raises(ContentError, match=r"w\.yaml:2: not UTF-8"):
-        load("skills:\n  火球: {}\n", "gbk")
+    with pytest.raises(ContentError, match=r"w\.yaml:2: this is not UTF-8"):
+        load("skills:\n  épée: {}\n", "cp1252")
 
 
 TREE_BOMB = "trees:\n  t0: {wait: 1}\n" + "".join(
@@ -91,8 +91,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("skills:\n  s: {}\n  s: {}", "w.yaml:3: 's' is defined twice; the first is at w.yaml:2"),
         (UNIT + "    agressive: true", "w.yaml:6: units.u: unknown key 'agressive'; did you mean"),
         (
-            UNIT + "    aggressive: yes",
-            "units.u.aggressive: should be a valid boolean, but is 'yes'",
+            UNIT + "    aggressive: maybe",
+            "units.u.aggressive: should be a valid boolean, but is 'maybe'",
         ),
         (UNIT + "    sight: -1", "w.yaml:6: units.u.sight: should be greater than or equal to 0"),
         (UNIT + "    leash: .inf", "w.yaml:6: units.u.leash: should be a valid number"),
@@ -161,13 +161,69 @@ def test_several_problems_are_reported_together_in_order(load):
 
 
 def test_a_folder_is_merged_and_an_id_in_two_files_is_an_error(tmp_path):
-    with pytest.raises(ContentError, match=r"no \.yaml files"):
-        load_content(tmp_path)
+    with pytest.raises(ContentError, match=r"no \.yaml, \.csv"):
+        loader.load(tmp_path)
     (tmp_path / "more").mkdir()
     (tmp_path / "a.yaml").write_text("format: 1\nrules: {hate: {cap: 500}}\n" + UNIT)
     (tmp_path / "more/b.yml").write_text("format: 1\nunits:\nrules: {hate: {initial: 5}}")
-    hate = load_content(tmp_path).units["u"].hate
+    hate = loader.load(tmp_path).content.units["u"].hate
     assert (hate.cap, hate.initial) == (500, 5)
     (tmp_path / "c.yaml").write_text("\n" + BASE)
     with pytest.raises(ContentError, match=r"c\.yaml:2: 'factions\.f' is defined twice.*a\.yaml:3"):
-        load_content(tmp_path)
+        loader.load(tmp_path)
+
+
+def test_every_kind_of_problem_is_reported_in_one_run_with_no_echoes(load):
+    text = """factions: {f: {}, f: {}}
+units:
+  u: {kind: monstr, faction: f, skills: [zapp]}
+  v: {kind: npc, faction: f, sigth: 3, leash: -1, skills: [zapp], ai: [summon: u]}
+skills:
+  zap: {effects: [damge: 1, damage: caster.atk, {heal: 1, school: fire}], cost: 5%}
+zones: {z: {spawns: [{unit: u, at: [x, 0]}, {unit: u, at: [0, 0]}, {unit: w, at: [0, 0]}]}}
+"""
+    with pytest.raises(ContentError) as caught:
+        load(text)
+    expected = [
+        (1, "defined twice"),
+        (3, "'monstr'"),
+        (4, "did you mean 'sight'"),
+        (4, "leash: should be greater"),
+        (4, "did you mean 'zap'"),
+        (6, "did you mean 'damage'"),
+        (6, "'fire'"),
+        (6, "'5%'"),
+        (6, "did you mean 'caster.attack'"),
+        (7, "but is 'x'"),
+        (7, "unknown unit 'w'"),
+    ]
+    found = [(each.place.line, each.message) for each in caught.value.problems]
+    assert len(found) == len(expected)
+    assert all(any(n == line and part in said for n, said in found) for line, part in expected)
+
+
+def test_words_mean_values_only_where_no_word_belongs(load):
+    more = "    aggressive: yes\n    answers_help: Off\n    stats: {crit_chance: 35%, attack: '7'}"
+    unit = load(UNIT + more).units["u"]
+    assert (unit.aggressive, unit.answers_help) == (True, False)
+    assert (unit.sheet.stats["crit_chance"], unit.sheet.stats["attack"]) == (35, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("skills: {s: {effects: [furious_taunt: true]}}", ":1: warning: skills.s: a furious taunt"),
+        (UNIT + "    sight: 41", ":6: warning: units.u.sight: sight (41) is longer than the leash"),
+        (UNIT + "    aggressive: true", "f has no enemies"),
+        (UNIT + "    stats: {crit_chance: 0.35}", "for 35%, write 35"),
+        (UNIT + "    skills: [s]\nskills: {s: {cost: 1}}", "s costs mana, but max_mana is 0"),
+        (UNIT + "    ai: [patrol: [[0, 0], [81, 0]]]", "patrol lies beyond the leash"),
+        (UNIT + "zones: {z: {spawns: [{unit: u, at: [0, 0], sight: 50}]}}", "spawns.0.sight"),
+        ("buffs: {b: {control: slow}}", "slows nobody"),
+        ("buffs: {b: {triggers: [{on: expire, effects: [heal: 1]}]}}", "never fires"),
+    ],
+)
+def test_likely_mistakes_are_warned_of_and_still_load(tmp_path, text, warning):
+    (tmp_path / "w.yaml").write_text(text)
+    (found,) = loader.load(tmp_path).warnings
+    assert warning in str(found)

@@ -1,11 +1,12 @@
 import asyncio
 import socket
 import stat
+import threading
 
 import orjson
 import pytest
 
-from aggro import CannotAct, Disconnected
+from aggro import Bot, CannotAct, Disconnected
 from net.admin_client import connect_admin
 from net.server import StartError
 from protocol.errors import Refusal
@@ -192,3 +193,23 @@ async def test_a_stale_socket_is_replaced_but_a_live_one_or_a_file_is_not(start,
         await start()
     async with connect_admin(path) as admin:
         assert (await admin.request("stats"))["monsters"] == 2
+
+
+async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
+    may_finish = threading.Event()
+
+    def slow_load():
+        assert may_finish.wait(30)
+        return server.world.content, ["a warning"]
+
+    server = await start(load=slow_load)
+    admin = await stack.enter_async_context(connect_admin(server.admin_path))
+    bot = await stack.enter_async_context(Bot(server.url))
+    await bot.join()
+    reloading = asyncio.create_task(admin.request("reload"))
+    await bot.attack("alpha", chase=True)
+    await bot.wait_for("damage", source=bot.me)
+    assert not reloading.done()
+    may_finish.set()
+    assert await reloading == {"added": 0, "removed": 0, "deferred": 1, "warnings": ["a warning"]}
+    assert await bot.wait_for("reload")

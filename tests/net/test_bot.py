@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import aggro
-from aggro.content.loader import load_content
+from aggro.content.loader import load
 from aggro.crew import Crew, Member, load_script
 from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 
@@ -86,7 +86,7 @@ async def test_no_server_is_a_clear_error(start, stack):
 
 
 async def play(start, scripts):
-    server = await start(load_content(DEMO_WORLD))
+    server = await start(load(DEMO_WORLD).content)
     events = []
     server.world.trace.listeners.append(events.append)
     members = [
@@ -110,7 +110,7 @@ async def test_the_party_scripts_clear_the_camp(start):
 
 
 async def raid(start, size, seed):
-    server = await start(load_content(DEMO_WORLD), seed=seed)
+    server = await start(load(DEMO_WORLD).content, seed=seed)
     events = []
     server.world.trace.listeners.append(events.append)
     script = load_script(DUNGEON)
@@ -138,7 +138,7 @@ async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door
 
 
 async def test_ground_casts_charges_and_pets_over_the_wire(start):
-    url = (await start(load_content(DEMO_WORLD))).url
+    url = (await start(load(DEMO_WORLD).content)).url
     async with aggro.Bot(url) as mage, aggro.Bot(url) as hunter:
         await mage.join("mage", "mage")
         await mage.cast("ice_lance", "boar-1")

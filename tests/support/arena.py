@@ -18,7 +18,7 @@ from protocol import commands
 from tests.support.wire import check_event
 
 CASES = Path(__file__).parent.parent / "cases"
-_SHARED = read_yaml(CASES / "arena.yaml")
+_SHARED = read_yaml(CASES / "arena.yaml", [])
 
 
 def compile_content(extensions=None, **sections):

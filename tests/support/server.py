@@ -55,13 +55,13 @@ def start(stack, short_dir, caplog):
         assert not [record for record in caplog.get_records("call") if record.exc_info]
         check_settled(world)
 
-    async def start(content=None, *, seed=1, guests=True, checked=True, **sections):
+    async def start(content=None, *, seed=1, guests=True, checked=True, load=None, **sections):
         world = World(content or compile_content(**SECTIONS | sections).content, seed)
         world.populate()
         if checked:
             stack.callback(check, world)
         where = {"host": "127.0.0.1", "port": 0, "admin_path": short_dir / "admin.sock"}
-        return await stack.enter_async_context(serve(world, guests=guests, **where))
+        return await stack.enter_async_context(serve(world, guests=guests, load=load, **where))
 
     return start
 

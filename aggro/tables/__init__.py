@@ -1,0 +1,1 @@
+"""Content as tables: CSV, TSV and workbooks, in and out."""
