@@ -8,11 +8,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import openpyxl
 import yaml
 
-Table = list[list[str | float]]
+Table = list[list[Any]]
 
 
 def tables(records: int) -> dict[str, Table]:

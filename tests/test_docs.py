@@ -8,14 +8,11 @@ import pytest
 
 from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
-from aggro.content import ability_schema, schema
-from aggro.content.fields import Record, keys_of
 from aggro.content.loader import load
 from aggro.content.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
+from aggro.reference import markdown
 from combat.hate_notes import GainReason, RetargetCause
-from combat.stats import DEFAULT_STATS
-from combat.tree import TreeEvent
 from combat.tree_agent import Selector
 from protocol import admin, commands, events
 from protocol.errors import ErrorCode
@@ -67,25 +64,34 @@ def test_every_other_name_is_documented():
     assert not undocumented(get_args(ErrorCode), page("protocol"))
     assert not undocumented([*EVENT_KINDS, *get_args(GainReason)], page("admin") + page("protocol"))
     assert not undocumented([*MAIL_KINDS, *get_args(RetargetCause)], page("rules"))
-    for module, text in (
-        (schema, page("content")),
-        (ability_schema, page("skills") + page("trees")),
-    ):
-        own = [
-            each
-            for each in vars(module).values()
-            if getattr(each, "__module__", 0) == module.__name__
-        ]
-        keys = [
-            key
-            for each in own
-            if isinstance(each, type) and issubclass(each, Record)
-            for key in keys_of(each)
-        ]
-        assert keys
-        assert not undocumented(keys, text)
-    assert not undocumented(DEFAULT_STATS, page("content"))
-    assert not undocumented([*get_args(Selector), *get_args(TreeEvent)], page("trees"))
+    assert not undocumented(get_args(Selector), page("trees"))
+
+
+def test_the_reference_is_up_to_date():
+    assert page("reference") == markdown()
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for source in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for file, anchor in re.findall(
+            r"\]\(([\w/.]*)#?([\w-]*)\)", source.read_text(encoding="utf-8")
+        ):
+            text = (source.parent / file if file else source).read_text(encoding="utf-8")
+            titles = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+            assert anchor in ("", *anchors), f"{source.name}: {file}#{anchor}"
+
+
+def test_the_table_examples_load(tmp_path):
+    (tmp_path / "factions.csv").write_text("id\nbeasts")
+    for name, text in zip(("units", "skills", "spawns"), examples("tables", "csv"), strict=True):
+        (tmp_path / f"{name}.csv").write_text(text)
+    (spawn,) = load(tmp_path).content.zones["world"].spawns
+    assert (spawn.name, spawn.type.sheet.stats["crit_chance"], len(spawn.type.skills)) == (
+        "alpha",
+        5,
+        2,
+    )
 
 
 @pytest.mark.parametrize("name", ["content", "skills", "trees"])

@@ -8,6 +8,9 @@ from aggro.content.problems import ContentError, Place, Problem, in_order
 
 Route = tuple[str | int, ...]
 
+# The id put in place of one that is missing, which has been reported already.
+STAND_IN = "?"
+
 
 class Mapping(dict[str, Any]):
     __slots__ = ("places",)
@@ -51,6 +54,13 @@ class Document:
         except ContentError as error:
             self.problems += error.problems
             self.incomplete = True
+
+    def stand_in(self, route: Route, value: str) -> None:
+        holder, _ = self._reach(route[:-1])
+        record = holder[route[-2]] = holder[route[-2]] or Mapping()
+        record[str(route[-1])] = value
+        self._damaged[id(record)] = record
+        self.lost_ids.add(STAND_IN)
 
     def replace(self, route: Route, value: object) -> bool:
         holder, steps = self._reach(route)

@@ -173,7 +173,7 @@ class ContentFile(Record):
     """A world. Distances are metres, times are seconds, and 35% is written `35`."""
 
     format: Literal[1] = key(1, "The version of this format.")
-    rules: Rules = key(Rules, "What holds for the whole world.")
+    rules: Rules = key(Rules, "Options for the whole world.")
     factions: dict[Id, Faction] = key(dict, "By id.")
     stats: dict[Id, Stat] = key(dict, "By id.")
     units: dict[Id, Unit] = key(dict, "By id.")

@@ -6,13 +6,16 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from aggro.content.cells import CellError, read_scalar
-from aggro.content.document import Document, Route
+from aggro.content.document import STAND_IN, Document, Route
 from aggro.content.problems import ContentError, Problem
 from aggro.content.shapes import Shape, shape_of
 from protocol.codec import NOT_A_PAIR, plain_cause
 from protocol.errors import quote, unknown
 
 M = TypeVar("M", bound=BaseModel)
+
+# For a unit's required keys, so that one which lacks them still has its references checked.
+_STAND_INS: dict[str | int, str] = {"kind": "monster", "faction": STAND_IN}
 
 
 def validate(document: Document, model: type[M]) -> M:
@@ -41,7 +44,14 @@ def _mend(document: Document, shape: Shape, causes: list[ErrorDetails]) -> None:
         # A record that fails only because a bad part of it was set aside is not news.
         if not document.is_damaged(_failed_part(route, cause)):
             document.problems.append(_problem(document, shape, route, cause))
-    document.set_aside(_failed_part(route, cause) for route, cause in failures)
+    # Each failure is either mended or removed, so that the rounds come to an end.
+    doomed = []
+    for route, cause in failures:
+        if cause["type"] == "missing" and route[:1] == ("units",) and len(route) == 3:
+            document.stand_in(route, _STAND_INS[route[2]])
+        else:
+            doomed.append(_failed_part(route, cause))
+    document.set_aside(doomed)
 
 
 def _failed_part(route: Route, cause: ErrorDetails) -> Route:

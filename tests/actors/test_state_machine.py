@@ -4,12 +4,13 @@ from random import Random
 
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from actors import orders
+from actors.reload import reload
 from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro.cli.timeline import timeline_line
-from tests.support.arena import Arena, check_bounds, check_settled
+from tests.support.arena import Arena, check_bounds, check_settled, compile_content
 
 PLAYERS, BEASTS, GUARDS = "abcd", "mnop", "gh"
 EVERYONE = PLAYERS + BEASTS + GUARDS
@@ -104,15 +105,15 @@ class Fights(RuleBasedStateMachine):
     )
     def start(self, order, size, when_full, preset, against):
         hate = {"table_size": size, "when_full": when_full, "switch_against": against, "cap": 200}
-        self.arena = Arena(
-            seed=order,
-            shuffle=Random(order),
-            hate=hate | {"preset": preset, "initial": 40, "idle_seconds": 2, "return_seconds": 3},
-            buffs=BUFFS,
-            units={"imp": IMP},
-            skills={"zap": {"cast_time": 0.3, "effects": [{"damage": 9}]}},
-            zones={"field": {}, "cave": {}},
-        )
+        hate |= {"preset": preset, "initial": 40, "idle_seconds": 2, "return_seconds": 3}
+        self.sections = {
+            "rules": {"hate": hate},
+            "buffs": BUFFS,
+            "units": {"imp": IMP},
+            "skills": {"zap": {"cast_time": 0.3, "effects": [{"damage": 9}]}},
+            "zones": {"field": {}, "cave": {}},
+        }
+        self.arena = Arena(seed=order, shuffle=Random(order), **self.sections)
         self.world = self.arena.world
         self.arena.hold = True
         for name in EVERYONE:
@@ -166,6 +167,12 @@ class Fights(RuleBasedStateMachine):
             if not self.world.runtime.queue:
                 check_settled(self.world)
 
+    @precondition(lambda self: self.world.tick > 20)
+    @rule()
+    def reload_content(self):
+        """Every unit falls back to its plain definition, without its spawn's overrides."""
+        reload(self.world, compile_content(**self.sections).content)
+
     @rule()
     def settle(self):
         assert self.world.runtime.run(5000) < 5000, "the mail does not come to an end"
@@ -199,7 +206,7 @@ class Fights(RuleBasedStateMachine):
             unit.zone.sight.remove_observer(unit.presence)
         for unit in world.units.values():
             unit.actor_ref.tell(orders.TakeBuff("thorns"))
-        for _ in range(20 * 20):
+        for _ in range(32 * 20):
             for unit in world.units.values():
                 if unit.presence.in_play and "meek" not in unit.body.buffs.stacks():
                     unit.actor_ref.tell(orders.GiveBuff(world.content.buffs["meek", 1]))

@@ -1,7 +1,12 @@
+import json
+from pathlib import Path
+
 import pytest
 
+import aggro
 from aggro import ContentError
 from aggro.content import loader
+from aggro.content.yaml_reader import read_yaml
 
 BASE = "factions: {f: {}}\n"
 UNIT = BASE + "units:\n  u:\n    kind: monster\n    faction: f\n"
@@ -103,6 +108,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         (UNIT + "    skills: [zap]", "w.yaml:6: units.u.skills.0: unknown skill 'zap'"),
         (UNIT + "    equipment: [hat]", "unknown item 'hat'"),
         (UNIT + "    hate: {tablesize: 1}", "did you mean 'table_size'?"),
+        ("spawns: [{unit: , at: }]", "w.yaml:1: spawns.0: needs the key 'at'"),
+        ("units: {u: }", "w.yaml:1: units.u: needs the key 'faction'"),
         (BASE + "units: {u: {faction: f}}", "w.yaml:2: units.u: needs the key 'kind'"),
         ("units: {u: {kind: npc, faction: f}}", "units.u.faction: unknown faction 'f'"),
         ("factions: {f: {hostile: [g]}}", "factions.f.hostile.0: unknown faction 'g'"),
@@ -187,6 +194,7 @@ zones: {z: {spawns: [{unit: u, at: [x, 0]}, {unit: u, at: [0, 0]}, {unit: w, at:
     expected = [
         (1, "defined twice"),
         (3, "'monstr'"),
+        (3, "did you mean 'zap'"),
         (4, "did you mean 'sight'"),
         (4, "leash: should be greater"),
         (4, "did you mean 'zap'"),
@@ -227,3 +235,26 @@ def test_likely_mistakes_are_warned_of_and_still_load(tmp_path, text, warning):
     (tmp_path / "w.yaml").write_text(text)
     (found,) = loader.load(tmp_path).warnings
     assert warning in str(found)
+
+
+def slots(node):
+    """Every holder and key in nested data."""
+    for key in node if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from slots(node[key])
+
+
+def test_any_value_in_any_place_loads_or_is_reported_with_its_line(load):
+    world = read_yaml(Path(aggro.__file__).parent / "starter/world.yaml", [])
+    refused = 0
+    for holder, key in list(slots(world)):
+        original = holder[key]
+        for holder[key] in (None, -1, "x", [[]], {"a": 1}):
+            try:
+                load(json.dumps(world, indent=1))
+            except ContentError as error:
+                refused += 1
+                assert all(problem.place.line for problem in error.problems)
+        holder[key] = original
+    assert refused > 300
