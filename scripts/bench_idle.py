@@ -22,7 +22,7 @@ class Cost(NamedTuple):
 def world(monsters: int) -> str:
     spawns = (f"{{unit: wolf, at: [{n % 300 * 10}, {n // 300 * 10}]}}" for n in range(monsters))
     return (
-        "factions: {beasts: {}}\n"
+        "factions: {beasts: {hostile: [heroes]}, heroes: {}}\n"
         "units: {wolf: {kind: monster, faction: beasts, aggressive: true, stats: {hp_regen: 1}}}\n"
         f"zones: {{field: {{spawns: [{', '.join(spawns)}]}}}}\n"
     )

@@ -39,7 +39,7 @@ def write_csv(folder: Path, content: dict[str, Table]) -> None:
 
 
 def write_xlsx(folder: Path, content: dict[str, Table]) -> None:
-    book = openpyxl.Workbook(write_only=True)
+    book = openpyxl.Workbook()
     for name, rows in content.items():
         sheet = book.create_sheet(name)
         for row in rows:

@@ -27,7 +27,7 @@ from aggro.cli.common import (
     warn,
     whole_number,
 )
-from aggro.content.loader import Loaded, is_content_file, load
+from aggro.content.loader import Loaded, collector_paused, is_content_file, load
 from aggro.demo import DEMO_WORLD
 from aggro.extensions import load_extensions
 from combat.definitions import Content
@@ -111,10 +111,12 @@ async def running_server(
     content, warnings = read()
     warn(warnings)
     world = World(content, secrets.randbits(32) if args.seed is None else args.seed)
-    world.populate()
-    # The world lives as long as the process, so the collector need never walk it again.
+    # Free what loading has left behind, so that the monsters can use its memory.
     gc.collect()
-    gc.freeze()
+    with collector_paused():
+        world.populate()
+        # The world lives as long as the process, so the collector need never walk it.
+        gc.freeze()
     allow_many_sockets()
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -12,6 +12,13 @@ Route = tuple[str | int, ...]
 STAND_IN = "?"
 
 
+class Spelt(float):
+    """A number such as 1.10, which has to keep its spelling in case it is an id."""
+
+    __slots__ = ("text",)
+    text: str
+
+
 class Mapping(dict[str, Any]):
     __slots__ = ("places",)
 

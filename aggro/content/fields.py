@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from aggro.content.document import Spelt
 from combat.rounding import MAX_AMOUNT
 from combat.ticks import TICK_SECONDS
 from protocol.values import MAX_COORDINATE, Name
@@ -23,6 +24,8 @@ T = TypeVar("T")
 
 
 def _number_as_text(value: object) -> object:
+    if isinstance(value, Spelt):
+        return value.text
     return str(value) if type(value) in (int, float) else value
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from aggro.content.document import Mapping, Sequence
+from aggro.content.document import Mapping, Sequence, Spelt
 from aggro.content.problems import ContentError, Place, Problem, error_at
 from aggro.content.text import read_text
 from protocol.errors import quote
@@ -152,4 +152,10 @@ def _typed(text: str) -> object:
         return _WORDS[text]
     if _WHOLE.fullmatch(text):
         return int(text, 0)
-    return float(text) if _REAL.fullmatch(text) else text
+    if not _REAL.fullmatch(text):
+        return text
+    if repr(number := float(text)) == text:
+        return number
+    spelt = Spelt(number)
+    spelt.text = text
+    return spelt

@@ -10,6 +10,7 @@ import orjson
 from openpyxl.styles import Font
 from openpyxl.worksheet.worksheet import Worksheet
 
+from aggro.content.document import Spelt
 from aggro.content.problems import Place, error_at
 from aggro.tables.records import SECTIONS
 from aggro.tables.sheet import column_letters
@@ -20,8 +21,8 @@ MAX_CELL_CHARS = 32_767
 _WHOLE = ("entries", "with", "set")
 _WHOLE_ITEMS = ("ai", "idle_ai", "stages", "triggers")
 _PLAIN_KEY = re.compile(r"\w+")
-_NEEDS_QUOTES = re.compile(r'^[\s"#\uff03\[{]|\s$|[|;\uff1b]')
-_COMMAS = re.compile(r"[,\uff0c\u3001]")
+_NEEDS_QUOTES = re.compile(r'^[\s"#\uff03\[{]|\s$|[|;,\uff1b\uff0c\u3001]')
+_LISTS_OF_IDS = ("skills", "equipment", "hostile", "tags")
 
 Record = dict[str, object]
 
@@ -75,27 +76,27 @@ def _columns(
 
 
 def _cell(key: str, value: object) -> object:
-    if isinstance(value, list) and value and key in ("skills", "equipment", "hostile", "tags"):
-        names = [str(item) for item in value]
-        if all(_cell("", name) == name for name in names):
-            return ", ".join(names)
+    if isinstance(value, list) and key in _LISTS_OF_IDS and value and all(map(_is_plain, value)):
+        return ", ".join(value)
     if isinstance(value, dict | list):
         return _json(value)
+    if isinstance(value, Spelt):
+        return value.text
     if isinstance(value, str):
-        # A comma is kept from being read as a decimal mark, or as parting a list.
-        risky = _NEEDS_QUOTES.search(value) or not value.isprintable()
-        return (
-            _json(value)
-            if risky
-            or _COMMAS.search(value.replace(", ", " ") if key in ("damage", "heal") else value)
-            else value
-        )
+        # In a formula, a comma with a space after it can only part arguments.
+        bare = value.replace(", ", " ") if key in ("damage", "heal") else value
+        return value if _is_plain(bare) else _json(value)
     # A workbook keeps 16 digits of a number, and some floats need 17.
     return repr(value) if isinstance(value, float) and float(f"{value:.16g}") != value else value
 
 
+def _is_plain(value: object) -> bool:
+    """Whether it is text that will not be read as a comment, a list or a decimal comma."""
+    return isinstance(value, str) and value.isprintable() and not _NEEDS_QUOTES.search(value)
+
+
 def _json(value: object) -> str:
-    return orjson.dumps(value).decode()
+    return orjson.dumps(value, default=lambda spelt: orjson.Fragment(spelt.text)).decode()
 
 
 def _write(sheet: Worksheet, records: list[Record], path: Path) -> None:

@@ -52,14 +52,15 @@ def test_a_spawn_overrides_its_unit_and_stats_merge(load):
 def test_yaml_is_read_as_version_1_2(load):
     content = load(
         "factions: {no: {hostile: [on]}, on: {}}\n"
-        "skills: {0101: {}, 7: {}}\n"
+        "skills: {0101: {}, 7: {}, 1.10: {}}\n"
         "units:\n"
-        "  a: &base {kind: npc, faction: no, skills: [0101, 7], stats: {max_hp: 1e6}, level: 2.0}\n"
+        "  a: &base {kind: npc, faction: no, skills: [0101, 7, 1.10], stats: {max_hp: 1e6},\n"
+        "    level: 2.0}\n"
         "  b: {<<: *base, faction: on}\n"
     )
     unit = content.units["b"]
-    assert (unit.enemies, list(unit.skills), unit.level) == ({"no"}, ["0101", "7"], 2)
-    assert unit.sheet.stats["max_hp"] == 1_000_000
+    assert (unit.enemies, list(unit.skills), unit.level) == ({"no"}, ["0101", "7", "1.10"], 2)
+    assert (unit.sheet.stats["max_hp"], type(unit.sources.base["max_hp"])) == (1_000_000, float)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

@@ -328,7 +328,7 @@ zones:
   z: {entries: {b: [1, 2], A: [3, 4]},
     spawns: [{unit: "+u", at: [0.1, -2], skills: [], name: "007"}]}
   a:
-spawns: [{unit: "+u", at: [5, 5], zone: z, hate: {}, aggressive: false}]
+spawns: [{unit: "+u", at: [5.50, 5], zone: z, name: 1.10, hate: {}, aggressive: false}]
 """
 
 

@@ -207,7 +207,7 @@ async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
     bot = await stack.enter_async_context(Bot(server.url))
     await bot.join()
     reloading = asyncio.create_task(admin.request("reload"))
-    await bot.attack("alpha", chase=True)
+    await bot.attack("post", chase=True)
     await bot.wait_for("damage", source=bot.me)
     assert not reloading.done()
     may_finish.set()
