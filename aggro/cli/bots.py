@@ -109,7 +109,10 @@ def _summarise(crew: Crew, elapsed: float) -> None:
     counts, bots = crew.counts(), [member.bot for member in crew.members]
     failed = len(bots) - counts["finished"] - counts["running"]
     stopped = f", {counts['running']} stopped" if counts["running"] else ""
-    print(f"{len(bots)} bots in {elapsed:.1f} s: {counts['finished']} finished", end="")
+    print(
+        f"{len(bots)} bot{'s' * (len(bots) > 1)} in {elapsed:.1f} s: {counts['finished']} finished",
+        end="",
+    )
     print(f"{stopped}, {failed} failed")
     refusals = sum((bot.refusals for bot in bots), Counter[str]())
     codes = ", ".join(f"{code} {count}" for code, count in refusals.most_common())

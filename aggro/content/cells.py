@@ -81,7 +81,8 @@ def read_number(text: str, mark: Mark) -> float | None:
         return float(text) if exponent else int(text)
     plain, grouped = _PLAIN.fullmatch(digits), _GROUPED.fullmatch(digits)
     if plain and grouped and not exponent:
-        if mark == "unsure" or (mark is None and plain[1] == ","):
+        # With no other number to go by, 1.125 is a fraction, but 25.000 may well be thousands.
+        if mark == "unsure" or (mark is None and (plain[1] == "," or digits.endswith("00"))):
             whole, decimal = digits.replace(plain[1], ""), float(digits.replace(",", "."))
             raise CellError(
                 f"{quote(text)} is ambiguous: it could be {whole} or {decimal:g}; write {whole}, "

@@ -64,7 +64,7 @@ def _reread(document: Document, shape: Shape, route: Route, cause: ErrorDetails)
     if not isinstance(given, str) or wanted is None or wanted.text or "[key]" in cause["loc"]:
         return False
     try:
-        value = read_scalar(given, wanted, None)
+        value = read_scalar(given, wanted, None if "," in given else ".")
     except CellError:
         return False
     return value != given and document.replace(route, value)

@@ -81,7 +81,8 @@ def _cell(key: str, value: object) -> object:
     if isinstance(value, dict | list):
         return _json(value)
     if isinstance(value, Spelt):
-        return value.text
+        # In quotes it is right both as an id and as a number, whatever else the table holds.
+        return _json(value.text)
     if isinstance(value, str):
         # In a formula, a comma with a space after it can only part arguments.
         bare = value.replace(", ", " ") if key in ("damage", "heal") else value

@@ -49,6 +49,9 @@ class Table:
         self._section = section
         self._problems = problems
         self._root = shape_of(ContentFile)
+        # None for the rules, whose rows are single values.
+        self._record = self._root.at((section, 0 if section == "spawns" else "any id"))
+        self._id_shape = Shape({"type": "string"}, {})
         start = find_header(sheet.rows, key_column(section))
         if start is None:
             message = f"there is no header row with the column {key_column(section)!r}"
@@ -93,7 +96,6 @@ class Table:
         return self._section == "rules" or shape.formula or not (shape.text or shape.pair)
 
     def _read_header(self) -> dict[int, Column]:
-        record = self._root.at((self._section, 0 if self._section == "spawns" else "id"))
         columns: dict[int, Column] = {}
         seen: dict[object, int] = {"id": self._id or 0}
         for index, name in enumerate(self._names):
@@ -102,13 +104,13 @@ class Table:
             try:
                 if plain(name) == "id":
                     column = Column(("id",), self._root)
-                elif record is not None:
-                    column = read_column(name, record)
+                elif self._record is not None:
+                    column = read_column(name, self._record)
                 elif plain(name) == "value":
                     column = Column(("value",), self._root)
                 else:
                     raise CellError("the rules table has the columns 'id' and 'value'")
-                key = ".".join(map(str, column.route)).casefold()
+                key = ".".join(map(str, column.route)).casefold().replace(" ", "_")
                 if seen.setdefault(key, index) != index:
                     raise CellError(f"column {column_letters(seen[key])} has this header too")
                 columns[index] = column
@@ -128,10 +130,8 @@ class Table:
                 return
 
     def _id_of(self, row: Row) -> str | None:
-        shape = self._root.at(("units", "id", "faction"))
-        assert shape is not None
-        if self._id is not None and any(cell is not None for cell in row.cells[self._id :][:1]):
-            value = self._read(row, self._id, shape)
+        if self._id is not None and row.has(self._id):
+            value = self._read(row, self._id, self._id_shape)
             return None if value is None else str(value)
         if self._section != "spawns":
             self._complain(row.number, self._id or 0, "this row has no id")
@@ -141,27 +141,23 @@ class Table:
         id_, record = self._id_of(row), Mapping()
         place = self._sheet.place(row.number, self._id or 0)
         for index, (route, shape) in self._columns.items():
-            if index < len(row.cells) and row.cells[index] is not None:
+            if row.has(index):
                 self._put(record, route, row, index, shape)
-        self._number_lists(
-            record, self._root.at((self._section, 0)) or self._root.at((self._section, "id"))
-        )
+        self._number_lists(record, self._record)
         if isinstance(records, Sequence):
             if id_ is not None and "name" not in record:
                 record.put("name", id_, place)
             records.append(record)
             records.places.append(place)
-        elif id_ in records:
-            message = (
-                f"{quote(id_ or '')} is defined twice; the first is at {records.places[id_ or '']}"
-            )
+        elif id_ is not None and id_ in records:
+            message = f"{quote(id_)} is defined twice; the first is at {records.places[id_]}"
             self._problems.append(Problem(place, message))
         elif id_ is not None:
             records.put(id_, record, place)
 
     def _add_rule(self, root: Mapping, row: Row) -> None:
         name, index = self._id_of(row), next(iter(self._columns), len(row.cells))
-        if name is None or not any(cell is not None for cell in row.cells[index:][:1]):
+        if name is None or not row.has(index):
             return
         try:
             route, shape = read_column(

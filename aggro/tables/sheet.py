@@ -25,6 +25,9 @@ class Row(NamedTuple):
     number: int
     cells: list[Cell]
 
+    def has(self, index: int) -> bool:
+        return index < len(self.cells) and self.cells[index] is not None
+
 
 @dataclass
 class Sheet:
