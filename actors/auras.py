@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Collection
 
-from actors.awareness import Awareness
+from actors.awareness import Awareness, Tell
 from actors.grid import Grid
 from actors.messages import AuraEntered, AuraLeft
 from actors.presence import Presence
 from combat.damage import Source
 from combat.definitions import Aura
 
-Tell = Callable[[int, object], None]
-
 
 class _Field(Awareness):
     """One kind of aura, around each of the units that have it."""
 
     def __init__(self, everyone: Grid, aura: Aura, tell: Tell) -> None:
-        super().__init__(everyone)
+        super().__init__(everyone, tell)
         self.sources: dict[int, Source] = {}
         self._aura = aura
-        self._tell = tell
 
     def open(self, owner: Presence, source: Source) -> None:
         self.sources[owner.id] = source

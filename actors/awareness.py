@@ -1,6 +1,7 @@
 """Who is aware of whom, kept up to date by the units that move or change."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TypeVar
 
 from actors.grid import Grid
@@ -9,14 +10,18 @@ from actors.presence import Presence
 K = TypeVar("K")
 V = TypeVar("V")
 
+# Sends a message to the unit with this id.
+Tell = Callable[[int, object], None]
+
 _Index = dict[int, dict[int, Presence]]
 _NOBODY: dict[int, Presence] = {}
 
 
 class Awareness(ABC):
-    def __init__(self, everyone: Grid) -> None:
+    def __init__(self, everyone: Grid, tell: Tell) -> None:
         self.observers = Grid()
         self._everyone = everyone
+        self._tell = tell
         self._radii: dict[int, float] = {}
         self._longest_radius = 0.0
         self._subjects_of: _Index = {}

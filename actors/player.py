@@ -8,7 +8,6 @@ from actors.unit import Unit
 from combat.geometry import Point, to_edge
 from protocol import commands
 from protocol.errors import Refusal, unknown
-from protocol.events import error_event
 from protocol.values import MAX_COORDINATE
 
 
@@ -32,12 +31,8 @@ class Player(Unit):
         super().on_crash(message, error)
 
     def _answer(self, command: commands.Command, refusal: Refusal | None) -> None:
-        if self.feed is None:
-            return
-        if refusal is not None:
-            self.feed.push(error_event(refusal, command.ref))
-        elif command.ref is not None:
-            self.feed.push({"ev": "ok", "ref": command.ref})
+        if self.feed is not None:
+            self.feed.answer(command.ref, refusal)
 
     def wake(self, alarm: str) -> None:
         if alarm == "linger":

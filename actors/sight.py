@@ -1,18 +1,11 @@
 """H5: wakes an aggressive monster when a hostile unit comes into its sight."""
 
-from collections.abc import Callable
-
 from actors.awareness import Awareness
-from actors.grid import Grid
 from actors.messages import Sighted
 from actors.presence import Presence
 
 
 class Sight(Awareness):
-    def __init__(self, everyone: Grid, tell: Callable[[int, object], None]) -> None:
-        super().__init__(everyone)
-        self._tell = tell
-
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         return (
             subject.type.faction in observer.type.enemies

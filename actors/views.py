@@ -1,13 +1,12 @@
 """Which clients hear of which units."""
 
-from collections.abc import Callable
-
-from actors.awareness import Awareness, drop_member
+from actors.awareness import Awareness, Tell, drop_member
 from actors.grid import Grid
 from actors.messages import Introduce
 from actors.presence import Presence
 from protocol.codec import encode
-from protocol.events import Event
+from protocol.errors import Refusal
+from protocol.events import Event, error_event
 
 # A unit appears at the zone's `view` and vanishes only this much further out, so that one pacing
 # along the edge does not flicker.
@@ -26,14 +25,20 @@ class Feed(list[bytes]):
     def push(self, event: Event) -> None:
         self.append(encode(event))
 
+    def answer(self, ref: int | None, refusal: Refusal | None) -> None:
+        """A command with a ref gets exactly one answer, and one without only an error."""
+        if refusal is not None:
+            self.push(error_event(refusal, ref))
+        elif ref is not None:
+            self.push({"ev": "ok", "ref": ref})
+
 
 class Views(Awareness):
-    def __init__(self, everyone: Grid, view: float, tell: Callable[[int, object], None]) -> None:
-        super().__init__(everyone)
+    def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
+        super().__init__(everyone, tell)
         # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Feed]] = {}
         self._feeds: dict[int, Feed] = {}
-        self._tell = tell
         self.resize(view)
 
     def resize(self, view: float) -> None:

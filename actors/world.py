@@ -28,6 +28,12 @@ MAX_INSTANCES = 1000
 DEFAULT_INSTANCE = "1"
 
 
+def split_label(label: str) -> tuple[str, str]:
+    """The zone and the name in "zone/name". The zone is empty if the label is only a name."""
+    zone_id, _, name = label.rpartition("/")
+    return zone_id, name
+
+
 class World:
     def __init__(self, content: Content, seed: int, *, shuffle: Random | None = None) -> None:
         self.content = content
@@ -202,20 +208,19 @@ class World:
 
     def unit_type(self, type_id: str | None, *, player: bool) -> UnitType:
         """The first of its kind is the default."""
-        what = "player unit" if player else "monster or NPC unit"
         units = self.content.units
-        known = [each.id for each in units.values() if (each.kind == "player") == player]
-        if type_id is None and known:
-            return units[known[0]]
+        fitting = (each for each in units.values() if (each.kind == "player") == player)
+        found = next(fitting, None) if type_id is None else units.get(type_id)
+        if found is not None and (found.kind == "player") == player:
+            return found
+        what = "player unit" if player else "monster or NPC unit"
         if type_id is None:
             raise Refusal("unknown_unit", f"this world has no {what}")
-        if type_id not in known:
-            raise Refusal("unknown_unit", unknown(what, type_id, known))
-        return units[type_id]
+        raise Refusal("unknown_unit", unknown(what, type_id, (each.id for each in fitting)))
 
     def find(self, label: str) -> Unit:
         """A unit by its name, or by "zone/name"."""
-        zone_id, _, name = label.rpartition("/")
+        zone_id, name = split_label(label)
         found = self._named(name, [self.zone(zone_id)] if zone_id else self.zones.values())
         if not found:
             names = (unit.name for unit in self.units.values())

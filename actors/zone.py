@@ -1,9 +1,7 @@
 """A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
 
-from collections.abc import Callable
-
 from actors.auras import Auras
-from actors.awareness import Awareness, drop_member
+from actors.awareness import Awareness, Tell, drop_member
 from actors.grid import Grid, cell_of
 from actors.messages import Nudge
 from actors.presence import Presence, Pursuit
@@ -18,7 +16,7 @@ VIEW_EVERY_TICKS = 5
 
 
 class Zone:
-    def __init__(self, zone_id: str, plan: ZonePlan, tell: Callable[[int, object], None]) -> None:
+    def __init__(self, zone_id: str, plan: ZonePlan, tell: Tell) -> None:
         self.id = zone_id
         self.plan = plan
         self.units: dict[int, Presence] = {}

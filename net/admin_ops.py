@@ -12,6 +12,7 @@ from actors.monster import Monster
 from actors.player import Player
 from actors.snapshot import inspect, summarise
 from actors.unit import Unit
+from actors.world import split_label
 from combat.definitions import Spawn
 from combat.ticks import to_seconds
 from net.gateway import Gateway
@@ -106,7 +107,7 @@ class AdminOps:
         return orders.Relocate(zone.id, request.to or zone.entry(request.entry))
 
     async def _set_hate(self, request: admin.SetHate) -> dict[str, Any]:
-        name = request.target.rpartition("/")[2]
+        _, name = split_label(request.target)
 
         def order(monster: Unit) -> orders.SetHate:
             target = monster.zone.names.get(request.target) or self.world.find(request.target)

@@ -10,6 +10,7 @@ import stat
 from pathlib import Path
 
 from actors.trace import EVENT_KINDS, MAIL_KINDS, NAME_FIELDS, Listener, TraceEvent
+from actors.world import split_label
 from net.admin_ops import AdminOps
 from protocol.admin import Watch, decode_request
 from protocol.codec import encode
@@ -92,7 +93,7 @@ class _Watcher:
             if kind not in known:
                 raise Refusal("bad_value", unknown("kind", kind, known))
         self.stop()
-        self._units = {label.rpartition("/")[2] for label in request.units}
+        self._units = {split_label(label)[1] for label in request.units}
         self._kinds = set(request.kinds)
         self._listeners.append(self._hear)
 

@@ -17,7 +17,6 @@ from net.websocket import WebSocket
 from protocol.codec import encode_frame
 from protocol.commands import Command, Join, Ping, decode_command
 from protocol.errors import Refusal
-from protocol.events import error_event
 from protocol.values import PROTOCOL_VERSION
 
 MAX_COMMANDS_PER_SECOND = 200
@@ -69,7 +68,7 @@ class Session(WebSocket):
                 message = f"more than {MAX_COMMANDS_PER_SECOND} commands in a second"
                 raise Refusal("rate_limited", message, command.ref)
         except Refusal as refusal:
-            self.feed.push(error_event(refusal, refusal.ref))
+            self.feed.answer(refusal.ref, refusal)
         else:
             self._gateway.ticker.submit(partial(self._carry_out, command))
 
@@ -94,17 +93,17 @@ class Session(WebSocket):
         try:
             if world.overloaded:
                 raise Refusal("busy", "the server is overloaded; try again")
-            if isinstance(command, Join | Ping):
-                if isinstance(command, Join):
-                    self._join(command)
-                if command.ref is not None:
-                    self.feed.push({"ev": "ok", "ref": command.ref})
+            if isinstance(command, Join):
+                self._join(command)
+                self.feed.answer(command.ref, None)
+            elif isinstance(command, Ping):
+                self.feed.answer(command.ref, None)
             elif player is None or self.feed.end_reason:
                 raise Refusal("not_joined", f"{command.op} needs a join first")
             else:
                 player.actor_ref.tell(command)
         except Refusal as refusal:
-            self.feed.push(error_event(refusal, command.ref))
+            self.feed.answer(command.ref, refusal)
         world.drain()
 
     def _join(self, join: Join) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from actors.world import World
+from actors.world import World, split_label
 from aggro.content.compiler import Compiler
 from aggro.content.document import Document, Mapping, Route
 from aggro.content.loader import is_scenario, merge, read_into
@@ -118,9 +118,11 @@ def _check_expectation(compiler: Compiler, expectation: Expectation, route: Rout
 
 
 def _check_label(compiler: Compiler, world: World, label: str | None, route: Route) -> None:
+    if label is None:
+        return
     # A summon, named like `wolf-3`, is not there at the start.
-    unit, _, number = (label or "").rpartition("/")[2].rpartition("-")
-    if label is not None and not (number.isdigit() and unit in compiler.abilities.summoned):
+    unit, _, number = split_label(label)[1].rpartition("-")
+    if not (number.isdigit() and unit in compiler.abilities.summoned):
         try:
             world.find(label)
         except Refusal as refusal:
