@@ -111,6 +111,9 @@ class UnitType:
     faction: str
     enemies: frozenset[str]
     level: int
+    # The bonus to each stat for each level above 1.
+    growth: Mapping[str, float]
+    equipment: tuple[str, ...]
     sources: StatSources
     sheet: Sheet
     skills: Mapping[str, Skill]
@@ -150,6 +153,7 @@ class Content:
     global_cooldown_ticks: int
     units: Mapping[str, UnitType]
     skills: Mapping[str, Skill]
+    items: Mapping[str, tuple[Modifier, ...]]
     # By id and skill level: level 1 of each, and every other level that some skill gives.
     buffs: Mapping[tuple[str, int], Buff]
     zones: Mapping[str, ZonePlan]

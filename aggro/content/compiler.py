@@ -55,6 +55,7 @@ class Compiler:
             global_cooldown_ticks=to_ticks(file.rules.global_cooldown),
             units=self._units,
             skills={id_: abilities.named_skill(id_, 1) for id_ in file.skills},
+            items=self._items,
             buffs=abilities.buffs,
             zones={id_: self._zone(id_, zone, spawns[id_]) for id_, zone in zones.items()},
             hit_modifiers=tuple(extensions._hit_modifiers),
@@ -169,6 +170,8 @@ class Compiler:
             faction=unit.faction,
             enemies=self._enemies.get(unit.faction, frozenset()),
             level=unit.level,
+            growth=unit.growth,
+            equipment=tuple(unit.equipment),
             sources=sources,
             sheet=sources.sheet(),
             skills={
