@@ -13,6 +13,7 @@ from aggro.content.yaml_reader import read_yaml
 from aggro.extensions import load_extensions
 from aggro.reference import FORMATS, json_schema, markdown
 from aggro.sim.scenario import load_scenario
+from aggro.web.published import schema_text, typescript_text
 
 _STARTER = Path(__file__).parent.parent / "starter"
 
@@ -34,9 +35,17 @@ def register(subcommands: Subcommands) -> None:
     export.add_argument("workbook", type=Path, metavar="FILE.xlsx")
     export.add_argument("--force", action="store_true", help="replace the file if it exists")
 
-    schema = subcommands.add_parser("schema", help="print JSON Schema, for editors")
+    schema = subcommands.add_parser("schema", help="print JSON Schema, for editors and clients")
     schema.add_argument("format", nargs="?", choices=list(FORMATS), default="content")
-    schema.add_argument("--markdown", action="store_true", help="print the reference page instead")
+    instead = schema.add_mutually_exclusive_group()
+    for flag, text, what in (
+        ("--markdown", markdown, "the reference page"),
+        ("--protocol", schema_text, "the game protocol's schema"),
+        ("--typescript", typescript_text, "the game protocol's TypeScript declarations"),
+    ):
+        instead.add_argument(
+            flag, dest="text", action="store_const", const=text, help=f"print {what} instead"
+        )
     schema.set_defaults(run=_schema)
 
 
@@ -114,7 +123,7 @@ def _export(args: argparse.Namespace) -> int:
 
 
 def _schema(args: argparse.Namespace) -> int:
-    print(markdown() if args.markdown else _schema_text(args.format).decode(), end="")
+    print(args.text() if args.text else _schema_text(args.format).decode(), end="")
     return SUCCESS
 
 

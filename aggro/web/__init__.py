@@ -1,0 +1,1 @@
+"""The browser client, the console, and what is published for client programmers."""

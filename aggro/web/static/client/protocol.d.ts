@@ -1,0 +1,432 @@
+// Generated from the protocol's JSON Schema by `aggro schema --typescript`.
+
+/** What a client sends. */
+export type Command =
+  | JoinCommand
+  | MoveCommand
+  | SteerCommand
+  | StopCommand
+  | AttackCommand
+  | CastCommand
+  | ReleaseCommand
+  | ReviveCommand
+  | PingCommand;
+
+/** What the server sends: one tick's events, in order. */
+export interface Frame {
+  tick: number;
+  events: Array<Event | UnknownEvent>;
+}
+
+export type Event =
+  | WelcomeEvent
+  | ReloadEvent
+  | AppearEvent
+  | VanishEvent
+  | ZoneEnteredEvent
+  | MoveEvent
+  | PlacedEvent
+  | SwingEvent
+  | CastEvent
+  | CastEndEvent
+  | ProjectileEvent
+  | ImmuneEvent
+  | PhaseEvent
+  | CooldownEvent
+  | DamageEvent
+  | HealEvent
+  | EvadeEvent
+  | BuffEvent
+  | BuffEndEvent
+  | StatEvent
+  | TargetEvent
+  | StateChangedEvent
+  | StandingEvent
+  | DeathEvent
+  | ReviveEvent
+  | OkEvent
+  | ErrorEvent;
+
+/** An event from a newer server, which a client must ignore. */
+export interface UnknownEvent {
+  ev: string;
+}
+
+export type ErrorCode =
+  | "bad_frame"
+  | "unknown_command"
+  | "bad_value"
+  | "bad_protocol"
+  | "unauthorized"
+  | "not_joined"
+  | "already_joined"
+  | "name_taken"
+  | "unknown_unit"
+  | "unknown_zone"
+  | "unknown_entry"
+  | "unknown_skill"
+  | "unknown_target"
+  | "invalid_target"
+  | "out_of_range"
+  | "on_cooldown"
+  | "not_enough_mana"
+  | "casting"
+  | "not_charging"
+  | "controlled"
+  | "dead"
+  | "not_dead"
+  | "returning"
+  | "bad_content"
+  | "rate_limited"
+  | "busy"
+  | "internal";
+
+export interface JoinCommand {
+  op: "join";
+  ref?: number | null;
+  protocol: number;
+  name?: string | null;
+  unit?: string | null;
+  zone?: string | null;
+  instance?: string | null;
+  entry?: string | null;
+  token?: string | null;
+}
+
+export interface MoveCommand {
+  op: "move";
+  ref?: number | null;
+  to: [number, number];
+}
+
+export interface SteerCommand {
+  op: "steer";
+  ref?: number | null;
+  direction: [number, number];
+}
+
+export interface StopCommand {
+  op: "stop";
+  ref?: number | null;
+}
+
+export interface AttackCommand {
+  op: "attack";
+  ref?: number | null;
+  target: number;
+  chase?: boolean;
+}
+
+export interface CastCommand {
+  op: "cast";
+  ref?: number | null;
+  skill: string;
+  target?: number | null;
+  at?: [number, number] | null;
+}
+
+export interface ReleaseCommand {
+  op: "release";
+  ref?: number | null;
+}
+
+export interface ReviveCommand {
+  op: "revive";
+  ref?: number | null;
+}
+
+export interface PingCommand {
+  op: "ping";
+  ref?: number | null;
+}
+
+export interface WelcomeEvent {
+  id: number;
+  name: string;
+  unit: string;
+  kind: "player" | "monster" | "npc";
+  faction: string;
+  level: number;
+  at: [number, number];
+  facing: number;
+  hp: number;
+  max_hp: number;
+  hp_regen: number;
+  state: "idle" | "combat" | "returning" | "dead";
+  target: number | null;
+  walk: WalkInProgress | null;
+  cast: CastInProgress | null;
+  buffs: Array<BuffInProgress>;
+  owner: number | null;
+  phase: string | null;
+  view: number;
+  hostile: Array<string>;
+  stats: Record<string, number>;
+  skills: Array<SkillDetails>;
+  ev: "welcome";
+  protocol: number;
+  you: number;
+  tick_seconds: number;
+  zone: string;
+  mana: number;
+}
+
+export interface ReloadEvent {
+  view: number;
+  hostile: Array<string>;
+  stats: Record<string, number>;
+  skills: Array<SkillDetails>;
+  ev: "reload";
+}
+
+export interface AppearEvent {
+  id: number;
+  name: string;
+  unit: string;
+  kind: "player" | "monster" | "npc";
+  faction: string;
+  level: number;
+  at: [number, number];
+  facing: number;
+  hp: number;
+  max_hp: number;
+  hp_regen: number;
+  state: "idle" | "combat" | "returning" | "dead";
+  target: number | null;
+  walk: WalkInProgress | null;
+  cast: CastInProgress | null;
+  buffs: Array<BuffInProgress>;
+  owner: number | null;
+  phase: string | null;
+  ev: "appear";
+}
+
+export interface VanishEvent {
+  ev: "vanish";
+  id: number;
+}
+
+export interface ZoneEnteredEvent {
+  ev: "zone";
+  id: number;
+  zone: string;
+  view: number;
+  at: [number, number];
+}
+
+export interface MoveEvent {
+  ev: "move";
+  id: number;
+  at: [number, number];
+  to: [number, number];
+  speed: number;
+}
+
+export interface PlacedEvent {
+  ev: "stop" | "teleport";
+  id: number;
+  at: [number, number];
+}
+
+export interface SwingEvent {
+  ev: "swing";
+  id: number;
+  target: number;
+  facing: number;
+}
+
+export interface CastEvent {
+  ev: "cast";
+  id: number;
+  skill: string;
+  target: number | null;
+  seconds: number;
+  facing: number;
+  at?: [number, number];
+  stage?: "charge" | "channel";
+}
+
+export interface CastEndEvent {
+  ev: "cast_end";
+  id: number;
+  skill: string;
+  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "rate_limited" | "busy" | "internal";
+}
+
+export interface ProjectileEvent {
+  ev: "projectile";
+  id: number;
+  skill: string;
+  target: number | null;
+  to: [number, number];
+  seconds: number;
+}
+
+export interface ImmuneEvent {
+  ev: "immune";
+  source: number;
+  target: number;
+  what: string;
+}
+
+export interface PhaseEvent {
+  ev: "phase";
+  id: number;
+  phase: string | null;
+}
+
+export interface CooldownEvent {
+  ev: "cooldown";
+  id: number;
+  skill: string | null;
+  seconds: number;
+}
+
+export interface DamageEvent {
+  ev: "damage";
+  source: number;
+  target: number;
+  skill: string | null;
+  amount: number;
+  old_hp: number;
+  hp: number;
+  school?: "magic" | "pure";
+  critical?: boolean;
+  blocked?: boolean;
+  absorbed?: number;
+  buff?: string;
+  cause?: "reflect" | "extra";
+}
+
+export interface HealEvent {
+  ev: "heal";
+  source: number;
+  target: number;
+  skill: string | null;
+  amount: number;
+  overheal: number;
+  old_hp: number;
+  hp: number;
+  buff?: string;
+  cause?: "lifesteal";
+}
+
+export interface EvadeEvent {
+  ev: "evade";
+  source: number;
+  target: number;
+  skill: string | null;
+}
+
+export interface BuffEvent {
+  buff: string;
+  source: number;
+  stacks: number;
+  remaining: number | null;
+  shield?: number;
+  ev: "buff";
+  id: number;
+}
+
+export interface BuffEndEvent {
+  ev: "buff_end";
+  id: number;
+  buff: string;
+  source: number;
+}
+
+export interface StatEvent {
+  ev: "stat";
+  id: number;
+  stat: string;
+  old: number;
+  new: number;
+}
+
+export interface TargetEvent {
+  ev: "target";
+  id: number;
+  target: number | null;
+}
+
+export interface StateChangedEvent {
+  ev: "state";
+  id: number;
+  state: "idle" | "combat" | "returning" | "dead";
+}
+
+export interface StandingEvent {
+  ev: "standing";
+  id: number;
+  hate: number;
+  top: number;
+  rank: number;
+}
+
+export interface DeathEvent {
+  ev: "death";
+  id: number;
+  source: number | null;
+}
+
+export interface ReviveEvent {
+  ev: "revive";
+  id: number;
+  at: [number, number];
+  hp: number;
+}
+
+export interface OkEvent {
+  ev: "ok";
+  ref: number;
+}
+
+export interface ErrorEvent {
+  ev: "error";
+  ref?: number;
+  code: ErrorCode;
+  message: string;
+}
+
+export interface AreaDetails {
+  shape: "circle" | "cone" | "line";
+  size: number;
+  angle: number;
+  width: number;
+}
+
+export interface BuffInProgress {
+  buff: string;
+  source: number;
+  stacks: number;
+  remaining: number | null;
+  shield?: number;
+}
+
+export interface CastInProgress {
+  skill: string;
+  target: number | null;
+  at: [number, number];
+  stage: "cast" | "charge" | "channel";
+  seconds: number;
+  remaining: number;
+}
+
+export interface SkillDetails {
+  id: string;
+  level: number;
+  targets: "enemy" | "ally" | "self" | "ground" | "dead_ally";
+  range: number;
+  cast_time: number;
+  cooldown: number;
+  cost: number;
+  charge: number;
+  channel: number;
+  global_cooldown: boolean;
+  area: AreaDetails | null;
+}
+
+export interface WalkInProgress {
+  to: [number, number];
+  speed: number;
+}
