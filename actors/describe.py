@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from combat.definitions import Skill
+from combat.definitions import Content, Skill
 from combat.ticks import TICK_SECONDS, to_seconds
-from protocol.events import CastInProgress, Kit, Looks, SkillDetails, Welcome, wire_point
+from protocol.events import CastInProgress, Kit, Lobby, Looks, SkillDetails, Welcome, wire_point
 from protocol.values import PROTOCOL_VERSION
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ def looks(unit: Unit) -> Looks:
     }
 
 
-def welcome(unit: Unit) -> Welcome:
+def welcome(unit: Unit, resume_key: str) -> Welcome:
+    now = unit.runtime.tick
     return {
         "ev": "welcome",
         "protocol": PROTOCOL_VERSION,
@@ -46,7 +47,36 @@ def welcome(unit: Unit) -> Welcome:
         "zone": unit.zone.id,
         **looks(unit),
         "mana": unit.body.figures().mana,
+        "cooldowns": [
+            {"skill": skill, "seconds": to_seconds(tick - now)}
+            for skill, tick in unit.casting.ready_ticks.items()
+            if tick > now
+        ],
+        "resume": resume_key,
         **kit(unit),
+    }
+
+
+def lobby(content: Content, *, guests: bool) -> Lobby:
+    """What a guest may choose from. Without guests there is no choice, and nothing is shown."""
+    units, zones = (content.units.values(), content.zones.values()) if guests else ((), ())
+    return {
+        "ev": "lobby",
+        "guests": guests,
+        "units": [
+            {
+                "id": unit.id,
+                "level": unit.level,
+                "stats": dict(unit.sheet.stats),
+                "skills": [_skill_details(skill) for skill in unit.skills.values()],
+            }
+            for unit in units
+            if unit.kind == "player"
+        ],
+        "zones": [
+            {"id": zone.id, "instanced": zone.instanced, "entries": list(zone.entries)}
+            for zone in zones
+        ],
     }
 
 

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from actors.views import Feed
 from combat.definitions import Buff, Skill, Spawn
 from combat.geometry import Point
+from combat.loadout import Loadout
 
 
 class CastAny(NamedTuple):
@@ -52,3 +54,20 @@ class Leave(NamedTuple):
 
 class ConnectionLost(NamedTuple):
     pass
+
+
+class Resume(NamedTuple):
+    """A client takes the player over, from a lost connection or from one that is still open."""
+
+    feed: Feed
+
+
+class Refit(NamedTuple):
+    loadout: Loadout
+
+
+class Depart(NamedTuple):
+    """Teleport to a zone by way of the store, since another process may have it."""
+
+    zone: str
+    to: Point

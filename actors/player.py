@@ -1,21 +1,70 @@
 """A player's actor, which carries out one client's commands and answers them."""
 
-from typing import Any
+from __future__ import annotations
 
-from actors import describe, orders
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from actors import describe, messages, orders
+from actors.character import Character, character_of, pack_buffs, take_on, unpack_buffs
 from actors.dispatch import handles
+from actors.presence import Presence
 from actors.unit import Unit
+from actors.views import Feed
+from actors.zone import Zone
+from combat.definitions import UnitType
 from combat.geometry import Point, to_edge
+from combat.loadout import Loadout, outfit
 from protocol import commands
 from protocol.errors import Refusal, unknown
+from protocol.events import wire_point
 from protocol.values import MAX_COORDINATE
+
+if TYPE_CHECKING:
+    from actors.inputs import Arrival
+    from actors.world import World
+
+# Why a feed ends when its player goes on in another zone, and when another client has the player.
+MOVED, REPLACED = "moved", "replaced"
 
 
 class Player(Unit):
+    def __init__(
+        self,
+        world: World,
+        zone: Zone,
+        presence: Presence,
+        feed: Feed | None,
+        arrival: Arrival | None = None,
+    ) -> None:
+        super().__init__(world, zone, presence, feed)
+        self.loadout = arrival.character.loadout if arrival else Loadout(presence.type.id)
+        self.guest = arrival is not None and arrival.character.guest
+        self._arrival = arrival
+        self._bound_for: Character | None = None
+
+    @property
+    def role(self) -> str:
+        return "guest" if self.guest else "player"
+
     def on_start(self) -> None:
-        if self.feed is not None:
-            self.feed.push(describe.welcome(self))
-        super().on_start()
+        arrival, self._arrival, zone = self._arrival, None, self.zone
+        if arrival is not None:
+            take_on(self, arrival.character)
+        if arrival is not None and arrival.travelling:
+            at, view = wire_point(*self.presence.at), zone.plan.view
+            self.confide({"ev": "zone", "id": self.id, "zone": zone.id, "view": view, "at": at})
+        elif self.feed is not None:
+            self.feed.push(describe.welcome(self, self.feed.resume_key))
+        zone.add(self.presence, self.feed)
+        if self.presence.in_play:
+            self.settle_in()
+            unpack_buffs(self, arrival.character.buffs if arrival else ())
+
+    def on_dead_letter(self, message: object) -> None:
+        if isinstance(message, orders.Resume):
+            message.feed.end_reason = "logout"
+        super().on_dead_letter(message)
 
     def on_receive(self, message: Any) -> Refusal | None:
         if not isinstance(message, commands.Command):
@@ -100,10 +149,54 @@ class Player(Unit):
 
     @handles(orders.Redefine)
     def _on_redefine(self, order: orders.Redefine) -> None:
-        if order.spawn is not None:
-            self.become(order.spawn.type, self.presence.team)
+        self._outfit(None if order.spawn is None else order.spawn.type)
+
+    @handles(orders.Refit)
+    def _on_refit(self, order: orders.Refit) -> None:
+        base = self.world.content.units.get(self.loadout.unit)
+        if base is None or base.kind != "player":
+            raise Refusal("unknown_unit", f"{self.name}'s unit is no longer in the content")
+        self.loadout = order.loadout
+        self._outfit(base)
+
+    def _outfit(self, base: UnitType | None) -> None:
+        if base is not None:
+            self.become(outfit(base, self.loadout, self.world.content), self.presence.team)
         if self.feed is not None:
-            self.feed.push({"ev": "reload", **describe.kit(self)})
+            level = self.presence.type.level
+            self.feed.push({"ev": "reload", "level": level, **describe.kit(self)})
+
+    @handles(orders.Resume)
+    def _on_resume(self, order: orders.Resume) -> None:
+        me, views, feed = self.presence, self.zone.views, order.feed
+        views.remove_observer(me)
+        if self.feed is not None:
+            self.feed.clear()
+            self.feed.end_reason = REPLACED
+        self.cancel_alarm("linger")
+        self.feed = feed
+        feed.push(describe.welcome(self, feed.resume_key))
+        views.add_viewer(me, feed)
+        views.update(me)
+        # The keys that steered it are not held on the new connection.
+        if not self.melee.chases:
+            self.legs.halt()
+
+    @handles(orders.Depart)
+    def _on_depart(self, order: orders.Depart) -> None:
+        self.interrupt()
+        self.be_forgotten(messages.Teleport)
+        self._bound_for = replace(
+            character_of(self), zone=order.zone, at=order.to, buffs=pack_buffs(self)
+        )
+        self.stand_down("reset")
+        self.body.remove_buffs(self.body.buffs)
+        self.vanish(MOVED)
+
+    def vanish(self, reason: str) -> None:
+        super().vanish(reason)
+        for listener in self.world.departure_listeners:
+            listener(self._bound_for or character_of(self), reason)
 
     @handles(orders.ConnectionLost)
     def _on_connection_lost(self, _: orders.ConnectionLost) -> None:

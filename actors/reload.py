@@ -34,29 +34,35 @@ class _Pairing(NamedTuple):
 
 def reload(world: World, content: Content) -> Changes:
     """Raises Refusal, with nothing changed, if the content does not fit those who are here."""
-    closing = [zone for zone in world.zones.values() if _new_plan(zone, content) is None]
-    for zone in closing:
-        if zone.player_count:
-            raise Refusal("bad_content", f"the zone {zone.id} would go, but players are in it")
-    plans = {zone: plan for zone in world.zones.values() if (plan := _new_plan(zone, content))}
-    pairings = {zone: _pair(world, zone, plan) for zone, plan in plans.items()}
-
+    pairings = fit(world, content)
+    closing = [zone for zone in world.zones.values() if zone not in pairings]
     world.content = content
     removed, deferred = sum(len(zone.units) for zone in closing), 0
     for zone in closing:
         world.close_zone(zone)
     for zone, pairing in pairings.items():
-        zone.replan(plans[zone])
+        zone.replan(content.zones[zone.plan.id])
         removed += len(pairing.removed)
         deferred += _redefine_units(world, zone, pairing)
     added = [(zone.id, spawn) for zone, pairing in pairings.items() for spawn in pairing.added]
     for plan in content.zones.values():
-        if not plan.instanced and plan.id not in world.zones:
+        if world.whole and not plan.instanced and plan.id not in world.zones:
             world.zones[plan.id] = Zone(plan.id, plan, world.tell)
             added += [(plan.id, spawn) for spawn in plan.spawns]
     world.spawn_planned(added)
     world.drain()
     return Changes(len(added), removed, deferred)
+
+
+def fit(world: World, content: Content) -> dict[Zone, _Pairing]:
+    """How the zones that stay would change. It changes nothing, and raises what `reload` would."""
+    pairings = {}
+    for zone in world.zones.values():
+        if plan := _new_plan(zone, content):
+            pairings[zone] = _pair(world, zone, plan)
+        elif zone.player_count:
+            raise Refusal("bad_content", f"the zone {zone.id} would go, but players are in it")
+    return pairings
 
 
 def _new_plan(zone: Zone, content: Content) -> ZonePlan | None:

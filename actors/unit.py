@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from typing import TYPE_CHECKING, Literal
 
-from actors import describe, impacts, messages, orders, wounds
+from actors import describe, impacts, kills, messages, orders, wounds
 from actors.body import Body
 from actors.casting import Casting
 from actors.dispatch import handles
@@ -25,9 +25,10 @@ from combat.definitions import Control, Targets, UnitType
 from combat.geometry import Point, short_of
 from combat.hate_entry import Grudge
 from combat.hate_notes import GainReason
+from combat.ticks import TICKS_PER_SECOND
 from protocol import commands
 from protocol.errors import Refusal
-from protocol.events import wire_point
+from protocol.events import State, wire_point
 
 if TYPE_CHECKING:
     from actors.world import World
@@ -37,9 +38,14 @@ logger = logging.getLogger("aggro.actors")
 _LINGER = Alarm("linger")
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
 _DASH_GAP_METRES = 1
+_CRASHES_COUNT_FOR_TICKS = 60 * TICKS_PER_SECOND
 
 
 class Unit(Member):
+    # On the class, so that the many units that are never hurt and never crash pay nothing.
+    _ledger: kills.Ledger | None = None
+    _crash_ticks: tuple[int, ...] = ()
+
     def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
         super().__init__(world, zone, presence, feed)
         self.target: int | None = None
@@ -51,6 +57,11 @@ class Unit(Member):
         self.retinue = Retinue(self)
         self._redirect: Redirect | None = None
 
+    @property
+    def role(self) -> str:
+        """Its kind, as the kill feed gives it."""
+        return self.presence.type.kind
+
     def on_start(self) -> None:
         self.zone.add(self.presence, self.feed)
         self.settle_in()
@@ -61,11 +72,20 @@ class Unit(Member):
         self.mind.start_ai(self.presence.type.idle_ai)
 
     def on_crash(self, message: object, error: Exception) -> None:
-        logger.error("%s crashed on %.300r, and restarts", self.name, message, exc_info=error)
+        logger.error("%s crashed on %.300r", self.name, message, exc_info=error)
         self.world.crashes += 1
         self.world.bounce(self.id, message)
         self.report({"ev": "crash", "error": repr(error)})
         leaving = isinstance(message, orders.Leave | orders.ConnectionLost) or message == _LINGER
+        now = self.runtime.tick
+        recent = [tick for tick in self._crash_ticks if now - tick < _CRASHES_COUNT_FOR_TICKS]
+        self._crash_ticks = (*recent, now)
+        if not self.actor_ref.is_alive():
+            return
+        if len(recent) >= self.world.max_restarts:
+            logger.error("%s has crashed too often in a minute, and is removed", self.name)
+            self.vanish("internal error")
+            return
         try:
             self.restart()
         except Exception:
@@ -227,6 +247,19 @@ class Unit(Member):
     def receive(self, impact: messages.Impact) -> None:
         impacts.land(self, impact)
 
+    def wounded(self, source: int, health_lost: int) -> None:
+        world = self.world
+        world.health_lost += health_lost
+        if world.kill_listeners:
+            if self._ledger is None:
+                self._ledger = kills.Ledger()
+            self._ledger.add(world, source, health_lost)
+
+    def set_state(self, state: State) -> None:
+        if self.presence.state == "combat" and state != "combat":
+            self._ledger = None
+        super().set_state(state)
+
     @handles(messages.Dealt)
     def _on_dealt(self, dealt: messages.Dealt) -> None:
         wounds.follow_through(self, dealt)
@@ -285,7 +318,9 @@ class Unit(Member):
         self.die(None)
 
     def die(self, killer: int | None) -> None:
-        me = self.presence
+        me, ledger, self._ledger = self.presence, self._ledger, None
+        for listener in self.world.kill_listeners:
+            listener(kills.report(self, killer, ledger))
         me.state = "dead"
         me.life += 1
         me.health.fill(0, self.runtime.tick)
@@ -318,6 +353,7 @@ class Unit(Member):
     def restart(self) -> None:
         """After a crash: no links, no buffs and nothing in progress."""
         self.presence.life += 1
+        self._ledger = None
         self.stand_down("reset")
         self.be_forgotten(messages.Forget)
         self.body.remove_buffs(self.body.buffs)

@@ -1,5 +1,7 @@
 """Which clients hear of which units."""
 
+from collections import Counter
+
 from actors.awareness import Awareness, Tell, drop_member
 from actors.grid import Grid
 from actors.messages import Introduce
@@ -16,11 +18,15 @@ VANISH_FACTOR = 1.2
 class Feed(list[bytes]):
     """The encoded events that one client will get in its next frame."""
 
-    __slots__ = ("end_reason",)
+    __slots__ = ("end_reason", "refusals", "resume_key")
 
-    def __init__(self) -> None:
+    def __init__(self, refusals: Counter[str] | None = None) -> None:
         super().__init__()
         self.end_reason: str | None = None
+        # The whole server's count, by code.
+        self.refusals = refusals
+        # For the client's `welcome` only: it is a secret, and no part of the world.
+        self.resume_key = ""
 
     def push(self, event: Event) -> None:
         self.append(encode(event))
@@ -29,6 +35,8 @@ class Feed(list[bytes]):
         """A command with a ref gets exactly one answer, and one without only an error."""
         if refusal is not None:
             self.push(error_event(refusal, ref))
+            if self.refusals is not None:
+                self.refusals[refusal.code] += 1
         elif ref is not None:
             self.push({"ev": "ok", "ref": ref})
 

@@ -1,13 +1,18 @@
 """One run of the game: its zones and actors, moved by ticks and inputs and by nothing else."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pykka
 
 from actors import orders
+from actors.character import Character
+from actors.kills import Credit, Kill
+from actors.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from actors.messages import Establish, Refuse
 from actors.minion import Minion
 from actors.monster import Monster
@@ -18,14 +23,27 @@ from actors.trace import Trace
 from actors.unit import Unit
 from actors.views import Feed
 from actors.zone import Zone
-from combat.definitions import Content, Spawn, UnitType, ZonePlan
+from combat.definitions import Content, Spawn, UnitType
 from combat.effects import Summon
+from combat.loadout import outfit
 from protocol.errors import Refusal, quote, unknown
+
+if TYPE_CHECKING:
+    from actors.inputs import Arrival
 
 # The bound on a tick's work. It is a count, so that a slow machine plays the same fight.
 MESSAGES_PER_TICK = 50_000
 MAX_INSTANCES = 1000
 DEFAULT_INSTANCE = "1"
+MAX_RESTARTS = 5
+
+_DEPARTED_KEPT = 10_000
+
+
+class _Departed(NamedTuple):
+    credit: Credit
+    life: int
+    epoch: int
 
 
 def split_label(label: str) -> tuple[str, str]:
@@ -35,8 +53,12 @@ def split_label(label: str) -> tuple[str, str]:
 
 
 class World:
-    def __init__(self, content: Content, seed: int, *, shuffle: Random | None = None) -> None:
+    def __init__(
+        self, content: Content, seed: int, *, shuffle: Random | None = None, whole: bool = True
+    ) -> None:
+        """One that is not `whole` is a worker's, and has only the zones that it is told to open."""
         self.content = content
+        self.whole = whole
         self.seed = seed
         self.rng = Random(seed)
         self.runtime = Runtime(shuffle)
@@ -44,15 +66,24 @@ class World:
         self.zones = {
             id_: Zone(id_, plan, self.tell)
             for id_, plan in content.zones.items()
-            if not plan.instanced
+            if whole and not plan.instanced
         }
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
         self.crashes = 0
+        self.max_restarts = MAX_RESTARTS
+        # The simulator's players follow their trees.
+        self.player_class: type[Player] = Player
         self.launches = 0
+        self.health_lost = 0
+        self.kill_listeners: list[Callable[[Kill], None]] = []
+        # Each hears of every player that leaves, with the reason.
+        self.departure_listeners: list[Callable[[Character, str], None]] = []
         self.messages_per_tick = MESSAGES_PER_TICK
         self._handled_before_tick = 0
         self._last_id = 0
+        # Poisons and projectiles outlive their casters.
+        self._departed: dict[int, _Departed] = {}
         self._later: dict[int, list[Callable[[], None]]] = {}
         # Each empty instance, with the tick at which it closes.
         self._closing: dict[str, int] = {}
@@ -130,18 +161,37 @@ class World:
 
     def spawn(self, spawn: Spawn, zone: Zone, feed: Feed | None = None) -> Unit:
         name = spawn.name or zone.fresh_name(spawn.type.id)
-        zone.require_free_name(name)
-        if spawn.type.kind == "player" and name in self.players:
-            raise Refusal("name_taken", f"a player named {quote(name)} is already here")
+        self._require_free_name(name, zone, spawn.type)
         self._last_id += 1
         presence = Presence(self._last_id, name, spawn)
         unit: Unit
         if spawn.type.kind == "player":
-            unit = self.players[name] = Player(self, zone, presence, feed)
+            unit = self.players[name] = self.player_class(self, zone, presence, feed)
         else:
             unit = Monster(self, zone, presence)
         self._start(unit)
         return unit
+
+    def admit(self, arrival: Arrival, feed: Feed) -> Player:
+        character = arrival.character
+        name, loadout = character.name, character.loadout
+        outfitted = outfit(self.unit_type(loadout.unit, player=True), loadout, self.content)
+        zone = self.open_zone(character.zone or next(iter(self.content.zones)))
+        spawn = Spawn(outfitted, character.at or entry_point(zone.plan, arrival.entry), name)
+        self._require_free_name(name, zone, outfitted)
+        self._last_id += arrival.id is None
+        presence = Presence(self._last_id if arrival.id is None else arrival.id, name, spawn)
+        if earlier := self._departed.pop(presence.id, None):
+            # What was aimed at this id, or launched by it, on its last visit must not count now.
+            presence.life, presence.epoch = earlier.life, earlier.epoch
+        player = self.players[name] = Player(self, zone, presence, feed, arrival)
+        self._start(player)
+        return player
+
+    def _require_free_name(self, name: str, zone: Zone, of: UnitType) -> None:
+        zone.require_free_name(name)
+        if of.kind == "player" and name in self.players:
+            raise Refusal("name_taken", f"a player named {quote(name)} is already here")
 
     def summon(self, spawn: Spawn, zone: Zone, owner: int, how: Summon) -> int:
         self._last_id += 1
@@ -157,19 +207,27 @@ class World:
         self.runtime.start(unit)
 
     def remove(self, unit: Unit) -> None:
+        me = unit.presence
+        self._departed[me.id] = _Departed(self.credit(me.id), me.life, me.epoch)
+        if len(self._departed) > _DEPARTED_KEPT:
+            del self._departed[next(iter(self._departed))]
         del self.units[unit.id]
         if isinstance(unit, Player):
             del self.players[unit.name]
             self.vacated(unit.zone)
         self.trace.departed(unit.id)
 
-    # Instances
+    # Opening and closing zones
 
-    def _open_instance(self, plan: ZonePlan, instance_id: str) -> Zone:
-        if len(self.zones) >= len(self.content.zones) + MAX_INSTANCES:
+    def open_zone(self, zone_id: str) -> Zone:
+        """By its full id, which for an instance is "zone:key". It may be open already."""
+        if zone_id in self.zones:
+            return self.zones[zone_id]
+        plan = zone_plan(self.content, zone_id)
+        if plan.instanced and len(self.zones) >= len(self.content.zones) + MAX_INSTANCES:
             raise Refusal("busy", f"the limit of {MAX_INSTANCES} instances is reached")
-        zone = self.zones[instance_id] = Zone(instance_id, plan, self.tell)
-        self.spawn_planned([(instance_id, spawn) for spawn in plan.spawns])
+        zone = self.zones[zone_id] = Zone(zone_id, plan, self.tell)
+        self.spawn_planned([(zone_id, spawn) for spawn in plan.spawns])
         self.vacated(zone)
         return zone
 
@@ -195,28 +253,24 @@ class World:
 
     def zone(self, zone_id: str | None, instance: str | None = None) -> Zone:
         """The first zone is the default. An instance's id is "zone:key", and a key opens it."""
-        plans = self.content.zones
-        zone_id = next(iter(plans)) if zone_id is None else zone_id
         if zone_id in self.zones:
             return self.zones[zone_id]
-        if zone_id not in plans:
-            raise Refusal("unknown_zone", unknown("zone", zone_id, [*plans, *self.zones]))
-        if instance is None:
-            raise Refusal("unknown_zone", f"{zone_id} has instances: name one, as {zone_id}:KEY")
-        instance_id = f"{zone_id}:{instance}"
-        return self.zones.get(instance_id) or self._open_instance(plans[zone_id], instance_id)
+        full_id = full_zone_id(self.content, zone_id, instance, self.zones)
+        if full_id not in self.zones and not self.whole:
+            raise Refusal("unknown_zone", f"the zone {quote(full_id)} is not on this worker")
+        return self.open_zone(full_id)
 
     def unit_type(self, type_id: str | None, *, player: bool) -> UnitType:
-        """The first of its kind is the default."""
-        units = self.content.units
-        fitting = (each for each in units.values() if (each.kind == "player") == player)
-        found = next(fitting, None) if type_id is None else units.get(type_id)
-        if found is not None and (found.kind == "player") == player:
-            return found
-        what = "player unit" if player else "monster or NPC unit"
-        if type_id is None:
-            raise Refusal("unknown_unit", f"this world has no {what}")
-        raise Refusal("unknown_unit", unknown(what, type_id, (each.id for each in fitting)))
+        return unit_type(self.content, type_id, player=player)
+
+    def credit(self, unit_id: int) -> Credit:
+        """Whose deed something is. A summon's is its owner's."""
+        unit = self.units.get(unit_id)
+        if unit is None:
+            departed = self._departed.get(unit_id)
+            return departed.credit if departed else Credit(f"#{unit_id}", "unknown", "")
+        me = unit.presence
+        return Credit(me.name, unit.role, me.type.id) if me.owner is None else self.credit(me.owner)
 
     def find(self, label: str) -> Unit:
         """A unit by its name, or by "zone/name"."""

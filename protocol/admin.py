@@ -7,7 +7,7 @@ from pydantic import Field
 
 from protocol.codec import Decoder, Request
 from protocol.events import State
-from protocol.values import Name, Position, Text
+from protocol.values import MAX_REF, Ids, Level, Name, Position, Text
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,5 +87,66 @@ class Reload(Request):
     op: ClassVar[str] = "reload"
 
 
-REQUESTS = (Stats, Units, Inspect, Watch, Spawn, Kill, Teleport, Kick, SetHate, Reset, Reload)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Login(Request):
+    op: ClassVar[str] = "login"
+    token: Annotated[str, Field(strict=True)]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Why(Request):
+    op: ClassVar[str] = "why"
+    name: Text
+    about: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class History(Request):
+    op: ClassVar[str] = "history"
+    name: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Zones(Request):
+    op: ClassVar[str] = "zones"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Map(Request):
+    op: ClassVar[str] = "map"
+    zone: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Metrics(Request):
+    op: ClassVar[str] = "metrics"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GetCharacter(Request):
+    op: ClassVar[str] = "character"
+    name: Name
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SetCharacter(Request):
+    op: ClassVar[str] = "set_character"
+    name: Name
+    level: Level | None = None
+    equipment: Ids | None = None
+    skills: Ids | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kills(Request):
+    op: ClassVar[str] = "kills"
+    after: Annotated[int, Field(strict=True, ge=0, le=MAX_REF)] = 0
+    limit: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 1000
+    wait: Annotated[float, Field(strict=True, ge=0, le=60)] = 0
+
+
+REQUESTS = (
+    *(Login, Stats, Metrics, Zones, Map, Units, Inspect, Why, History, Watch),
+    *(Spawn, Kill, Teleport, Kick, SetHate, Reset, Reload, GetCharacter, SetCharacter, Kills),
+)
 decode_request = Decoder[Request](REQUESTS).decode

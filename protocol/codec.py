@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from dataclasses import fields as declared_fields
 from typing import Any, ClassVar, Generic, TypeVar
 
 import orjson
@@ -69,11 +70,18 @@ def _first_cause(error: ValidationError) -> str:
 def plain_cause(cause: Mapping[str, Any]) -> str:
     """One of pydantic's errors, in the words of somebody who writes JSON or YAML."""
     if cause["type"] in ("tuple_type", "too_long") and "uple" in cause["msg"]:
-        return NOT_A_PAIR
+        listed = cause["loc"][-1:] in (("equipment",), ("skills",))
+        return "should be a list of at most 1000 ids" if listed else NOT_A_PAIR
     if cause["type"] in ("model_type", "dict_type"):
         return "should be a mapping of keys to values"
     message: str = cause["msg"]
     return message.removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+
+
+def as_fields(request: Request) -> dict[str, object]:
+    """The JSON object that decodes to this request."""
+    given = ((field.name, getattr(request, field.name)) for field in declared_fields(request))
+    return {"op": request.op, **{name: value for name, value in given if value is not None}}
 
 
 def encode(event: Mapping[str, object]) -> bytes:

@@ -24,6 +24,12 @@ class Join(Command):
     instance: Name | None = None
     entry: Text | None = None
     token: Annotated[str, Field(strict=True)] | None = None
+    resume: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lobby(Command):
+    op: ClassVar[str] = "lobby"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,5 +79,5 @@ class Ping(Command):
     op: ClassVar[str] = "ping"
 
 
-COMMANDS = (Join, Move, Steer, Stop, Attack, Cast, Release, Revive, Ping)
+COMMANDS = (Join, Lobby, Move, Steer, Stop, Attack, Cast, Release, Revive, Ping)
 decode_command = Decoder[Command](COMMANDS).decode

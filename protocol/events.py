@@ -88,6 +88,12 @@ class Kit(TypedDict):
 
 class Reload(Kit):
     ev: Literal["reload"]
+    level: int
+
+
+class CooldownInProgress(TypedDict):
+    skill: str | None
+    seconds: float
 
 
 class Welcome(Looks, Kit):
@@ -97,6 +103,28 @@ class Welcome(Looks, Kit):
     tick_seconds: float
     zone: str
     mana: int
+    cooldowns: list[CooldownInProgress]
+    resume: str
+
+
+class UnitOnOffer(TypedDict):
+    id: str
+    level: int
+    stats: dict[str, float]
+    skills: list[SkillDetails]
+
+
+class ZoneOnOffer(TypedDict):
+    id: str
+    instanced: bool
+    entries: list[str]
+
+
+class Lobby(TypedDict):
+    ev: Literal["lobby"]
+    guests: bool
+    units: list[UnitOnOffer]
+    zones: list[ZoneOnOffer]
 
 
 class Vanish(TypedDict):
@@ -254,6 +282,7 @@ class Standing(TypedDict):
     hate: int
     top: int
     rank: int
+    pull: NotRequired[int]
 
 
 class Death(TypedDict):
@@ -283,6 +312,7 @@ class Error(TypedDict):
 
 Event = (
     Welcome
+    | Lobby
     | Reload
     | Appear
     | Vanish

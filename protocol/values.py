@@ -29,4 +29,6 @@ UnitId = Annotated[int, Field(strict=True, ge=0, lt=2**32)]
 Coordinate = Annotated[
     float, Field(strict=True, allow_inf_nan=False, ge=-MAX_COORDINATE, le=MAX_COORDINATE)
 ]
+Level = Annotated[int, Field(strict=True, ge=1, le=10_000)]
+Ids = Annotated[tuple[Text, ...], Field(max_length=1000)]
 Position = tuple[Coordinate, Coordinate]

@@ -3,6 +3,7 @@
 /** What a client sends. */
 export type Command =
   | JoinCommand
+  | LobbyCommand
   | MoveCommand
   | SteerCommand
   | StopCommand
@@ -20,6 +21,7 @@ export interface Frame {
 
 export type Event =
   | WelcomeEvent
+  | LobbyEvent
   | ReloadEvent
   | AppearEvent
   | VanishEvent
@@ -91,6 +93,12 @@ export interface JoinCommand {
   instance?: string | null;
   entry?: string | null;
   token?: string | null;
+  resume?: string | null;
+}
+
+export interface LobbyCommand {
+  op: "lobby";
+  ref?: number | null;
 }
 
 export interface MoveCommand {
@@ -169,6 +177,15 @@ export interface WelcomeEvent {
   tick_seconds: number;
   zone: string;
   mana: number;
+  cooldowns: Array<CooldownInProgress>;
+  resume: string;
+}
+
+export interface LobbyEvent {
+  ev: "lobby";
+  guests: boolean;
+  units: Array<UnitOnOffer>;
+  zones: Array<ZoneOnOffer>;
 }
 
 export interface ReloadEvent {
@@ -177,6 +194,7 @@ export interface ReloadEvent {
   stats: Record<string, number>;
   skills: Array<SkillDetails>;
   ev: "reload";
+  level: number;
 }
 
 export interface AppearEvent {
@@ -361,6 +379,7 @@ export interface StandingEvent {
   hate: number;
   top: number;
   rank: number;
+  pull?: number;
 }
 
 export interface DeathEvent {
@@ -412,6 +431,11 @@ export interface CastInProgress {
   remaining: number;
 }
 
+export interface CooldownInProgress {
+  skill: string | null;
+  seconds: number;
+}
+
 export interface SkillDetails {
   id: string;
   level: number;
@@ -426,7 +450,20 @@ export interface SkillDetails {
   area: AreaDetails | null;
 }
 
+export interface UnitOnOffer {
+  id: string;
+  level: number;
+  stats: Record<string, number>;
+  skills: Array<SkillDetails>;
+}
+
 export interface WalkInProgress {
   to: [number, number];
   speed: number;
+}
+
+export interface ZoneOnOffer {
+  id: string;
+  instanced: boolean;
+  entries: Array<string>;
 }
