@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from combat.damage import Hit
 from combat.formula import Figures
 from combat.modifiers import School
-from combat.tree_agent import Selector
+from combat.tree_agent import PLAYER_SELECTORS, Selector
 from protocol.errors import unknown
 
 if TYPE_CHECKING:
@@ -84,7 +84,8 @@ class NodeContext:
         """Begin a cast, and say whether the rules allowed it."""
         skills = {**self._unit.world.content.skills, **self._unit.presence.type.skills}
         _require_among("skill", skill, tuple(skills))
-        _require_among("selector", target, get_args(Selector))
+        barred = () if self._unit.presence.type.kind == "player" else PLAYER_SELECTORS
+        _require_among("selector", target, tuple(s for s in get_args(Selector) if s not in barred))
         return self._run.cast(skills[skill], target)
 
 

@@ -1,4 +1,8 @@
-"""The target selectors of behaviour trees."""
+"""The target selectors of behaviour trees.
+
+A player's tree stands in for a client, so it may also read what a client is told of others, such as
+their targets. The compiler keeps those selectors out of every other tree.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.presence import Presence
-from combat.tree_agent import Selector
+from combat.tree_agent import ALLY_SELECTORS, Selector
 
 if TYPE_CHECKING:
     from actors.unit import Unit
@@ -14,38 +18,101 @@ if TYPE_CHECKING:
 
 def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     """Where there is a choice, it is among the units within `reach`."""
-    me, units = unit.presence, unit.zone.units
+    me = unit.presence
+    if selector == "current":
+        return _fair(unit, unit.target)
     if selector == "self":
         return me
-    if selector in ("lowest_health_ally", "dead_ally"):
+    if selector in ALLY_SELECTORS:
         return _ally(unit, selector, reach)
-
-    def fair(unit_id: int | None) -> Presence | None:
-        other = None if unit_id is None else units.get(unit_id)
-        return other if other and other.state != "dead" and not other.hidden else None
-
-    if selector == "current":
-        return fair(unit.target)
-    hated = [grudge.unit for grudge in unit.grudges()]
+    if selector == "assist":
+        leader = _ally(unit, "leader", reach)
+        return _fair(unit, target_of(unit, leader)) if leader else None
+    ranked = enemies(unit)
     if selector == "second":
-        return fair(hated[1]) if len(hated) > 1 else None
+        return _fair(unit, ranked[1]) if len(ranked) > 1 else None
+    choices = [other for each in ranked if (other := _fair(unit, each)) and me.near(other, reach)]
+    return _pick(unit, selector, choices)
+
+
+def enemies(unit: Unit) -> list[int]:
+    """A monster's hate table. A player has none, and takes the nearest in its place."""
+    me = unit.presence
+    if me.type.kind != "player":
+        return [grudge.unit for grudge in unit.grudges()]
+    seen = enemies_in_view(unit)
+    # While there is a fight, it starts no other.
+    fighting = [other for other in seen if other.state == "combat"] or seen
+    if len(fighting) > 1:
+        fighting.sort(key=lambda other: (math.dist(me.at, other.at), other.id))
+    return [other.id for other in fighting]
+
+
+def enemies_in_view(unit: Unit) -> list[Presence]:
+    me, zone = unit.presence, unit.zone
+    hostile = me.type.enemies
+    return [
+        other
+        for other in zone.grid.near(me.x, me.y, zone.plan.view)
+        if other.type.faction in hostile and other.in_play and not other.hidden and other is not me
+    ]
+
+
+def allies(unit: Unit, reach: float) -> list[Presence]:
+    """The dead among them, and the unit itself."""
+    me = unit.presence
+    near = unit.zone.grid.near(me.x, me.y, reach)
+    return [other for other in near if other.type.faction == me.type.faction]
+
+
+def target_of(unit: Unit, other: Presence) -> int | None:
+    return unit.world.units[other.id].target
+
+
+def _fair(unit: Unit, unit_id: int | None) -> Presence | None:
+    other = None if unit_id is None else unit.zone.units.get(unit_id)
+    return other if other and other.state != "dead" and not other.hidden else None
+
+
+def _pick(unit: Unit, selector: Selector, choices: list[Presence]) -> Presence | None:
+    me, now = unit.presence, unit.runtime.tick
     if selector == "random_other":
-        hated = [unit_id for unit_id in hated if unit_id != unit.target]
-    choices = [other for unit_id in hated if (other := fair(unit_id)) and me.near(other, reach)]
+        choices = [other for other in choices if other.id != unit.target]
+    elif selector == "attacker":
+        choices = [other for other in choices if target_of(unit, other) == me.id]
+    elif selector == "loose":
+        choices = [other for other in choices if target_of(unit, other) not in (None, me.id)]
     if not choices:
         return None
-    if selector in ("nearest", "farthest"):
-        pick = min if selector == "nearest" else max
-        return pick(choices, key=lambda other: math.dist(me.at, other.at))
-    return unit.world.rng.choice(choices)
+    match selector:
+        case "random" | "random_other":
+            return unit.world.rng.choice(choices)
+        case "weakest":
+            return min(choices, key=lambda other: other.health.current(now))
+        case "strongest":
+            return max(choices, key=lambda other: other.health.maximum)
+    pick = max if selector == "farthest" else min
+    return pick(choices, key=lambda other: math.dist(me.at, other.at))
 
 
 def _ally(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     me, now = unit.presence, unit.runtime.tick
-    near = unit.zone.grid.near(me.x, me.y, reach)
-    allies = [other for other in near if other.type.faction == me.type.faction]
+    if selector == "leader":
+        # Whoever is out of reach is still the leader.
+        players = (other.presence for other in unit.world.players.values())
+        return next(
+            (
+                other
+                for other in players
+                if other.type.faction == me.type.faction
+                and other.in_play
+                and other.id in unit.zone.units
+            ),
+            None,
+        )
+    near = allies(unit, reach)
     if selector == "dead_ally":
-        dead = [other for other in allies if other.state == "dead" and other.owner is None]
+        dead = [other for other in near if other.state == "dead" and other.owner is None]
         return min(dead, key=lambda other: (math.dist(me.at, other.at), other.id), default=None)
-    living = [other for other in allies if other.in_play]
+    living = [other for other in near if other.in_play]
     return min(living, key=lambda other: (other.health.percent(now), other.id), default=None)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TYPE_CHECKING
 
+from actors import tree_values
 from actors.custom import run_node
 from actors.launch import Cast, release
 from actors.presence import Presence
@@ -19,6 +20,7 @@ from combat.geometry import Point, to_edge, within
 from combat.ticks import TICKS_PER_SECOND
 from combat.tree import ANY_EVENT, Node, Wait
 from combat.tree_agent import Selector
+from protocol import commands
 from protocol.errors import Refusal
 from protocol.values import MAX_COORDINATE
 
@@ -27,11 +29,17 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("aggro.rules")
 
+# No event tells a player's tree what happens to others, so it has to look more often.
+_PLAYER_GLANCE_TICKS = TICKS_PER_SECOND // 2
+_TREE_GROUPS = ("board.", "fight.", "buffs.", "target_buffs.")
+
 
 class TreeRun:
     def __init__(self, unit: Unit, tree: Node, cast: Cast | None) -> None:
         """`cast` is the cast whose stages these are, and None for the unit's AI."""
         self.cooldowns: dict[object, int] = {}
+        self._is_player = unit.presence.type.kind == "player"
+        self.glance_ticks = _PLAYER_GLANCE_TICKS if self._is_player else TICKS_PER_SECOND
         self.wait = Wait(("start",))
         self.due_tick: float = unit.runtime.tick
         self.over = False
@@ -78,13 +86,17 @@ class TreeRun:
     def rng(self) -> Random:
         return self._unit.world.rng
 
+    @property
+    def at(self) -> Point:
+        return self._unit.presence.at
+
     def evaluate(self, formula: Formula) -> float:
         unit = self._unit
-        target = select(unit, "current", 0)
-        values = {f"board.{key}": value for key, value in unit.mind.board.items()}
-        values["fight.enemies"] = len(unit.grudges())
-        values["fight.summons"] = len(unit.retinue.members)
-        values["fight.distance"] = math.dist(unit.presence.at, target.at) if target else 0
+        values = {
+            name: tree_values.read(unit, name)
+            for name in formula.names
+            if name.startswith(_TREE_GROUPS)
+        }
         figures = unit.body.figures()
         try:
             return formula.evaluate(Scope(figures, figures, values=values))
@@ -93,22 +105,31 @@ class TreeRun:
             return 0
 
     def drifts(self, formula: Formula) -> bool:
-        body, text = self._unit.body, formula.text
-        return (
-            "fight.distance" in text
-            or ("caster.hp" in text and body.health.regen > 0)
-            or ("caster.mana" in text and body.mana.maximum > 0)
-        )
+        return any(map(self._drifts, formula.names))
+
+    def _drifts(self, name: str) -> bool:
+        match name:
+            case "caster.hp" | "caster.hp_percent":
+                return self._unit.body.health.regen > 0
+            case "caster.mana":
+                return self._unit.body.mana.maximum > 0
+            case "fight.enemies":
+                return self._is_player
+            case "fight.summons":
+                return False
+        return name.startswith(("fight.", "target_buffs."))
 
     def count(self, event: str) -> int:
         return self._unit.mind.counts[event]
 
     def retry_at(self, tick: int) -> None:
-        self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > self.tick}
+        now = self.tick
+        if tick > now and tick not in self._retry_ticks:
+            self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > now}
 
     def retry_tick(self) -> int:
-        ahead = (each for each in self._retry_ticks if each > self.tick)
-        return min(self.tick + TICKS_PER_SECOND, min(ahead, default=self.tick + TICKS_PER_SECOND))
+        now = self.tick
+        return min([now + self.glance_ticks, *(each for each in self._retry_ticks if each > now)])
 
     def busy(self) -> bool:
         return bool(self.casting() or self._unit.body.buffs.control_among("stun", "silence"))
@@ -131,6 +152,14 @@ class TreeRun:
         away = (1, 0) if me.at == (x, y) else (me.x - x, me.y - y)
         return to_edge(me.at, away, MAX_COORDINATE)
 
+    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
+        zone = self._unit.zone
+        aim = self._aim(selector, zone.views.vanish_metres)
+        if not isinstance(aim, Presence):
+            return lambda: aim
+        life = aim.life
+        return lambda: aim.at if aim.life == life and not aim.hidden else None
+
     # What the nodes do
 
     def write(self, key: str, value: float) -> None:
@@ -145,7 +174,9 @@ class TreeRun:
 
     def cast(self, skill: Skill, selector: Selector) -> bool:
         unit = self._unit
-        self.retry_at(unit.casting.ready_tick(skill))
+        if (ready_tick := unit.casting.ready_tick(skill)) > self.tick:
+            self.retry_at(ready_tick)
+            return False
         if self.over or (target := select(unit, selector, skill.range)) is None:
             return False
         try:
@@ -153,6 +184,19 @@ class TreeRun:
         except Refusal:
             return False
         return True
+
+    def attack(self, selector: Selector, *, chase: bool) -> bool:
+        unit, melee = self._unit, self._unit.melee
+        if self.over or (target := select(unit, selector, math.inf)) is None:
+            return False
+        if unit.target == target.id and melee.quarry_is_fair() and melee.chases == chase:
+            return True
+        return unit.on_receive(commands.Attack(target=target.id, chase=chase)) is None
+
+    def stop(self) -> None:
+        unit = self._unit
+        if not self.over and (unit.target or unit.casting.current or unit.presence.walk):
+            unit.on_receive(commands.Stop())
 
     def unleash(self, skill: Skill, selector: Selector) -> bool:
         if self.over or (aim := self._aim(selector, skill.range)) is None:

@@ -86,7 +86,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 
 class Formula:
-    __slots__ = ("_term", "text")
+    __slots__ = ("_term", "names", "text")
 
     def __init__(self, text: str, words: Vocabulary) -> None:
         if len(text) > MAX_FORMULA_CHARS:
@@ -97,7 +97,10 @@ class Formula:
                 tree = ast.parse(self.text, mode="eval")
         except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
             raise FormulaError(f"cannot read the formula {self.text!r}") from error
-        self._term = _compile(tree.body, words, 0)
+        names: set[str] = set()
+        self._term = _compile(tree.body, words, names, 0)
+        # Each name that it reads, such as `caster.hp`.
+        self.names = frozenset(names)
 
     def evaluate(self, scope: Scope) -> float:
         try:
@@ -120,12 +123,12 @@ def at_level(values: T | list[T], level: int) -> T:
     return values[min(level, len(values)) - 1] if isinstance(values, list) else values
 
 
-def _compile(node: ast.expr, words: Vocabulary, depth: int) -> _Term:
+def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> _Term:
     if depth > MAX_FORMULA_DEPTH:
         raise FormulaError(f"a formula may be at most {MAX_FORMULA_DEPTH} operations deep")
 
     def compiled(*nodes: ast.expr) -> list[_Term]:
-        return [_compile(each, words, depth + 1) for each in nodes]
+        return [_compile(each, words, names, depth + 1) for each in nodes]
 
     match node:
         case ast.Constant(int() | float() as number) if not isinstance(number, bool):
@@ -134,7 +137,9 @@ def _compile(node: ast.expr, words: Vocabulary, depth: int) -> _Term:
             constant = float(number)
             return lambda _: constant
         case ast.Name() | ast.Attribute(ast.Name()):
-            return _reader(ast.unparse(node), words)
+            name = ast.unparse(node)
+            names.add(name)
+            return _reader(name, words)
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
             sign, (term,) = _OPERATORS[type(op)], compiled(operand)
             return lambda scope: sign(term(scope))

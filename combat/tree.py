@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from combat.formula import Formula
-from combat.ticks import TICKS_PER_SECOND, to_seconds
+from combat.ticks import to_seconds
 from combat.tree_agent import Agent
 
 TreeEvent = Literal["hurt", "healed", "buffs", "hate", "target", "cast_end", "board", "summons"]
@@ -52,8 +52,8 @@ def at_once(outcome: bool) -> Steps:
 
 
 def _watch(agent: Agent, condition: Formula, doing: tuple[str, ...]) -> Wait:
-    """Conditions change with events, except for what drifts: regeneration and distance."""
-    tick = agent.tick + TICKS_PER_SECOND if agent.drifts(condition) else math.inf
+    """Conditions change with events, except for what drifts, as regeneration and distance do."""
+    tick = agent.tick + agent.glance_ticks if agent.drifts(condition) else math.inf
     return Wait(doing, tick, ANY_EVENT)
 
 

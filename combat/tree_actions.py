@@ -3,15 +3,18 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from combat.definitions import Skill
-from combat.geometry import Point
+from combat.geometry import SLACK_METRES, Point, short_of, to_edge
 from combat.ticks import to_ticks
-from combat.tree import Node, Steps, Wait, sleep
+from combat.tree import Node, Steps, Wait, at_once, sleep
 from combat.tree_agent import Agent, Selector
 
 # A cast's end, or a control or a change of speed.
 _FREEDOM = frozenset({"cast_end", "buffs"})
+_FOLLOW_TICKS = 5
+_CLOSE_ENOUGH_METRES = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,24 @@ class CastSkill(Node):
         while cast is not None and agent.casting() is cast:
             yield Wait((f"cast {self.skill.id}",), events=_FREEDOM)
         return cast is None or agent.completed(cast)
+
+
+@dataclass(frozen=True, slots=True)
+class Attack(Node):
+    """Ends at once. The swinging goes on by itself."""
+
+    selector: Selector
+    chase: bool
+
+    def run(self, agent: Agent) -> Steps:
+        return at_once(agent.attack(self.selector, chase=self.chase))
+
+
+@dataclass(frozen=True, slots=True)
+class Stop(Node):
+    def run(self, agent: Agent) -> Steps:
+        agent.stop()
+        return at_once(True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +107,43 @@ class Flee(Node):
             return False
         with agent.own_walking():
             return (yield from _go(agent, goal, "flee", end_tick))
+
+
+@dataclass(frozen=True, slots=True)
+class KeepDistance(Node):
+    """Walks to where it would be `metres` from a unit.
+
+    It fails if it has no need to, so that a selector goes on to its next choice.
+    """
+
+    verb: Literal["close_in", "back_off"]
+    metres: float
+    selector: Selector
+    limit: float
+
+    def run(self, agent: Agent) -> Steps:
+        whereabouts = agent.single_out(self.selector)
+        if (goal := self._goal(agent.at, whereabouts())) is None:
+            return False
+        with agent.own_walking():
+            while goal is not None and (arrival := agent.head_for(goal)) is not None:
+                yield Wait((self.verb,), min(arrival, agent.tick + _FOLLOW_TICKS), _FREEDOM)
+                # A chaser is as near after each step as before, so backing off is one walk.
+                if self.verb == "close_in":
+                    goal = self._goal(agent.at, whereabouts())
+        return True
+
+    def _goal(self, me: Point, other: Point | None) -> Point | None:
+        if other is None:
+            return None
+        excess = math.dist(me, other) - self.metres
+        if self.verb == "close_in":
+            return short_of(me, other, self.metres) if excess > SLACK_METRES else None
+        if excess > -_CLOSE_ENOUGH_METRES:
+            return None
+        away = (1, 0) if me == other else (me[0] - other[0], me[1] - other[1])
+        edge = to_edge(me, away, self.limit)
+        return short_of(edge, me, -excess)
 
 
 @dataclass(frozen=True, slots=True)

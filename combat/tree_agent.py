@@ -16,21 +16,46 @@ Selector = Literal[
     "random_other",
     "nearest",
     "farthest",
+    "weakest",
+    "strongest",
     "self",
     "lowest_health_ally",
     "dead_ally",
+    "attacker",
+    "loose",
+    "leader",
+    "assist",
 ]
+ALLY_SELECTORS = frozenset({"self", "lowest_health_ally", "dead_ally", "leader"})
+
+# The names that any tree's formulas have, beside `board.KEY` and `buffs.ID`.
+FIGHT_VALUES = (
+    *("fight.enemies", "fight.summons", "fight.distance", "fight.nearest"),
+    *("fight.target_hp_percent", "fight.ally_hp_percent", "fight.party_hp_percent"),
+)
+
+# These need what a client is told and a monster is not. So does `target_buffs.ID`.
+PLAYER_SELECTORS = frozenset({"attacker", "loose", "leader", "assist"})
+PLAYER_VALUES = (
+    *("fight.attackers", "fight.loose", "fight.tanking"),
+    *("fight.threat", "fight.target_casting"),
+)
 
 
 class Agent(Protocol):
     # node -> the tick at which it is ready
     cooldowns: dict[object, int]
+    # How often it looks again at what can change without an event.
+    glance_ticks: int
 
     @property
     def tick(self) -> int: ...
 
     @property
     def rng(self) -> Random: ...
+
+    @property
+    def at(self) -> Point: ...
 
     def evaluate(self, formula: Formula) -> float: ...
 
@@ -48,13 +73,19 @@ class Agent(Protocol):
         """Something has failed that could succeed at this tick."""
 
     def retry_tick(self) -> int:
-        """The next such tick, and a second from now at the latest."""
+        """The next such tick, and its next glance at the latest."""
 
     def busy(self) -> bool:
         """Casting, stunned or silenced."""
 
     def cast(self, skill: Skill, selector: Selector) -> bool:
         """Begin a cast, under all the usual checks."""
+
+    def attack(self, selector: Selector, *, chase: bool) -> bool:
+        """Take this target and swing at it, as a client's `attack` does."""
+
+    def stop(self) -> None:
+        """As a client's `stop` does."""
 
     def casting(self) -> object | None:
         """The cast in progress."""
@@ -73,6 +104,9 @@ class Agent(Protocol):
         """Walk there. None on arrival; else the tick of arrival, infinite if it cannot walk."""
 
     def way_to_flee(self) -> Point | None: ...
+
+    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
+        """Choose a unit once. The result says where it is, until it is dead, hidden or gone."""
 
     def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
         """A game's own node: each pause in seconds, and last its outcome."""

@@ -44,8 +44,14 @@ def _run(args: argparse.Namespace) -> int:
         file = scenario.document.source
         if len(scenarios) > 1:
             show({"ev": "scenario", "t": 0.0, "file": file.encode(errors="replace").decode()})
-        runner = Runner(scenario, args.seed, show)
-        complaints = [str(miss) for miss in runner.run()]
+        # Printed between ticks, or a closed pipe would be the crash of whichever actor spoke.
+        events: list[TraceEvent] = []
+        runner = Runner(scenario, args.seed, events.append)
+        for _ in runner.play():
+            for event in events:
+                show(event)
+            events.clear()
+        complaints = [str(miss) for miss in runner.misses]
         if runner.world.crashes:
             complaints.append(f"{file}: an actor crashed, which is a bug in aggro")
         failures += bool(complaints)

@@ -30,6 +30,7 @@ _TEMPLATES = {
     "crash": "{who} crashed and restarts: {error}",
     "scenario": "=== {file}",
     "met": "ok: line {line}",
+    "outcome": "=== {outcome}: {reason}",
 }
 _STATES = {"idle": "is idle", "combat": "is in combat", "returning": "turns home"}
 _RETARGET_CAUSES = {

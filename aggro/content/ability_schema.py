@@ -28,7 +28,7 @@ from aggro.content.fields import (
 from combat.definitions import Control, Targets, TriggerEvent
 from combat.modifiers import School, Stacking
 from combat.tree import TreeEvent
-from combat.tree_agent import Selector
+from combat.tree_agent import ALLY_SELECTORS, Selector
 from protocol.values import Flag, Position
 
 FOREVER = 0
@@ -228,7 +228,9 @@ _NODES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("sequence", "selector", "parallel", "race", "phases", "tree"), ()),
     "random": ("weights",),
     **dict.fromkeys(("if", "wait", "wait_until", "wait_for", "set"), ()),
-    "cast": ("target",),
+    **dict.fromkeys(("cast", "close_in", "back_off"), ("target",)),
+    "attack": ("chase",),
+    "stop": (),
     "effects": ("target", "range", "area", "speed"),
     **dict.fromkeys(("move_to", "flee", "call_help", "rally"), ()),
     "patrol": ("pause",),
@@ -284,6 +286,16 @@ class Node(Record):
         None, "Walks this route for ever. As a line of `ai`, it runs between fights."
     )
     flee: Interval | None = key(None, "Runs from its target for this long.")
+    close_in: Metres | None = key(
+        None, "Follows its target until it is this near. Fails if it already is."
+    )
+    back_off: Metres | None = key(
+        None, "Walks to this far from where its target stands. Fails if it already is."
+    )
+    attack: Selector | None = key(
+        None, "A player takes this enemy as its target, and swings at it from then on."
+    )
+    stop: Literal[True] | None = key(None, "A player drops its target, its cast and its walk.")
     call_help: Metres | None = key(None, "Short for that effect.")
     rally: Literal[True] | None = key(None, "Short for that effect.")
     summon: Id | None = key(None, "Short for that effect.")
@@ -293,7 +305,10 @@ class Node(Record):
     weights: list[Annotated[float, Field(strict=True, gt=0, le=10**9)]] | None = key(
         None, "For `random`: one for each choice."
     )
-    target: Selector | None = key(None, "For `cast`, `effects` and `fixate`.")
+    target: Selector | None = key(
+        None, "For `cast`, `effects`, `close_in`, `back_off` and `fixate`."
+    )
+    chase: Flag = key(True, "For `attack`: whether it walks after the target.")
     range: Metres = key(30, "For `effects`: how far it looks for a target.")
     area: Area | None = key(None, "For `effects`.")
     speed: Speed | None = key(None, "For `effects`: makes them a projectile.")
@@ -315,7 +330,7 @@ class Node(Record):
     repeat: Repeats | None = key(
         None,
         "Runs this many times whatever the outcome, at most once a tick. After an instant "
-        "failure it waits for an event, a cooldown or a second.",
+        "failure it waits for an event, a cooldown or a second (half for a player).",
     )
     cooldown: Interval | None = key(None, "Fails for this long after a success.")
 
@@ -329,6 +344,8 @@ class Node(Record):
             raise ValueError("'weights' needs one number for each choice")
         if self.first is not None and self.every is None:
             raise ValueError("'first' goes only with 'every'")
+        if self.attack in ALLY_SELECTORS:
+            raise ValueError(f"'attack' takes an enemy, and {self.attack} is an ally")
         return self
 
 

@@ -41,7 +41,7 @@ class Compiler:
             for id_, item in file.items.items()
         }
         for id_, node in file.trees.items():
-            abilities.trees.ai([(node, ("trees", id_))], {})
+            abilities.trees.ai([(node, ("trees", id_))], {}, None)
         self._units = abilities.units
         for id_, unit in file.units.items():
             self._check_unit(unit, ("units", id_))
@@ -152,11 +152,15 @@ class Compiler:
             ]
             for key in ("ai", "idle_ai")
         }
-        if unit.kind == "player" and (unit.ai or unit.idle_ai):
-            self.check.complain((*nodes["ai"], *nodes["idle_ai"])[0][1], "a player has no AI")
-        # A patrol is what a unit does between fights, wherever it is written.
-        fighting = [each for each in nodes["ai"] if not each[0].patrol]
-        resting = [each for each in nodes["ai"] if each[0].patrol] + nodes["idle_ai"]
+        if unit.kind == "player":
+            fighting, resting = nodes["ai"], []
+            if unit.idle_ai:
+                message = "a player has no idle_ai, since its ai runs between fights too"
+                self.check.complain(nodes["idle_ai"][0][1], message)
+        else:
+            # A patrol is what a monster does between fights, wherever it is written.
+            fighting = [each for each in nodes["ai"] if not each[0].patrol]
+            resting = [each for each in nodes["ai"] if each[0].patrol] + nodes["idle_ai"]
         sources = StatSources(
             base={**self.stats, **unit.stats},
             level_bonus={stat: step * (unit.level - 1) for stat, step in unit.growth.items()},
@@ -189,8 +193,8 @@ class Compiler:
             hate=_hate_rules(unit.hate.over(self._hate))
             if unit.hate.model_fields_set
             else self._hate_rules,
-            ai=self.abilities.trees.ai(fighting, unit.skill_levels),
-            idle_ai=self.abilities.trees.ai(resting, unit.skill_levels),
+            ai=self.abilities.trees.ai(fighting, unit.skill_levels, unit.kind),
+            idle_ai=self.abilities.trees.ai(resting, unit.skill_levels, unit.kind),
         )
 
     def _spawns_by_zone(self, zones: dict[str, schema.Zone]) -> dict[str, _Written]:

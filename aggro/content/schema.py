@@ -125,8 +125,10 @@ class UnitOptions(Record):
     answers_help: Flag = key(True, "Whether it answers calls for help (H11).")
     respawn: Seconds = key(30, "How long a monster stays dead.")
     hate: HateOptions = key(DEFAULT_HATE, "Its exceptions to `rules.hate`.")
-    ai: list[Node] = key(list, "Nodes that run side by side in a fight.")
-    idle_ai: list[Node] = key(list, "Nodes that run side by side between fights.")
+    ai: list[Node] = key(
+        list, "Nodes that run side by side in a fight. A player's run only in scenarios."
+    )
+    idle_ai: list[Node] = key(list, "Nodes that run side by side between a monster's fights.")
 
 
 class Unit(UnitOptions):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,10 +12,11 @@ from aggro.content import ability_schema as schema
 from aggro.content.document import Route
 from aggro.content.fields import Record
 from combat import effects, tree, tree_actions
-from combat.definitions import Skill, Targets
+from combat.definitions import Skill, Targets, UnitKind
 from combat.formula import Formula, Vocabulary
 from combat.ticks import to_ticks
-from combat.tree_agent import Selector
+from combat.tree_agent import FIGHT_VALUES, PLAYER_SELECTORS, PLAYER_VALUES, Selector
+from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
     from aggro.content.abilities import Abilities
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 MAX_NODES = 2000
 MAX_DEPTH = 40
 
-_FIGHT_VALUES = ("fight.enemies", "fight.summons", "fight.distance")
+_PLAYER_VERBS = ("attack", "stop")
+# These work on the unit's own hate table.
+_MONSTER_VERBS = ("fixate", "call_help", "rally")
 _DEFAULT_SELECTORS: dict[Targets, Selector] = {
     "enemy": "current",
     "ground": "current",
@@ -40,6 +43,8 @@ class _Owner:
 
     skill_levels: Mapping[str, int] = field(default_factory=dict)
     stage: Skill | None = None
+    # None for stages, and for a shared tree, which is checked again for each unit that runs it.
+    kind: UnitKind | None = None
     nodes: int = 0
     inside: list[str] = field(default_factory=list)
     depth: int = 0
@@ -51,10 +56,13 @@ class TreeCompiler:
         self._check = abilities.check
 
     def ai(
-        self, nodes: list[tuple[schema.Node, Route]], skill_levels: Mapping[str, int]
+        self,
+        nodes: list[tuple[schema.Node, Route]],
+        skill_levels: Mapping[str, int],
+        kind: UnitKind | None,
     ) -> tree.Node | None:
         """The nodes of an AI run side by side."""
-        owner = _Owner(skill_levels)
+        owner = _Owner(skill_levels, kind=kind)
         children = tuple(self._node(node, owner, route) for node, route in nodes)
         return tree.Parallel(children) if children else None
 
@@ -74,15 +82,36 @@ class TreeCompiler:
         return tree.Series("sequence", self._children(nodes, owner, (*route, "stages")))
 
     @cached_property
-    def _values(self) -> list[str]:
+    def _values(self) -> Collection[str]:
         """A blackboard key is known if any tree sets it, since a unit's trees share one board."""
-        return [*_FIGHT_VALUES, *(f"board.{key}" for key in _keys_set(self._abilities.file))]
+        file = self._abilities.file
+        board = (f"board.{key}" for key in _keys_set(file))
+        buffs = (f"{group}.{id_}" for group in ("buffs", "target_buffs") for id_ in file.buffs)
+        return dict.fromkeys((*FIGHT_VALUES, *PLAYER_VALUES, *board, *buffs))
 
     def _formula(self, text: str, owner: _Owner, route: Route) -> Formula:
         level = owner.stage.level if owner.stage else 1
-        return self._check.formula(
-            text, Vocabulary(self._abilities.stats, level, self._values), route
-        )
+        words = Vocabulary(self._abilities.stats, level, self._values)
+        formula = self._check.formula(text, words, route)
+        for name in sorted(formula.names):
+            if name in PLAYER_VALUES or name.startswith("target_buffs."):
+                self._require_player(name, owner, route)
+        return formula
+
+    def _require_player(self, word: str, owner: _Owner, route: Route) -> None:
+        if owner.stage is not None or owner.kind not in (None, "player"):
+            self._check.complain(route, f"only a player's ai can use {word!r}")
+
+    def _check_owner(self, node: schema.Node, owner: _Owner, route: Route) -> None:
+        verb = node.verb
+        if verb in _PLAYER_VERBS:
+            self._require_player(verb, owner, (*route, verb))
+        elif node.target in PLAYER_SELECTORS:
+            self._require_player(node.target, owner, (*route, "target"))
+        if verb in _MONSTER_VERBS and owner.kind == "player":
+            self._check.complain(
+                (*route, verb), f"{verb!r} needs a hate table, and a player has none"
+            )
 
     def _children(
         self, nodes: list[schema.Node], owner: _Owner, route: Route
@@ -96,6 +125,7 @@ class TreeCompiler:
                 message = f"a tree may have at most {MAX_NODES} nodes, {MAX_DEPTH} deep"
                 self._check.complain(route, message)
             return _NOTHING
+        self._check_owner(node, owner, route)
         owner.depth += 1
         made = self._bare_node(node, owner, route)
         owner.depth -= 1
@@ -150,6 +180,13 @@ class TreeCompiler:
                 )
             case "cast":
                 return self._cast(value, node.target, owner, here)
+            case "attack":
+                return tree_actions.Attack(value, node.chase)
+            case "stop":
+                return tree_actions.Stop()
+            case "close_in" | "back_off":
+                selector = node.target or "current"
+                return tree_actions.KeepDistance(verb, value, selector, MAX_COORDINATE)
             case "move_to":
                 return tree_actions.MoveTo(value)
             case "patrol":
@@ -211,8 +248,10 @@ class TreeCompiler:
             done = (effects.CallHelp(node.call_help),)
 
         targets = base.targets if selector == "current" else "enemy"
-        if selector in ("self", "lowest_health_ally", "dead_ally"):
-            targets = "ally" if selector == "lowest_health_ally" else selector
+        if selector in ("self", "dead_ally"):
+            targets = selector
+        elif selector in ("lowest_health_ally", "leader"):
+            targets = "ally"
         area = abilities.area(node.area, base.level, "ally" if "ally" in targets else "enemy")
         skill = replace(
             base, targets=targets, effects=done, range=node.range, area=area, speed=node.speed

@@ -1,6 +1,6 @@
 """Plays a scenario's steps against a world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,12 +10,14 @@ from typing import Any
 import orjson
 
 from actors import orders
+from actors.autopilot import Autopilot
 from actors.snapshot import snapshot, snapshot_world
 from actors.trace import Listener, TraceEvent
 from actors.unit import Unit
 from actors.world import DEFAULT_INSTANCE, World
 from aggro.extensions import load_extensions
 from aggro.sim.expectations import Miss, differences
+from aggro.sim.referee import Referee
 from aggro.sim.scenario import Scenario, load_scenario
 from aggro.sim.schema import Step
 from combat.ticks import to_seconds, to_ticks
@@ -70,15 +72,25 @@ class Runner:
         shuffle: Random | None = None,
     ) -> None:
         self._scenario = scenario
-        self._misses: list[Miss] = []
+        self.misses: list[Miss] = []
         self.world = World(scenario.content, seed, shuffle=shuffle)
+        self.world.player_class = Autopilot
         self.world.trace.listeners.append(listener)
+        self.referee = Referee(scenario.terms, self.world)
 
     def run(self) -> list[Miss]:
-        world = self.world
+        for _ in self.play():
+            pass
+        return self.misses
+
+    def play(self) -> Iterator[None]:
+        """Pauses at the end of each tick. Every step is played, even once the fight is decided."""
+        world, referee = self.world, self.referee
         world.populate(self._scenario.scene)
         for index, step in enumerate(self._scenario.steps):
             while world.tick < to_ticks(step.t):
+                referee.rule()
+                yield
                 world.advance()
             if step.who is not None:
                 self._act(index, step, step.who)
@@ -86,7 +98,12 @@ class Runner:
                 world.trace.emit("snapshot", {"units": snapshot_world(world)})
             if step.expect:
                 self._check(index, step)
-        return self._misses
+        while True:
+            referee.rule()
+            yield
+            if referee.verdict is not None:
+                return
+            world.advance()
 
     def _act(self, index: int, step: Step, who: str) -> None:
         try:
@@ -143,4 +160,4 @@ class Runner:
             self.world.trace.emit("missed", asdict(miss))
         if not misses:
             self.world.trace.emit("met", {"line": document.place(("steps", index)).line})
-        self._misses += misses
+        self.misses += misses

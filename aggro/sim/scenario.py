@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from actors.world import World, split_label
+from actors.world import split_label
 from aggro.content.compiler import Compiler
 from aggro.content.document import Document, Mapping, Route
 from aggro.content.loader import is_scenario, merge, read_into
-from aggro.content.problems import Place, error_at
+from aggro.content.problems import ContentError, Place, error_at
 from aggro.content.validation import validate
 from aggro.content.yaml_reader import read_yaml
 from aggro.extensions import Extensions
+from aggro.sim.referee import Terms, draw_up_terms
+from aggro.sim.roster import Roster
 from aggro.sim.schema import Expectation, ScenarioFile, Step
 from combat.definitions import Content, Skill, Spawn
 from protocol.errors import Refusal, quote
@@ -25,32 +27,53 @@ class Scenario:
     steps: list[Step]
     # step index -> the skill that it casts
     casts: dict[int, Skill]
+    terms: Terms
 
 
-def load_scenario(path: Path, extensions: Extensions | None = None) -> Scenario:
-    document = _read(path)
+def load_scenario(
+    path: Path, extensions: Extensions | None = None, content: Path | None = None
+) -> Scenario:
+    """`content` takes the place of the content that the scenario names."""
+    document = _read(path, content)
     file = validate(document, ScenarioFile)
     compiler = Compiler(document, file, extensions or Extensions())
     scene = _scene(compiler, file)
     casts = _casts(compiler, file)
     # Names are checked only in content that is sound, since they depend on its spawns.
-    content = compiler.finish()
-    world = World(content, 0)
-    world.populate(scene)
+    roster = Roster(compiler.finish(), scene)
+    for name in roster.clashes:
+        compiler.check.complain(("scene", name), "its zone already has a unit of this name")
     for index, step in enumerate(file.steps):
         if index and step.t < file.steps[index - 1].t:
             message = f"{step.t:g} comes before the step above, at {file.steps[index - 1].t:g}"
             compiler.check.complain(("steps", index, "t"), message)
-        _check_step(compiler, world, step, ("steps", index))
-    return Scenario(document, compiler.finish(), scene, file.steps, casts)
+        _check_step(compiler, roster, step, ("steps", index))
+    terms = draw_up_terms(file, scene, roster, compiler.check)
+    return Scenario(document, compiler.finish(), scene, file.steps, casts, terms)
 
 
-def _read(path: Path) -> Document:
+def holds_scenario(path: Path) -> bool:
+    """Looks for the words first, so that a large world is not parsed twice."""
+    try:
+        data = path.read_bytes().replace(b"\0", b"") if path.suffix in (".yaml", ".yml") else b""
+        return (b"scene" in data or b"steps" in data) and is_scenario(read_yaml(path, []))
+    except (OSError, ContentError):
+        return False
+
+
+def _read(path: Path, other_content: Path | None) -> Document:
     document = Document(str(path), Mapping())
     own = read_yaml(path, document.problems)
     if not is_scenario(own):
         raise error_at(Place(str(path)), "not a scenario: it has neither 'scene' nor 'steps'")
-    if isinstance(content := own.get("content"), str):
+    if other_content is not None:
+        if not other_content.exists():
+            raise error_at(Place(str(other_content)), "there is no such file or folder")
+        if own.get("content") is None:
+            message = f"it has no 'content' key, so {other_content} has nothing to replace"
+            raise error_at(Place(str(path)), message)
+        read_into(document, other_content)
+    elif isinstance(content := own.get("content"), str):
         if "\0" in content or not (path.parent / content).exists():
             message = f"content: there is no file or folder {quote(content)} beside this file"
             raise error_at(own.places["content"], message)
@@ -90,17 +113,17 @@ def _casts(compiler: Compiler, file: ScenarioFile) -> dict[int, Skill]:
     return casts
 
 
-def _check_step(compiler: Compiler, world: World, step: Step, route: Route) -> None:
+def _check_step(compiler: Compiler, roster: Roster, step: Step, route: Route) -> None:
     content = compiler.content
     for key in ("who", "target", "attack"):
-        _check_label(compiler, world, getattr(step, key), (*route, key))
+        _check_label(compiler, roster, getattr(step, key), (*route, key))
     for key in ("buff", "unbuff"):
         if buff := getattr(step, key):
             compiler.check.known("buff", buff, compiler.abilities.file.buffs, (*route, key))
     if step.zone is not None:
         compiler.check.known("zone", step.zone, content.zones, (*route, "zone"))
     for label, expectation in (step.expect or {}).items():
-        _check_label(compiler, world, label, (*route, "expect", label))
+        _check_label(compiler, roster, label, (*route, "expect", label))
         if expectation is not None:
             _check_expectation(compiler, expectation, (*route, "expect", label))
 
@@ -117,13 +140,13 @@ def _check_expectation(compiler: Compiler, expectation: Expectation, route: Rout
             compiler.check.complain((*route, field), "needs a value")
 
 
-def _check_label(compiler: Compiler, world: World, label: str | None, route: Route) -> None:
+def _check_label(compiler: Compiler, roster: Roster, label: str | None, route: Route) -> None:
     if label is None:
         return
     # A summon, named like `wolf-3`, is not there at the start.
     unit, _, number = split_label(label)[1].rpartition("-")
     if not (number.isdigit() and unit in compiler.abilities.summoned):
         try:
-            world.find(label)
+            roster.find(label)
         except Refusal as refusal:
             compiler.check.complain(route, refusal.message)

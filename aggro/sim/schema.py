@@ -13,12 +13,14 @@ from pydantic import (
 )
 
 from aggro.content.ability_schema import Skill
-from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Whole, key, required
+from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Several, Whole, key, required
 from aggro.content.schema import ContentFile, Spawn
+from combat.ticks import TICK_SECONDS
 from protocol.events import State
 from protocol.values import Flag, Position, Text
 
 MAX_SCENARIO_SECONDS = 24 * 3600
+DEFAULT_LIMIT_SECONDS = 600
 
 ACTIONS = (
     "cast",
@@ -120,8 +122,32 @@ class Step(Record):
         return self
 
 
+class Fight(Record):
+    """How long a run may last, and who has won. The party is the scene's players who are on the
+    first one's side; with no player, it is the first unit's side. It loses when all are dead.
+    """
+
+    limit: Annotated[float, Field(strict=True, ge=TICK_SECONDS, le=MAX_SCENARIO_SECONDS)] | None = (
+        key(
+            None,
+            f"When time is up; otherwise at {DEFAULT_LIMIT_SECONDS} s, or at a later last step.",
+        )
+    )
+    kill: Several[Label] | None = key(
+        None,
+        "The party wins when each of these has died. Otherwise they are its enemies in the scene, "
+        "or if there are none, those that it fights, apart from summons.",
+    )
+    protect: list[Label] = key(list, "The party loses when any of these dies.")
+    survive: Flag = key(False, "Whether the party also wins by lasting until time is up.")
+    boss: Label | None = key(
+        None, "For reports; otherwise the one to kill that has the most health."
+    )
+    tank: Label | None = key(None, "For reports; otherwise the first of the party.")
+
+
 class ScenarioFile(ContentFile):
-    """A scripted fight: content, and three more keys."""
+    """A fight to simulate: content, and four more keys."""
 
     content: Annotated[str, Field(strict=True)] | None = key(
         None,
@@ -130,3 +156,8 @@ class ScenarioFile(ContentFile):
     )
     scene: dict[Id, SceneSpawn] = key(dict, "Spawns by name.")
     steps: list[Step] = key(list, "They run in order, and all mail is handled after each.")
+    fight: Fight | None = key(
+        None,
+        "With this, or with a player that has an `ai`, a run goes on past its last step until it "
+        "is decided.",
+    )

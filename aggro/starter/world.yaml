@@ -12,7 +12,7 @@ units:
     kind: player # Clients may join as this.
     faction: heroes
     stats: {max_hp: 500, max_mana: 100, mana_regen: 5, attack: 20, armor: 25}
-    skills: [strike, mend]
+    skills: [strike, mend, growl]
   wolf:
     kind: monster
     faction: beasts
@@ -22,6 +22,13 @@ units:
     respawn: 10
     ai:
       - {call_help: 15, below: 50} # Below half health, it calls the wolves within 15 m.
+  bear: # hunt.yaml fights one.
+    kind: monster
+    faction: beasts
+    stats: {max_hp: 3600, attack: 120, attack_range: 3, crit_chance: 20}
+    ai:
+      - {cast: maul, target: random, every: 7}
+      - {effects: [buff: enraged], target: self, below: 30}
 
 skills:
   strike:
@@ -37,6 +44,15 @@ skills:
     cost: 30
     effects:
       - heal: 100 # Every monster that hates the patient will hate the healer.
+  growl:
+    cooldown: 8
+    effects:
+      - taunt: 3
+  maul:
+    range: 5
+    cast_time: 1
+    effects:
+      - damage: 1.5 * caster.attack
 
 buffs:
   bleeding:
@@ -44,6 +60,9 @@ buffs:
     period: 2
     effects:
       - {damage: 10, school: pure} # Pure damage ignores armor.
+  enraged:
+    modifiers:
+      - {to: damage_dealt, percent: 25}
 
 zones:
   field:

@@ -145,7 +145,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         (UNIT + "    ai: [set: {rage: 1}, if: board.rgae]", "did you mean 'board.rage'?"),
         (UNIT + "    ai: [if: target.hp]", "unknown name 'target.hp'"),
         (UNIT + "    ai: [phases: [name: a, name: b]]", "every phase but the first begins"),
-        (UNIT.replace("monster", "player") + "    ai: [wait: 1]", "a player has no AI"),
+        (UNIT.replace("monster", "player") + "    idle_ai: [wait: 1]", "a player has no idle_ai"),
         ("zones: {z: {spawns: [{unit: u, at: [0, 0]}]}}", "unknown unit 'u'"),
         ("zones: {z: {entries: {e: [1]}}}", "zones.z.entries.e: should be a pair of numbers"),
         (UNIT + "zones: {z: {spawns: [{unit: u, at: [0, 0], kind: player}]}}", "players join"),

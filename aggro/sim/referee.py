@@ -1,0 +1,157 @@
+"""Decides when a scenario's fight is won, lost or out of time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from actors.presence import Presence
+from actors.trace import TraceEvent
+from actors.world import World
+from aggro.content.checker import Checker
+from aggro.content.document import Route
+from aggro.sim.roster import Entrant, Roster
+from aggro.sim.schema import DEFAULT_LIMIT_SECONDS, Fight, ScenarioFile
+from combat.definitions import Spawn
+from combat.ticks import to_ticks
+from protocol.errors import Refusal
+
+Outcome = Literal["won", "lost", "timeout"]
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    tick: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A scenario's `fight`, with its defaults filled in."""
+
+    # Whether a run goes on past its last step. If not, time is up at that step.
+    open_ended: bool
+    limit_ticks: int
+    party: tuple[Entrant, ...]
+    # If there are none, they are whichever the party fights.
+    kill: tuple[Entrant, ...]
+    protect: tuple[Entrant, ...]
+    survive: bool
+    boss: Entrant | None
+    tank: Entrant | None
+
+
+def draw_up_terms(
+    file: ScenarioFile, scene: list[tuple[str, Spawn]], roster: Roster, check: Checker
+) -> Terms:
+    def find(label: str | None, *route: str | int) -> tuple[Entrant, ...]:
+        here: Route = ("fight", *route)
+        try:
+            return () if label is None else (roster.find(label),)
+        except Refusal as refusal:
+            check.complain(here, refusal.message)
+            return ()
+
+    def find_all(labels: list[str], key: str) -> tuple[Entrant, ...]:
+        return tuple(each for n, label in enumerate(labels) for each in find(label, key, n))
+
+    fight = file.fight or Fight()
+    cast = [roster.find(f"{roster.zone_id(zone)}/{spawn.name}") for zone, spawn in scene]
+    players = [each for each in cast if each.type.kind == "player"]
+    party = tuple(
+        each for each in players or cast if each.type.faction == (players or cast)[0].type.faction
+    )
+    hostile = party[0].type.enemies if party else frozenset()
+    foes = tuple(each for each in cast if each.type.faction in hostile and each not in party)
+
+    open_ended = file.fight is not None or any(each.type.ai for each in players)
+    last_step = file.steps[-1].t if file.steps else 0
+    limit = fight.limit or max(last_step, DEFAULT_LIMIT_SECONDS if open_ended else 0)
+    return Terms(
+        open_ended=open_ended,
+        limit_ticks=to_ticks(limit),
+        party=party,
+        kill=find_all(fight.kill, "kill") if fight.kill else foes,
+        protect=find_all(fight.protect, "protect"),
+        survive=fight.survive,
+        boss=next(iter(find(fight.boss, "boss")), None),
+        tank=next(iter(find(fight.tank, "tank") or party), None),
+    )
+
+
+class Referee:
+    """It only looks, so it cannot change a run. Make it before the world is populated."""
+
+    def __init__(self, terms: Terms, world: World) -> None:
+        self.verdict: Verdict | None = None
+        self._terms = terms
+        self._world = world
+        self._wanted = {each[:2] for each in (*terms.party, *terms.kill, *terms.protect)}
+        self._party_names = {each.name for each in terms.party}
+        # By zone and name at the start. A Presence stays with its unit from zone to zone.
+        self._watched: dict[tuple[str, str], Presence] = {}
+        # Those to kill, and of all units those that have died at some time.
+        self._quarry: dict[int, Presence] = {}
+        self._slain: set[int] = set()
+        self._news = True
+        world.trace.listeners.append(self._hear)
+
+    def rule(self) -> None:
+        """At the end of a tick, so that the order of its deaths does not matter."""
+        if self.verdict is not None:
+            return
+        terms, tick = self._terms, self._world.tick
+        ruling = self._decide() if self._news else None
+        self._news = False
+        if ruling is None and tick >= terms.limit_ticks:
+            ruling = ("won", "the party survived") if terms.survive else ("timeout", "time is up")
+        if ruling is not None:
+            outcome, reason = ruling
+            self.verdict = Verdict(outcome, tick, reason)
+            if terms.open_ended:
+                self._world.trace.emit("outcome", {"outcome": outcome, "reason": reason})
+
+    def quarry(self) -> list[Presence]:
+        """Those that the party has to kill, as far as that is known yet."""
+        return self._presences(self._terms.kill) or list(self._quarry.values())
+
+    def _decide(self) -> tuple[Outcome, str] | None:
+        terms, units = self._terms, self._world.units
+        for each in self._presences(terms.protect):
+            if each.id in self._slain:
+                return "lost", f"{each.name} is dead"
+        quarry = self.quarry()
+        if quarry and all(each.id in self._slain for each in quarry):
+            many = len(quarry) > 1
+            return "won", "the enemies are dead" if many else f"{quarry[0].name} is dead"
+        party = self._presences(terms.party)
+        if party and all(each.state == "dead" or each.id not in units for each in party):
+            return "lost", "the party is dead"
+        return None
+
+    def _presences(self, entrants: Iterable[Entrant]) -> list[Presence]:
+        return [self._watched[each[:2]] for each in entrants]
+
+    def _hear(self, event: TraceEvent) -> None:
+        ev = event["ev"]
+        if ev == "spawn":
+            key = event["zone"], event["who"]
+            if key in self._wanted and key not in self._watched:
+                # It is not in its zone yet, but is the newest in the world.
+                self._watched[key] = next(reversed(self._world.units.values())).presence
+        elif ev in ("death", "leave"):
+            self._news = True
+            concerned = (*self._watched.values(), *self._quarry.values())
+            self._slain.update(each.id for each in concerned if each.state == "dead")
+        elif ev in ("damage", "hate") and not self._terms.kill:
+            ours, theirs = event["target"], event.get("who")
+            if ev == "damage":
+                ours, theirs = event["source"], event["target"]
+            if ours in self._party_names:
+                self._note_quarry(ours, theirs)
+
+    def _note_quarry(self, ours: str, theirs: str | None) -> None:
+        for member in self._presences(self._terms.party):
+            if member.name == ours and (unit := self._world.units.get(member.id)):
+                other = unit.zone.names.get(theirs or "")
+                if other and other.owner is None and other.type.faction in member.type.enemies:
+                    self._quarry[other.id] = other
