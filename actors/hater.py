@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import math
+from typing import TYPE_CHECKING, Literal
 
 from actors import impacts, messages, orders, wounds
 from actors.dispatch import handles
+from actors.history import Passage, Stay, Switch
 from actors.launch import Cast
 from actors.presence import Presence
 from actors.standings import Standings
@@ -16,7 +18,14 @@ from combat import effects
 from combat.damage import Source, share_of
 from combat.hate import HateTable
 from combat.hate_entry import Grudge
-from combat.hate_notes import Departure, GainReason, LinkOpened
+from combat.hate_notes import (
+    Departure,
+    EntryRefused,
+    GainReason,
+    HateChanged,
+    LinkOpened,
+    Note,
+)
 from combat.rounding import whole
 from protocol import commands
 from protocol.errors import Refusal
@@ -218,6 +227,7 @@ class Hater(Unit):
             del table.mail[0]
         if table.notes:
             notes, table.notes = table.notes, []
+            self._remember(notes)
             if world.trace.listeners:
                 for note in notes:
                     world.trace.hate(self.id, note)
@@ -228,6 +238,36 @@ class Hater(Unit):
             for attacker in [each for each in self._waiting if each not in table.entries]:
                 for impact in self._waiting.pop(attacker):
                     world.tell(self.id, impact)
+
+    def _remember(self, notes: list[Note]) -> None:
+        table, now, kind = self.table, self.runtime.tick, self.presence.type
+        history = self.world.trace.histories[self.id]
+        for note in notes:
+            if isinstance(note, HateChanged):
+                history.changes.append((now, *note))
+                if not note.old or not note.new:
+                    self._remember_passage(note)
+            elif isinstance(note, EntryRefused):
+                self._remember_passage(note)
+            else:
+                history.chose(Switch(now, note, kind))
+        if len(history.changes) > history.changes_kept:
+            history.trim_changes(len(table.ranking))
+        target = table.target
+        if target is not None and (top := table.ranking[0]).value > target.value:
+            grounds = table.compared_value, table.margin(top.unit), table.held_by
+            history.chose(Stay(now, target.unit, target.value, top.unit, top.value, *grounds, kind))
+
+    def _remember_passage(self, note: HateChanged | EntryRefused) -> None:
+        me, unit = self.presence, self.zone.units.get(note.unit)
+        what: Literal["entered", "removed", "refused"] = "refused"
+        value, metres = 0, 0 if unit is None else math.dist(me.home, unit.at)
+        if isinstance(note, HateChanged):
+            what, value = "entered" if note.new else "removed", note.new or note.old
+        passage = Passage(
+            self.runtime.tick, me.id, note.unit, what, note.reason, value, me.type, metres
+        )
+        self.world.trace.histories.passed(passage)
 
     def vanish(self, reason: str) -> None:
         # Both are empty, unless a crash has kept the table from clearing its own links.

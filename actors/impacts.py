@@ -85,16 +85,19 @@ class Landing:
         self._gain_hate()
 
     def damage(self, base: float, school: School) -> int:
+        return self._strike(None, self._scope(), base, school)
+
+    def _strike(self, formula: Formula | None, scope: Scope, base: float, school: School) -> int:
         unit, impact, source = self._unit, self._impact, self._impact.source
         flags = {"periodic"} if impact.buff else set() if impact.skill else {"swing"}
         if source.depth:
             flags.add("triggered")
-        base *= impact.factors.falloff
-        hit = form_hit(base, school, flags, impact.skill, source.figures, unit.body.figures())
+        reduced = base * impact.factors.falloff
+        hit = form_hit(reduced, school, flags, impact.skill, source.figures, scope.target)
         for modifier in unit.world.content.hit_modifiers:
             custom.modify_hit(hit, modifier)
         blow = resolve_hit(hit, unit.world.rng)
-        wounds.take_hit(unit, blow, impact)
+        wounds.take_hit(unit, blow, impact, (formula, scope, base, school, hit.amount, blow))
         self._count(blow.amount, harm=True)
         return blow.amount
 
@@ -115,7 +118,8 @@ class Landing:
         unit, impact, source = self._unit, self._impact, self._impact.source
         match effect:
             case effects.Damage():
-                self.damage(self._evaluate(effect.amount), effect.school)
+                scope = self._scope()
+                self._strike(effect.amount, scope, effect.amount.evaluate(scope), effect.school)
             case effects.Heal():
                 self.heal(self._evaluate(effect.amount))
             case effects.ApplyBuff():
@@ -148,9 +152,10 @@ class Landing:
                 unit.apply_own_effect(effect, Cast.aimed(Skill("", "self", ()), unit.presence))
 
     def _evaluate(self, formula: Formula) -> float:
-        impact = self._impact
-        scope = Scope(impact.source.figures, self._unit.body.figures(), impact.factors)
-        return formula.evaluate(scope)
+        return formula.evaluate(self._scope())
+
+    def _scope(self) -> Scope:
+        return Scope(self._impact.source.figures, self._unit.body.figures(), self._impact.factors)
 
     def _reduce(self, amount: int) -> None:
         unit, source = self._unit, self._impact.source

@@ -127,6 +127,7 @@ class Monster(Hater):
     def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
         self.table.remove_all(reason)
         self.send_table_news()
+        self.world.trace.histories.fight_over(self.id)
         for alarm in ("idle", "hold", "home", "look"):
             self.cancel_alarm(alarm)
         self._take_redefinition()

@@ -6,8 +6,11 @@ These only read, and only between two messages. Looking is not an input, so it c
 from typing import Any
 
 from actors.monster import Monster
+from actors.stat_sources import StatSource, stat_sources
 from actors.unit import Unit
 from actors.world import World
+from actors.zone import Zone
+from combat.buffs import ActiveBuff
 from combat.ticks import to_seconds
 
 
@@ -51,6 +54,29 @@ def summarise(unit: Unit) -> dict[str, Any]:
     }
 
 
+def zone_map(world: World, zone: Zone) -> dict[str, Any]:
+    """Every unit in a zone, with what it takes to draw it there."""
+    return {
+        "zone": zone.id,
+        "t": to_seconds(world.tick),
+        "view": zone.plan.view,
+        "units": [_on_map(world.units[unit_id]) for unit_id in zone.units],
+    }
+
+
+def _on_map(unit: Unit) -> dict[str, Any]:
+    me, monster = unit.presence, isinstance(unit, Monster)
+    walk = me.walk and {"to": [_tidy(each) for each in me.walk.goal], "speed": me.walk.speed}
+    return summarise(unit) | {
+        "walk": walk,
+        "facing": round(me.facing, 2),
+        "home": [_tidy(coordinate) for coordinate in me.home] if monster else None,
+        "sight": me.type.sight if monster else None,
+        "leash": me.type.leash if monster else None,
+        "aggressive": monster and me.type.aggressive,
+    }
+
+
 def inspect(unit: Unit) -> dict[str, Any]:
     details = {**summarise(unit), **snapshot(unit)}
     details["team"] = unit.presence.team
@@ -59,6 +85,12 @@ def inspect(unit: Unit) -> dict[str, Any]:
     details["tree"] = unit.mind.doing()
     details["board"] = dict(unit.mind.board)
     details["mailbox"] = len(unit.actor_inbox.envelopes)
+    details["modifiers"] = {
+        stat: [_source_details(each) for each in sources]
+        for stat, sources in stat_sources(unit).items()
+        if any(each.kind != "base" for each in sources)
+    }
+    details["buff_details"] = [_buff_details(unit, active) for active in unit.body.buffs]
     if isinstance(unit, Monster):
         table, name = unit.table, unit.world.trace.name
         idle_ticks = table.idle.ticks_left(unit.runtime.tick)
@@ -71,6 +103,24 @@ def inspect(unit: Unit) -> dict[str, Any]:
             "idle_in": to_seconds(idle_ticks) if table.target else None,
         }
     return details
+
+
+def _source_details(source: StatSource) -> dict[str, Any]:
+    details = source._asdict()
+    del details["modifier"]
+    return details | source.modifier._asdict()
+
+
+def _buff_details(unit: Unit, active: ActiveBuff) -> dict[str, Any]:
+    return {
+        **unit.body.describe_buff(active),
+        "source": unit.world.trace.name(active.source.id),
+        "skill": active.skill,
+        "shield": active.shield,
+        "control": active.buff.control,
+        "tags": sorted(active.buff.tags),
+        "from_aura": active.from_aura,
+    }
 
 
 def _tidy(value: float) -> float:

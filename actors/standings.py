@@ -1,13 +1,14 @@
-"""Tells each player where it stands in one monster's hate, and nothing of the others' values."""
+"""Tells each player where it stands in one monster's hate, and not where the others do."""
 
 from collections.abc import Mapping
 
 from actors.views import Feed
 from combat.hate import HateTable
+from protocol.events import Standing
 
-# hate, the top value, rank
-_Standing = tuple[int, int, int]
-_NO_ENTRY: _Standing = (0, 0, 0)
+# hate, the top value, rank, the value that would take the monster
+_Standing = tuple[int, int, int, int | None]
+_NO_ENTRY: _Standing = (0, 0, 0, None)
 
 
 class Standings:
@@ -20,7 +21,8 @@ class Standings:
     def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
         top, before = table.top_value, self._latest
         self._latest = {
-            entry.unit: (entry.value, top, rank) for rank, entry in enumerate(table.ranking, 1)
+            entry.unit: (entry.value, top, rank, table.pull(entry))
+            for rank, entry in enumerate(table.ranking, 1)
         }
         for unit, standing in (dict.fromkeys(before, _NO_ENTRY) | self._latest).items():
             if unit in audience and standing != before.get(unit):
@@ -31,5 +33,14 @@ class Standings:
             self._send(self._latest[viewer], feed)
 
     def _send(self, standing: _Standing, feed: Feed) -> None:
-        hate, top, rank = standing
-        feed.push({"ev": "standing", "id": self._monster, "hate": hate, "top": top, "rank": rank})
+        hate, top, rank, pull = standing
+        event: Standing = {
+            "ev": "standing",
+            "id": self._monster,
+            "hate": hate,
+            "top": top,
+            "rank": rank,
+        }
+        if pull is not None:
+            event["pull"] = pull
+        feed.push(event)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from actors.history import Histories
 from actors.runtime import Runtime
 from combat.hate_notes import EntryRefused, HateChanged, Note
 from combat.ticks import to_seconds
@@ -38,12 +39,14 @@ class Trace:
         self._names: dict[int, str] = {}
         # A poison outlives its caster, and should still be shown under the caster's name.
         self._departed: dict[int, str] = {}
+        self.histories = Histories(self._names)
 
     def arrived(self, unit_id: int, name: str) -> None:
         self._names[unit_id] = name
 
     def departed(self, unit_id: int) -> None:
         self._departed[unit_id] = self._names.pop(unit_id)
+        self.histories.drop(unit_id)
         if len(self._departed) > _DEPARTED_NAMES_KEPT:
             del self._departed[next(iter(self._departed))]
 
@@ -78,5 +81,6 @@ class Trace:
             ev = "hate" if isinstance(note, HateChanged) else "hate_refused"
             self.event({"ev": ev, "id": monster, "target": details.pop("unit"), **details})
         else:
-            targets = {"target": details.pop("new"), "was": details.pop("old")}
-            self.event({"ev": "retarget", "id": monster, **targets, **details})
+            targets = {"target": note.new, "was": note.old}
+            grounds = {"cause": note.cause, "top": note.top, "compared": note.compared}
+            self.event({"ev": "retarget", "id": monster, **targets, **grounds})

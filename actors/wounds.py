@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors import triggers
+from actors.history import Steps
 from actors.messages import Backlash, Dealt, Impact
 from combat.damage import Blow, Source, share_of
 from combat.rounding import whole
@@ -29,7 +30,7 @@ def evade(unit: Unit, hit: Impact | Backlash) -> None:
     unit.publish({"ev": "evade", "source": hit.source.id, "target": unit.id, "skill": hit.skill})
 
 
-def take_hit(unit: Unit, blow: Blow, impact: Impact) -> None:
+def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
     me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
     life, by_another = me.life, source.id != me.id
     if by_another and buffs and (amount := share_of(blow.amount, buffs.reflect_percent())):
@@ -38,7 +39,7 @@ def take_hit(unit: Unit, blow: Blow, impact: Impact) -> None:
     event = _damage_event(unit, blow, source, impact.skill)
     if impact.buff is not None:
         event["buff"] = impact.buff
-    killed = _lose_health(unit, event)
+    killed = _lose_health(unit, event, impact.buff, steps)
     if not by_another:
         return
     if source.listens or source.extra_damage_percent or source.figures.stats["lifesteal"]:
@@ -56,7 +57,7 @@ def take_backlash(unit: Unit, backlash: Backlash) -> None:
     if source.id in unit.zone.units and reaches(unit, backlash):
         event = _damage_event(unit, Blow(amount, school), source, skill)
         event["cause"] = cause
-        if _lose_health(unit, event) and source.listens:
+        if _lose_health(unit, event, cause, None) and source.listens:
             unit.world.post(source.id, Dealt(unit.id, life, source, skill, 0, school, False, True))
         unit.provoked(source, amount, "backlash")
 
@@ -106,18 +107,23 @@ def _damage_event(unit: Unit, blow: Blow, source: Source, skill: str | None) -> 
     return event
 
 
-def _lose_health(unit: Unit, event: events.Damage) -> bool:
+def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Steps | None) -> bool:
     """Take the event's amount from shields and then health, and publish it. True if it kills."""
-    body = unit.body
-    absorbed, spent_shields = body.buffs.absorb(event["amount"])
+    body, now, histories = unit.body, unit.runtime.tick, unit.world.trace.histories
+    source, amount, before = event["source"], event["amount"], event["old_hp"]
+    absorbed, spent_shields = body.buffs.absorb(amount)
     if absorbed:
         event["absorbed"] = absorbed
-    event["hp"] = body.health.change(absorbed - event["amount"], unit.runtime.tick)
+    after = event["hp"] = body.health.change(absorbed - amount, now)
     unit.publish(event)
-    if event["hp"] == 0:
-        unit.die(event["source"])
+    wound = now, source, unit.id, event["skill"], means, steps, amount, absorbed, before, after
+    histories[unit.id].hits.append(wound)
+    if source != unit.id:
+        histories[source].hits.append(wound)
+    if after == 0:
+        unit.die(source)
         return True
-    if event["amount"]:
+    if amount:
         body.remove_buffs(spent_shields)
         body.end_buffs_on("hurt")
         unit.mind.notice("hurt")

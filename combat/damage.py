@@ -91,7 +91,7 @@ def resolve_hit(hit: Hit, rng: Random) -> Blow:
         blocked = "unblockable" not in hit.flags and roll(defender.stats["block_chance"], rng)
         if blocked:
             amount = max(0.0, amount - defender.stats["block_amount"])
-        amount *= _mitigation(_armor_left(school, attacker.stats, defender.stats))
+        amount *= mitigation(armor_left(school, attacker.stats, defender.stats))
     amount = defender.groups.apply_to_school("damage_taken", school, amount)
     return Blow(whole(amount), school, critical, blocked)
 
@@ -108,7 +108,7 @@ def roll(percent: float, rng: Random) -> bool:
     return percent > 0 and rng.random() * 100 < percent
 
 
-def _armor_left(
+def armor_left(
     school: School, attacker: Mapping[str, float], defender: Mapping[str, float]
 ) -> float:
     """Penetration takes its percentage and then its flat amount, and never goes below 0."""
@@ -124,5 +124,5 @@ def _armor_left(
     return armor if armor <= 0 else max(0.0, armor * (100 - percent) / 100 - flat)
 
 
-def _mitigation(armor: float) -> float:
+def mitigation(armor: float) -> float:
     return 100 / (100 + armor) if armor >= 0 else 2 - 100 / (100 - armor)

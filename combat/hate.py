@@ -13,6 +13,7 @@ The table sends nothing itself. Its owner empties `mail` and `notes` after each 
 """
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
 from typing import Literal
 
@@ -81,6 +82,33 @@ class HateTable:
     @property
     def second_value(self) -> int:
         return self.ranking[1].value if len(self.ranking) > 1 else 0
+
+    @property
+    def compared_value(self) -> int:
+        """What H21.2 measures a rival against."""
+        if self.rules.switch_against == "current" and self.target:
+            return self.target.value
+        return self.second_value
+
+    @property
+    def held_by(self) -> Literal["timed_taunt", "fixate"] | None:
+        return "fixate" if "fixate" in self.holds else "timed_taunt" if self.holds else None
+
+    def margin(self, unit: int) -> Fraction:
+        """The ratio that H21.2 asks of this rival, where it stands now."""
+        if self.rules.ranged_switch_ratio and not self._in_melee(unit):
+            return self.rules.ranged_switch_ratio
+        return self.rules.switch_ratio
+
+    def pull(self, entry: Entry) -> int | None:
+        """The least value at which the entry would become the target, if any would do."""
+        if self.target is None or entry is self.target or self.holds:
+            return None
+        to_beat = self.target.value
+        if self.rules.switch_against == "second":
+            to_beat = self.second_value if entry is self.ranking[0] else self.top_value
+        margin = self.margin(entry.unit)
+        return min(to_beat * margin.numerator // margin.denominator + 1, self.rules.cap)
 
     def grudges(self) -> tuple[Grudge, ...]:
         return tuple(Grudge(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
@@ -318,21 +346,14 @@ class HateTable:
 
     def _overtakers(self, target: Entry) -> list[Entry]:
         """H21.2. Cross-multiplied, because in floats 1100 / 1000 * 100 is above 110."""
-        rules, compared, rivals = self.rules, self._compared_value(), []
+        compared, rivals = self.compared_value, []
         for entry in self.ranking:
             if entry.value <= target.value:
                 break
-            ratio = rules.switch_ratio
-            if rules.ranged_switch_ratio and not self._in_melee(entry.unit):
-                ratio = rules.ranged_switch_ratio
+            ratio = self.margin(entry.unit)
             if entry.value * ratio.denominator > compared * ratio.numerator:
                 rivals.append(entry)
         return rivals
-
-    def _compared_value(self) -> int:
-        if self.rules.switch_against == "current" and self.target:
-            return self.target.value
-        return self.second_value
 
     def _retarget(self, cause: RetargetCause, among: list[Entry] | None = None) -> None:
         """H20."""
@@ -341,8 +362,8 @@ class HateTable:
         top = among[0].value
         equals = [entry for entry in among if entry.value == top]
         chosen = self._world.rng.choice(equals) if len(equals) > 1 else equals[0]
-        compared = self._compared_value()
-        self.notes.append(Retargeted(self._last_target, chosen.unit, cause, top, compared))
+        grounds = top, self.compared_value, self.margin(chosen.unit), len(equals)
+        self.notes.append(Retargeted(self._last_target, chosen.unit, cause, *grounds))
         if chosen is not self.target:
             self._restart_idle_count()
         self.target, self._last_target = chosen, chosen.unit

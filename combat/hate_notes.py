@@ -1,5 +1,6 @@
 """What a hate table reports to its owner: mail to send, and each change with its reason."""
 
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 GainReason = Literal[
@@ -78,6 +79,9 @@ class Retargeted(NamedTuple):
     cause: RetargetCause
     top: int
     compared: int
+    # The ratio that the new target had to pass, and how many were equally entitled.
+    margin: Fraction
+    equals: int
 
 
 Note = HateChanged | EntryRefused | Retargeted

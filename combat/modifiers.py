@@ -49,11 +49,12 @@ class Groups(dict[str, Group]):
         group = self.get(name)
         return value if group is None else (value + group.add) * group.factor
 
+    def for_school(self, name: str, school: School) -> Group | None:
+        return self.get(f"{name}/{school}") or self.get(name)
+
     def apply_to_school(self, name: str, school: School, value: float) -> float:
-        if not self:
-            return value
-        filtered = f"{name}/{school}"
-        return self.apply(filtered if filtered in self else name, value)
+        group = self.for_school(name, school) if self else None
+        return value if group is None else (value + group.add) * group.factor
 
 
 def group_modifiers(modifiers: Iterable[Modifier]) -> Groups:

@@ -62,16 +62,22 @@ class StatSources:
     def sheet(self, buffs: Iterable[Modifier] = ()) -> Sheet:
         groups = group_modifiers([*self.equipment, *buffs])
         stats = dict(self.base)
-        for stat, granters in self.grants.items():
-            bonus = self.level_bonus.get(stat, 0)
-            for granter, per_point in granters.items():
-                bonus += stats[granter] * per_point
-            base = groups.apply(f"{stat}.base", self.base[stat])
-            value = groups.apply(stat, base + groups.apply(f"{stat}.bonus", bonus))
+        for stat in self.grants:
             low, high = self.limits[stat]
-            value = min(max(value, low), high)
+            value = min(max(self.unlimited(stat, stats, groups), low), high)
             stats[stat] = whole(value) if stat in ("max_hp", "max_mana") else value
         return Sheet(stats, groups)
+
+    def bonus(self, stat: str, stats: Mapping[str, float]) -> float:
+        """From levels, and from the stats that grant this one."""
+        bonus = self.level_bonus.get(stat, 0)
+        for granter, per_point in self.grants[stat].items():
+            bonus += stats[granter] * per_point
+        return bonus
+
+    def unlimited(self, stat: str, stats: Mapping[str, float], groups: Groups) -> float:
+        base = groups.apply(f"{stat}.base", self.base[stat])
+        return groups.apply(stat, base + groups.apply(f"{stat}.bonus", self.bonus(stat, stats)))
 
 
 def order_grants(granted_by: Mapping[str, Mapping[str, float]]) -> Grants:
