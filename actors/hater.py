@@ -92,15 +92,15 @@ class Hater(Unit):
             wounds.evade(self, impact)
         self.reconsider()
 
-    def provoked(self, source: Source, amount: float, reason: GainReason, split: int = 1) -> None:
+    def provoked(self, source: Source, amount: float, reason: GainReason, skill: str | None = None, split: int = 1) -> None:
         if not self._counts(source):
             return
         gain, to = whole(source.hate_for(amount) / split), source.redirect
         if to and self.runtime.tick < to.end_tick and self.can_hate(to.unit, to.epoch):
             moved = share_of(gain, to.percent)
-            self.table.gain(to.unit, to.epoch, moved, "redirect")
+            self.table.gain(to.unit, to.epoch, moved, "redirect", skill)
             gain -= moved
-        self.table.gain(source.id, source.epoch, gain, reason)
+        self.table.gain(source.id, source.epoch, gain, reason, skill)
         self.reconsider()
 
     def soothed(self, source: Source, amount: int) -> None:
@@ -108,11 +108,11 @@ class Hater(Unit):
             self.table.reduce(source.id, amount)
             self.reconsider()
 
-    def taunted(self, source: Source, how: effects.FuriousTaunt | effects.TimedTaunt) -> None:
+    def taunted(self, source: Source, how: effects.FuriousTaunt | effects.TimedTaunt, skill: str | None = None) -> None:
         if not self._counts(source):
             return
         if isinstance(how, effects.TimedTaunt):
-            self.table.hold(source.id, "timed_taunt", how.ticks)
+            self.table.hold(source.id, "timed_taunt", how.ticks, skill)
         else:
             self.table.furious_taunt(source.id)
         self.reconsider()
@@ -129,7 +129,7 @@ class Hater(Unit):
         if self.table.linked(message.sender, message.link):
             amount = message.restored * rules.heal_percent / 100 + message.skill_hate
             split = message.haters if rules.heal_split else 1
-            self.provoked(message.caster, amount, message.reason, split)
+            self.provoked(message.caster, amount, message.reason, message.skill, split)
 
     @handles(messages.Reduce)
     def _on_reduce(self, message: messages.Reduce) -> None:

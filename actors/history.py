@@ -20,8 +20,8 @@ TURNS_KEPT = 40
 CHANGES_KEPT_PER_ENTRY = 100
 FINISHED_FIGHTS_KEPT = 1000
 
-# tick, unit, old value, new value, reason
-Change = tuple[int, int, int, int, GainReason | LossReason]
+# tick, unit, old value, new value, reason, skill
+Change = tuple[int, int, int, int, GainReason | LossReason, str | None]
 # N5's steps 1 to 5: the formula, what it read, its value, the school as cast, the amount after the
 # hit modifiers, and the outcome.
 Steps = tuple[Formula | None, Scope, float, School, float, Blow]

@@ -141,7 +141,7 @@ class Landing:
                 self._count(0, harm=True)
                 self._gain_hate()
                 if not unit.body.resists(_TAUNT, "taunt", source.id):
-                    unit.taunted(source, effect)
+                    unit.taunted(source, effect, impact.skill)
             case effects.CustomEffect():
                 context = custom.EffectContext(unit, self, source.figures)
                 custom.run_effect(unit, effect.name, effect.call, context)
@@ -184,14 +184,15 @@ class Landing:
         unit, impact, source = self._unit, self._impact, self._impact.source
         harm, aid, restored = self._harm, self._aid, self._restored
         self._harm, self._aid, self._restored = None, None, 0
+        skill = impact.skill or impact.buff
         if harm is not None:
             reason: GainReason = (
                 "periodic" if impact.buff else "skill" if impact.skill else "attack"
             )
-            unit.provoked(source, harm, reason)
+            unit.provoked(source, harm, reason, skill)
         if aid is not None:
             links, why = unit.hated_by.links, self._aid_reason
             for monster, link in links.items():
                 unit.world.post(
-                    monster, Assist(unit.id, link, source, restored, aid, len(links), why)
+                    monster, Assist(unit.id, link, source, restored, aid, len(links), why, skill)
                 )

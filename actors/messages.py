@@ -69,6 +69,7 @@ class Assist(NamedTuple):
     skill_hate: float
     haters: int
     reason: Literal["heal", "buff"]
+    skill: str | None = None
 
 
 class Reduce(NamedTuple):

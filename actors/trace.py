@@ -35,6 +35,7 @@ class Trace:
 
     def __init__(self, runtime: Runtime) -> None:
         self.listeners: list[Listener] = []
+        self.wants_mail = True
         self._runtime = runtime
         self._names: dict[int, str] = {}
         # A poison outlives its caster, and should still be shown under the caster's name.
@@ -68,6 +69,8 @@ class Trace:
         self.emit(fields.pop("ev"), fields)
 
     def mail(self, to: int, message: NamedTuple) -> None:
+        if not self.wants_mail:
+            return
         parts = message._asdict()
         kind = type(message).__name__.lower()
         fields = {"kind": kind, "from": self.name(parts["sender"]), "to": self.name(to)}
@@ -78,6 +81,8 @@ class Trace:
     def hate(self, monster: int, note: Note) -> None:
         details: dict[str, object] = note._asdict()
         if isinstance(note, HateChanged | EntryRefused):
+            if details.get("skill") is None:
+                details.pop("skill", None)
             ev = "hate" if isinstance(note, HateChanged) else "hate_refused"
             self.event({"ev": ev, "id": monster, "target": details.pop("unit"), **details})
         else:

@@ -42,7 +42,7 @@ def hate_history(unit: Unit) -> dict[str, list[dict[str, Any]]]:
     return {
         "changes": [
             {"t": to_seconds(tick), "target": name(who), "old": old, "new": new, "reason": reason}
-            for tick, who, old, new, reason in history.changes
+            for tick, who, old, new, reason, _ in history.changes
         ],
         "retargets": [
             {

@@ -173,11 +173,14 @@ def entry_line(monster: Hater, entry: Entry) -> Line:
 
 def _parts(monster: Hater, entry: Entry) -> Iterator[str]:
     totals: Counter[str] = Counter()
-    for _, unit, old, new, reason in reversed(
+    for _, unit, old, new, reason, skill in reversed(
         monster.world.trace.histories.peek(monster.id).changes
     ):
         if unit == entry.unit and new:
-            totals[_CHANGES[reason][0]] += new - old
+            origin = _CHANGES[reason][0]
+            if skill is not None:
+                origin = skill if reason == "skill" else f"{origin}: {skill}"
+            totals[origin] += new - old
             if not old:
                 break
     if earlier := entry.value - totals.total():

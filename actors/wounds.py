@@ -59,7 +59,7 @@ def take_backlash(unit: Unit, backlash: Backlash) -> None:
         event["cause"] = cause
         if _lose_health(unit, event, cause, None) and source.listens:
             unit.world.post(source.id, Dealt(unit.id, life, source, skill, 0, school, False, True))
-        unit.provoked(source, amount, "backlash")
+        unit.provoked(source, amount, "backlash", skill)
 
 
 def follow_through(unit: Unit, dealt: Dealt) -> None:

@@ -118,9 +118,9 @@ class HateTable:
         entry = self.entries.get(unit)
         return entry is not None and entry.link == link
 
-    def gain(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
+    def gain(self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None) -> None:
         """H6 to H10."""
-        self._add(unit, epoch, amount, reason)
+        self._add(unit, epoch, amount, reason, skill)
         self._settle()
 
     def notice(self, unit: int, epoch: int) -> None:
@@ -162,12 +162,12 @@ class HateTable:
                 self.dismissed[other.unit] = self._world.launches
         self._settle()
 
-    def hold(self, unit: int, kind: Literal["timed_taunt", "fixate"], ticks: int) -> None:
+    def hold(self, unit: int, kind: Literal["timed_taunt", "fixate"], ticks: int, skill: str | None = None) -> None:
         """Force the target for a time. A taunt also lifts its entry to the top value."""
-        if entry := self._accepted_entry(unit, partial(self.hold, unit, kind, ticks)):
+        if entry := self._accepted_entry(unit, partial(self.hold, unit, kind, ticks, skill)):
             self.holds[kind] = Hold(entry, self._world.tick + ticks)
             if kind == "timed_taunt":
-                self._write(entry, self.top_value, "taunt")
+                self._write(entry, self.top_value, "taunt", skill)
             self._settle()
 
     def end_holds(self) -> None:
@@ -250,10 +250,10 @@ class HateTable:
         entry.waiting_acts.append(retry)
         return None
 
-    def _add(self, unit: int, epoch: int, amount: int, reason: GainReason) -> None:
+    def _add(self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None) -> None:
         if entry := self._open(unit, epoch, min(max(1, amount), self.rules.cap)):
             entry.from_call = entry.from_call or reason in ("help", "rally")
-            self._write(entry, max(1, entry.value + amount), reason)
+            self._write(entry, max(1, entry.value + amount), reason, skill)
 
     def _open(self, unit: int, epoch: int, value: int) -> Entry | None:
         """The unit's entry, which is made if a newcomer with this value has room."""
@@ -285,12 +285,12 @@ class HateTable:
         others = rank(entry for entry in entries if entry is not self.target)
         return others[-1] if others and others[-1].value < newcomer_value else None
 
-    def _write(self, entry: Entry, value: int, reason: GainReason | LossReason) -> None:
+    def _write(self, entry: Entry, value: int, reason: GainReason | LossReason, skill: str | None = None) -> None:
         old, new = entry.value, min(value, self.rules.cap)
         if new == old:
             return
         entry.value = new
-        note = HateChanged(entry.unit, old, new, reason)
+        note = HateChanged(entry.unit, old, new, reason, skill)
         if entry.pending:
             entry.waiting_notes.append(note)
             return

@@ -64,6 +64,7 @@ class HateChanged(NamedTuple):
     old: int
     new: int
     reason: GainReason | LossReason
+    skill: str | None = None
 
 
 class EntryRefused(NamedTuple):

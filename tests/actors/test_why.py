@@ -29,7 +29,7 @@ def test_a_switch_and_one_that_did_not_happen(arena):
         "stayed on tank (1,000) at 0 s although mage had 1,100: 1,100 ÷ 1,000 is not above 110%"
     )
     assert said(a, "m")[stayed] == "H21.2"
-    assert "mage has 1,100 hate with m (+1,100 from skills) and would take it at 1,101" in said(a, "m")
+    assert "mage has 1,100 hate with m (+1,100 from inline) and would take it at 1,101" in said(a, "m")
     a.until(2.35).hits("m", mage=1)
     switched = "switched from tank to mage at 2.35 s: 1,101 ÷ 1,000 is above 110%"
     assert list(said(a, "m", "target"))[:2] == ["m attacks mage, who has 1,101 hate, the most", switched]
@@ -117,7 +117,7 @@ def test_who_keeps_a_player_in_combat(arena):
     a.hits("m", tank=500).hits("tank", m=80).until(4).heal("healer", "tank", 50)
     assert list(said(a, "healer")) == [
         "healer is kept in combat by m",
-        "healer has 50 hate with m (+50 from healing a unit that it hates) and would take it at 551",
+        "healer has 50 hate with m (+50 from healing a unit that it hates: inline) and would take it at 551",
         "m keeps healer while it fights another: only its target times out or is leashed",
         "m began to hate healer at 4 s: 50 from healing a unit that it hates",
     ]
@@ -213,7 +213,7 @@ def test_histories_are_bounded_and_go_with_their_units(arena, monkeypatch):
         a.hits("m", a=2)
     assert len(hate_history(a.unit("m"))["changes"]) == history.CHANGES_KEPT_PER_ENTRY
     assert len(why(a.unit("m"), "hits")["sections"]) == history.HITS_KEPT
-    assert "a has 300 hate with m (100 from earlier, +200 from skills) and is its target" in said(a, "m")
+    assert "a has 300 hate with m (100 from earlier, +200 from inline) and is its target" in said(a, "m")
     for name in "nop" * 20:
         a.hits(name, a=1).order(name, orders.Reset())
     assert len(kept[a.unit("a").id].passages) == history.TURNS_KEPT
