@@ -92,7 +92,14 @@ class Hater(Unit):
             wounds.evade(self, impact)
         self.reconsider()
 
-    def provoked(self, source: Source, amount: float, reason: GainReason, skill: str | None = None, split: int = 1) -> None:
+    def provoked(
+        self,
+        source: Source,
+        amount: float,
+        reason: GainReason,
+        skill: str | None = None,
+        split: int = 1,
+    ) -> None:
         if not self._counts(source):
             return
         gain, to = whole(source.hate_for(amount) / split), source.redirect
@@ -108,7 +115,12 @@ class Hater(Unit):
             self.table.reduce(source.id, amount)
             self.reconsider()
 
-    def taunted(self, source: Source, how: effects.FuriousTaunt | effects.TimedTaunt, skill: str | None = None) -> None:
+    def taunted(
+        self,
+        source: Source,
+        how: effects.FuriousTaunt | effects.TimedTaunt,
+        skill: str | None = None,
+    ) -> None:
         if not self._counts(source):
             return
         if isinstance(how, effects.TimedTaunt):

@@ -129,11 +129,18 @@ class Unit(Member):
     def grudges(self) -> tuple[Grudge, ...]:
         return ()
 
-    def provoked(self, source: Source, amount: float, reason: GainReason) -> None: ...
+    def provoked(
+        self, source: Source, amount: float, reason: GainReason, skill: str | None = None
+    ) -> None: ...
 
     def soothed(self, source: Source, amount: int) -> None: ...
 
-    def taunted(self, source: Source, how: effects.FuriousTaunt | effects.TimedTaunt) -> None: ...
+    def taunted(
+        self,
+        source: Source,
+        how: effects.FuriousTaunt | effects.TimedTaunt,
+        skill: str | None = None,
+    ) -> None: ...
 
     # Acting
 

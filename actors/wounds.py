@@ -120,6 +120,7 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
     histories[unit.id].hits.append(wound)
     if source != unit.id:
         histories[source].hits.append(wound)
+    unit.wounded(source, before - after)
     if after == 0:
         unit.die(source)
         return True

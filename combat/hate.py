@@ -118,7 +118,9 @@ class HateTable:
         entry = self.entries.get(unit)
         return entry is not None and entry.link == link
 
-    def gain(self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None) -> None:
+    def gain(
+        self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None
+    ) -> None:
         """H6 to H10."""
         self._add(unit, epoch, amount, reason, skill)
         self._settle()
@@ -162,7 +164,13 @@ class HateTable:
                 self.dismissed[other.unit] = self._world.launches
         self._settle()
 
-    def hold(self, unit: int, kind: Literal["timed_taunt", "fixate"], ticks: int, skill: str | None = None) -> None:
+    def hold(
+        self,
+        unit: int,
+        kind: Literal["timed_taunt", "fixate"],
+        ticks: int,
+        skill: str | None = None,
+    ) -> None:
         """Force the target for a time. A taunt also lifts its entry to the top value."""
         if entry := self._accepted_entry(unit, partial(self.hold, unit, kind, ticks, skill)):
             self.holds[kind] = Hold(entry, self._world.tick + ticks)
@@ -250,7 +258,9 @@ class HateTable:
         entry.waiting_acts.append(retry)
         return None
 
-    def _add(self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None) -> None:
+    def _add(
+        self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None
+    ) -> None:
         if entry := self._open(unit, epoch, min(max(1, amount), self.rules.cap)):
             entry.from_call = entry.from_call or reason in ("help", "rally")
             self._write(entry, max(1, entry.value + amount), reason, skill)
@@ -285,7 +295,9 @@ class HateTable:
         others = rank(entry for entry in entries if entry is not self.target)
         return others[-1] if others and others[-1].value < newcomer_value else None
 
-    def _write(self, entry: Entry, value: int, reason: GainReason | LossReason, skill: str | None = None) -> None:
+    def _write(
+        self, entry: Entry, value: int, reason: GainReason | LossReason, skill: str | None = None
+    ) -> None:
         old, new = entry.value, min(value, self.rules.cap)
         if new == old:
             return

@@ -29,10 +29,15 @@ def test_a_switch_and_one_that_did_not_happen(arena):
         "stayed on tank (1,000) at 0 s although mage had 1,100: 1,100 ÷ 1,000 is not above 110%"
     )
     assert said(a, "m")[stayed] == "H21.2"
-    assert "mage has 1,100 hate with m (+1,100 from inline) and would take it at 1,101" in said(a, "m")
+    assert "mage has 1,100 hate with m (+1,100 from inline) and would take it at 1,101" in said(
+        a, "m"
+    )
     a.until(2.35).hits("m", mage=1)
     switched = "switched from tank to mage at 2.35 s: 1,101 ÷ 1,000 is above 110%"
-    assert list(said(a, "m", "target"))[:2] == ["m attacks mage, who has 1,101 hate, the most", switched]
+    assert list(said(a, "m", "target"))[:2] == [
+        "m attacks mage, who has 1,101 hate, the most",
+        switched,
+    ]
     assert switched in said(a, "mage", "target")
     assert {switched, stayed} <= said(a, "tank", "m").keys()
     assert f"\n  {switched}  [H21.2]\n" in why_text(why(a.unit("m")))
@@ -82,7 +87,12 @@ def test_pull_is_the_least_hate_that_takes_the_monster(arena, preset, seed):
         (lambda a: a.kill("a"), 0, "a died", "H16"),
         (lambda a: a.logout("a"), 0, "a logged out", "H16"),
         (lambda a: a.teleport("a", (1, 1)), 0, "a teleported", "H16"),
-        (lambda a: a.cast("a", None, skill="feign_death"), 0, "a dropped its hate, or went home", "H19"),
+        (
+            lambda a: a.cast("a", None, skill="feign_death"),
+            0,
+            "a dropped its hate, or went home",
+            "H19",
+        ),
         (lambda a: a.until(10), 10, "a was its target and gained no hate for 10 s", "H18"),
         (lambda a: a.kill("m"), 0, "m died", "H15"),
         (
@@ -117,7 +127,8 @@ def test_who_keeps_a_player_in_combat(arena):
     a.hits("m", tank=500).hits("tank", m=80).until(4).heal("healer", "tank", 50)
     assert list(said(a, "healer")) == [
         "healer is kept in combat by m",
-        "healer has 50 hate with m (+50 from healing a unit that it hates: inline) and would take it at 551",
+        "healer has 50 hate with m (+50 from healing a unit that it hates: inline)"
+        " and would take it at 551",
         "m keeps healer while it fights another: only its target times out or is leashed",
         "m began to hate healer at 4 s: 50 from healing a unit that it hates",
     ]
@@ -147,7 +158,8 @@ def test_a_stat_names_every_source(arena):
     ]
     details = inspect(a.unit("a"))
     assert [(each["kind"], each["source"]) for each in details["modifiers"].pop("max_hp")] == [
-        ("base", "hero"), ("growth", "hero"), ("grant", "strength"), ("item", "helm"), ("buff", "vigour")
+        ("base", "hero"), ("growth", "hero"), ("grant", "strength"), ("item", "helm"),
+        ("buff", "vigour")
     ]  # fmt: skip
     assert not details["modifiers"]
     assert [(each["buff"], each["source"], each["stacks"]) for each in details["buff_details"]] == [
@@ -193,7 +205,10 @@ def test_the_steps_of_any_hit_arrive_at_its_amount(arena, seed):
     ]
     a = arena(seed=seed, buffs={"mixed": {"modifiers": groups}})
     a.heroes("a", stats=stats, buffs=["mixed"]).dummies("mn", stats=stats, buffs=["mixed"])
-    effect = {"damage": "333 + target.hp_percent", "school": rng.choice(["physical", "magic", "pure"])}
+    effect = {
+        "damage": "333 + target.hp_percent",
+        "school": rng.choice(["physical", "magic", "pure"]),
+    }
     a.cast("a", "m", effect, area={"circle": 5, "falloff": 30})
     hits = why(a.unit("a"), "hits")["sections"]
     for hit, event in zip(hits, a.events("damage"), strict=True):
@@ -213,7 +228,9 @@ def test_histories_are_bounded_and_go_with_their_units(arena, monkeypatch):
         a.hits("m", a=2)
     assert len(hate_history(a.unit("m"))["changes"]) == history.CHANGES_KEPT_PER_ENTRY
     assert len(why(a.unit("m"), "hits")["sections"]) == history.HITS_KEPT
-    assert "a has 300 hate with m (100 from earlier, +200 from inline) and is its target" in said(a, "m")
+    assert "a has 300 hate with m (100 from earlier, +200 from inline) and is its target" in said(
+        a, "m"
+    )
     for name in "nop" * 20:
         a.hits(name, a=1).order(name, orders.Reset())
     assert len(kept[a.unit("a").id].passages) == history.TURNS_KEPT
