@@ -1,0 +1,125 @@
+// The first screen: a class, a name and a place, or else a token.
+
+import { byId, el, fitCanvas, recall, remember, setText } from "../shared/dom.js";
+import { number, title } from "../shared/format.js";
+import { Camera } from "./camera.js";
+import { drawFigure } from "./figures.js";
+import { Ground } from "./ground.js";
+import { skillIcon, unitLook } from "./looks.js";
+import { glow, oval } from "./paint.js";
+
+function classCard(unit, checked) {
+  const look = unitLook({ unit: unit.id, kind: "player" });
+  const figure = el("canvas", { width: 300, height: 300 });
+  const context = figure.getContext("2d");
+  glow(context, 150, 170, 140, look.colour, 0.3);
+  oval(context, 150, 276, 62, 14, "#00000070");
+  context.translate(142, 274);
+  context.scale(3.9, 3.9);
+  drawFigure(context, look, {});
+  const { max_hp: health, max_mana: mana, attack } = unit.stats;
+  const stats = [
+    `${number(health)} health`,
+    mana ? `${number(mana)} mana` : `${number(attack)} attack`,
+  ];
+  return el(
+    "label.card",
+    { style: { "--colour": look.colour } },
+    el("input", { type: "radio", name: "unit", value: unit.id, checked }),
+    figure,
+    el("b.clip", {}, title(unit.id)),
+    el("span.muted", {}, stats.join(" · ")),
+    el(
+      ".kit",
+      {},
+      unit.skills.map(({ id }) => el("span", { title: title(id) }, skillIcon(id))),
+    ),
+  );
+}
+
+export class Lobby {
+  #form = byId("lobby");
+  #places = [];
+  #offer = null;
+
+  /** `enter` is called with the options for a join. */
+  constructor(enter) {
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      enter(this.#choices());
+    };
+    this.#form.oninput = () => this.#showWhatApplies();
+    addEventListener("resize", () => this.#form.hidden || this.#drawBackdrop());
+  }
+
+  set token(token) {
+    this.#form.elements.token.value = token ?? "";
+  }
+
+  show(problem = "") {
+    this.#form.hidden = false;
+    byId("enter").disabled = !this.#offer;
+    setText(byId("problem"), problem);
+    this.#drawBackdrop();
+  }
+
+  hide() {
+    this.#form.hidden = true;
+  }
+
+  offer(offer) {
+    const { elements } = this.#form;
+    const before = recall("choices") ?? {};
+    const chosen = offer.units.find((unit) => unit.id === before.unit) ?? offer.units[0];
+    this.#offer = offer;
+    this.#places = offer.zones.flatMap((zone) => zone.entries.map((entry) => ({ zone, entry })));
+    byId("classes").replaceChildren(...offer.units.map((unit) => classCard(unit, unit === chosen)));
+    elements.place.replaceChildren(
+      ...this.#places.map(({ zone, entry }) => new Option(`${title(zone.id)}: ${title(entry)}`)),
+    );
+    elements.name.value ||= before.name ?? `guest-${Math.floor(1000 + 9000 * Math.random())}`;
+    byId("signed").open = !offer.guests || Boolean(elements.token.value);
+    this.#showWhatApplies();
+    this.show(offer.units.length ? "" : "This world has no unit of the kind player.");
+    (offer.guests ? byId("enter") : elements.token).focus();
+  }
+
+  #showWhatApplies() {
+    if (!this.#offer) return;
+    const { elements } = this.#form;
+    const guest = this.#offer.guests && !elements.token.value.trim();
+    for (const part of this.#form.querySelectorAll(".guest")) part.hidden = !guest;
+    byId("instance").hidden = !this.#places[elements.place.selectedIndex]?.zone.instanced;
+    elements.name.required = guest;
+    elements.token.required = !this.#offer.guests;
+    setText(
+      byId("signed").firstElementChild,
+      this.#offer.guests ? "Sign in with a token" : "This server takes no guests: paste your token",
+    );
+  }
+
+  #choices() {
+    const { name, unit, place, instance, token } = this.#form.elements;
+    remember("token", token.value.trim() || null);
+    // A token says who the character is, and the server knows where it was.
+    if (token.value.trim()) return { token: token.value.trim() };
+    const { zone, entry } = this.#places[place.selectedIndex] ?? {};
+    const who = { name: name.value.trim(), unit: unit?.value };
+    remember("choices", who);
+    return {
+      ...who,
+      zone: zone?.id,
+      entry,
+      instance: (zone?.instanced && instance.value.trim()) || undefined,
+    };
+  }
+
+  #drawBackdrop() {
+    const { context, width, height, ratio } = fitCanvas(byId("scene"));
+    const camera = new Camera();
+    camera.resize(width, height);
+    this.#ground.draw(context, camera, this.#offer?.zones[0]?.id ?? "meadow", ratio);
+  }
+
+  #ground = new Ground();
+}
