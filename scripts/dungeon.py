@@ -16,8 +16,12 @@ RUN = secrets.token_hex(2)
 
 async def main(bot: Bot) -> None:
     party, seat = divmod(bot.index, len(ROLES))
-    role = ROLES[seat]
-    me = await bot.join(unit=role, zone="tomb", instance=f"{RUN}-{party + 1}")
+    await bot.join(unit=ROLES[seat], zone="tomb", instance=f"{RUN}-{party + 1}")
+    await fight(bot)
+
+
+async def fight(bot: Bot) -> None:
+    me, role = bot.me, bot.me.unit
     king = await bot.wait_until(lambda: bot.find("king"))
     await asyncio.sleep(1)
     if role == "tank":

@@ -1,4 +1,4 @@
-# The demo's open world: boars at the gate, a wolf pack, a goblin camp and a guarded tower.
+# The demo's open world: boars and an ogre at the gate, a wolf pack, a goblin camp and a guarded tower.
 units:
   boar:
     kind: monster
@@ -6,6 +6,13 @@ units:
     stats: {max_hp: 350, attack: 15, attack_range: 2}
     respawn: 8
     ai: [{call_help: 12, below: 30}]
+  ogre:
+    kind: monster
+    faction: raiders
+    level: 8
+    stats: {max_hp: 6000, attack: 90, attack_range: 4, armor: 20, move_speed: 4}
+    respawn: 4
+    ai: [{cast: smash, every: 9, first: 5}]
   wolf:
     kind: monster
     faction: beasts
@@ -41,6 +48,7 @@ units:
     respawn: 15
 
 skills:
+  smash: {cast_time: 2, range: 8, area: {cone: 7, angle: 100}, effects: [damage: 2 * caster.attack]}
   patch_up: {targets: ally, cast_time: 2, effects: [heal: 60]}
 
 zones:
@@ -51,6 +59,7 @@ zones:
       - {unit: boar, at: [15, -5]}
       - {unit: boar, at: [-10, 9]}
       - {unit: boar, at: [-13, -7]}
+      - {unit: ogre, name: ogre, at: [21, 9]}
       - unit: wolf
         name: alpha
         at: [122, 0]
