@@ -14,7 +14,7 @@ V = TypeVar("V")
 Tell = Callable[[int, object], None]
 
 _Index = dict[int, dict[int, Presence]]
-_NOBODY: dict[int, Presence] = {}
+NOBODY: dict[int, Presence] = {}
 
 
 class Awareness(ABC):
@@ -37,6 +37,10 @@ class Awareness(ABC):
     @abstractmethod
     def _lost(self, observer: Presence, subject: Presence) -> None: ...
 
+    @property
+    def in_use(self) -> bool:
+        return bool(self._radii)
+
     def add_observer(self, observer: Presence, radius: float) -> None:
         self.observers.add(observer)
         self._radii[observer.id] = radius
@@ -53,19 +57,19 @@ class Awareness(ABC):
 
     def forget(self, unit: Presence) -> None:
         """End all awareness by and of the unit, so that the next update finds it afresh."""
-        for observer in list(self._observers_of.get(unit.id, _NOBODY).values()):
+        for observer in list(self._observers_of.get(unit.id, NOBODY).values()):
             self._unlink(observer, unit)
         self._forget_subjects(unit)
 
     def aware(self, observer_id: int, subject_id: int) -> bool:
-        return subject_id in self._subjects_of.get(observer_id, _NOBODY)
+        return subject_id in self._subjects_of.get(observer_id, NOBODY)
 
     def update(self, unit: Presence) -> None:
         if not self._radii:
             return
         perceives = self._perceives
 
-        known = self._observers_of.get(unit.id, _NOBODY)
+        known = self._observers_of.get(unit.id, NOBODY)
         for observer in [each for each in known.values() if not perceives(each, unit)]:
             self._unlink(observer, unit)
         for observer in self.observers.near(unit.x, unit.y, self._longest_radius):
@@ -75,7 +79,7 @@ class Awareness(ABC):
         radius = self._radii.get(unit.id)
         if radius is None:
             return
-        known = self._subjects_of.get(unit.id, _NOBODY)
+        known = self._subjects_of.get(unit.id, NOBODY)
         for subject in [each for each in known.values() if not perceives(unit, each)]:
             self._unlink(unit, subject)
         for subject in self._everyone.near(unit.x, unit.y, radius):
@@ -83,7 +87,7 @@ class Awareness(ABC):
                 self._link(unit, subject)
 
     def _forget_subjects(self, observer: Presence) -> None:
-        for subject in list(self._subjects_of.get(observer.id, _NOBODY).values()):
+        for subject in list(self._subjects_of.get(observer.id, NOBODY).values()):
             self._unlink(observer, subject)
 
     def _link(self, observer: Presence, subject: Presence) -> None:

@@ -83,7 +83,7 @@ class Body:
         self.remove_buffs(found[:count])
 
     def end_buffs_on(self, event: str) -> None:
-        if self.buffs:
+        if self.buffs.active:
             self.remove_buffs(active for active in self.buffs if event in active.buff.ends_on)
 
     def show_auras(self) -> None:

@@ -40,14 +40,15 @@ class Casting:
 
     def ready_tick(self, skill: Skill) -> int:
         shared = self.ready_ticks.get(None, 0) if skill.global_cooldown else 0
-        return max(shared, self.ready_ticks.get(skill.id, 0))
+        own = self.ready_ticks.get(skill.id, 0)
+        return own if own > shared else shared
 
     def begin(self, skill: Skill, target_id: int | None, at: Point | None = None) -> None:
         unit = self._unit
         unit.require_able("stun", "silence")
         if self.current:
             raise Refusal("casting", f"already casting {self.current.cast.skill.id}")
-        if any(isinstance(effect, Dash) for effect in skill.effects):
+        if unit.presence.controlled and any(isinstance(effect, Dash) for effect in skill.effects):
             unit.require_able("root")
         cast = Cast.aimed(skill, self._aim(skill, target_id, at))
         self._check_range(cast)
@@ -113,8 +114,8 @@ class Casting:
         unit, skill = self._unit, cast.skill
         if cost := self._cost(skill):
             unit.body.spend_mana(cost)
-        seconds = unit.body.sheet.groups.apply("cooldown", skill.cooldown_seconds)
-        self._cool(skill.id, to_ticks(seconds))
+        if seconds := unit.body.sheet.groups.apply("cooldown", skill.cooldown_seconds):
+            self._cool(skill.id, to_ticks(seconds))
         if skill.channel is not None:
             cast.completed = False
             self._show_bar(cast, "channel", to_ticks(skill.channel.seconds))
@@ -171,7 +172,7 @@ class Casting:
             "skill": cast.skill.id,
             "target": cast.target,
             "seconds": to_seconds(ticks),
-            "facing": round(me.facing, 2),
+            "facing": events.wire_angle(me.facing),
         }
         if cast.target is None:
             event["at"] = events.wire_point(*cast.at)
@@ -226,9 +227,10 @@ class Casting:
             )
 
     def _check_mana(self, skill: Skill) -> None:
-        cost, mana = self._cost(skill), self._unit.body.mana.current(self._unit.runtime.tick)
-        if cost > mana:
+        unit, cost = self._unit, self._cost(skill)
+        if cost and cost > (mana := unit.body.mana.current(unit.runtime.tick)):
             raise Refusal("not_enough_mana", f"{skill.id} costs {cost} mana; there is {mana}")
 
     def _cost(self, skill: Skill) -> int:
-        return whole(self._unit.body.sheet.groups.apply("mana_cost", skill.cost))
+        cost = self._unit.body.sheet.groups.apply("mana_cost", skill.cost)
+        return whole(cost) if cost else 0

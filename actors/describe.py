@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 
 from combat.definitions import Content, Skill
 from combat.ticks import TICK_SECONDS, to_seconds
-from protocol.events import CastInProgress, Kit, Lobby, Looks, SkillDetails, Welcome, wire_point
+from protocol.events import (
+    CastInProgress,
+    Kit,
+    Lobby,
+    Looks,
+    SkillDetails,
+    Welcome,
+    wire_angle,
+    wire_point,
+)
 from protocol.values import PROTOCOL_VERSION
 
 if TYPE_CHECKING:
@@ -23,7 +32,7 @@ def looks(unit: Unit) -> Looks:
         "faction": me.type.faction,
         "level": me.type.level,
         "at": wire_point(me.x, me.y),
-        "facing": round(me.facing, 2),
+        "facing": wire_angle(me.facing),
         "hp": body.health.current(unit.runtime.tick),
         "max_hp": body.health.maximum,
         "hp_regen": body.health.regen,

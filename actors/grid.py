@@ -1,15 +1,19 @@
 """A spatial grid, so that finding the units near a point does not depend on the zone's size."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+from math import floor
+
 from actors.presence import Presence
 from combat.geometry import SLACK_METRES
 
-CELL_METRES = 32
+CELL_METRES = 32.0
 # More than the number of rows that the range of coordinates can hold.
 _ROWS = 1 << 20
 
 
 def cell_of(x: float, y: float) -> int:
-    return int(x // CELL_METRES) * _ROWS + int(y // CELL_METRES)
+    return floor(x / CELL_METRES) * _ROWS + floor(y / CELL_METRES)
 
 
 class Grid:
@@ -32,22 +36,27 @@ class Grid:
 
     def near(self, x: float, y: float, radius: float) -> list[Presence]:
         radius += SLACK_METRES
-        left, right = int((x - radius) // CELL_METRES), int((x + radius) // CELL_METRES) + 1
-        low, high = int((y - radius) // CELL_METRES), int((y + radius) // CELL_METRES) + 1
+        limit, found = radius * radius, []
+        for cell in self.cells_near(x, y, radius):
+            for unit in cell.values():
+                dx, dy = unit.x - x, unit.y - y
+                if dx * dx + dy * dy <= limit:
+                    found.append(unit)
+        return found
+
+    def cells_near(self, x: float, y: float, radius: float) -> Iterable[dict[int, Presence]]:
         cells = self._cells
-        if (right - left) * (high - low) > len(cells):
-            nearby = list(cells.values())
-        else:
-            nearby = [
-                cell
-                for column in range(left * _ROWS, right * _ROWS, _ROWS)
-                for key in range(column + low, column + high)
-                if (cell := cells.get(key))
-            ]
-        limit = radius * radius
-        return [
-            unit
-            for cell in nearby
-            for unit in cell.values()
-            if (dx := unit.x - x) * dx + (dy := unit.y - y) * dy <= limit
-        ]
+        left, right = floor((x - radius) / CELL_METRES), floor((x + radius) / CELL_METRES)
+        low, high = floor((y - radius) / CELL_METRES), floor((y + radius) / CELL_METRES)
+        if (right - left + 1) * (high - low + 1) > len(cells):
+            return cells.values()
+        corner, nearby = left * _ROWS + low, []
+        for offset in _offsets(right - left + 1, high - low + 1):
+            if corner + offset in cells:
+                nearby.append(cells[corner + offset])
+        return nearby
+
+
+@lru_cache(maxsize=64)
+def _offsets(columns: int, rows: int) -> tuple[int, ...]:
+    return tuple(column * _ROWS + row for column in range(columns) for row in range(rows))

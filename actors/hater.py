@@ -9,7 +9,7 @@ from actors import impacts, messages, orders, wounds
 from actors.dispatch import handles
 from actors.history import Passage, Stay, Switch
 from actors.launch import Cast
-from actors.presence import Presence
+from actors.presence import IN_PLAY, Presence
 from actors.standings import Standings
 from actors.unit import Unit
 from actors.views import Feed
@@ -60,7 +60,12 @@ class Hater(Unit):
 
     def can_hate(self, unit_id: int, epoch: int) -> bool:
         unit = self.zone.units.get(unit_id)
-        return unit is not None and unit.epoch == epoch and unit.in_play and self.presence.in_play
+        return (
+            unit is not None
+            and unit.epoch == epoch
+            and unit.state in IN_PLAY
+            and self.presence.state in IN_PLAY
+        )
 
     def _counts(self, source: Source) -> bool:
         """The ruling on H16 and H19: what was launched before a unit was removed gives no hate."""
@@ -75,10 +80,13 @@ class Hater(Unit):
 
     def receive(self, impact: messages.Impact) -> None:
         table, source = self.table, impact.source
-        entry = table.entries.get(source.id)
         if (
             not table.rules.evade_refused
-            or (entry is not None and not entry.pending and entry.epoch == source.epoch)
+            or (
+                (entry := table.entries.get(source.id)) is not None
+                and not entry.pending
+                and entry.epoch == source.epoch
+            )
             or source.type.faction not in self.presence.type.enemies
             or source.id == self.id
             or impact.life != self.presence.life

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, get_args
 
 from actors.messages import Impact
 from actors.presence import Presence
@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from actors.unit import Unit
     from actors.world import World
     from actors.zone import Zone
+
+_ON_CASTER = frozenset({*get_args(CasterEffect), OnCaster})
+_ONLY_REDUCING = frozenset({ReduceHate})
+_SINGLE_HIT = CastFactors()
 
 
 @dataclass(slots=True, eq=False)
@@ -46,7 +50,7 @@ class Cast:
             return cls(skill, None, 0, aim)
         if skill.targets == "ground":
             return cls(skill, None, 0, aim.at)
-        return cls(skill, aim.id, aim.life, aim.at)
+        return cls(skill, aim.id, aim.life, (aim.x, aim.y))
 
     def unit_in(self, zone: Zone) -> Presence | None:
         unit = None if self.target is None else zone.units.get(self.target)
@@ -54,10 +58,11 @@ class Cast:
 
     def point_in(self, zone: Zone) -> Point:
         unit = self.unit_in(zone)
-        return unit.at if unit else self.at
+        return (unit.x, unit.y) if unit else self.at
 
 
-class _Shot(NamedTuple):
+@dataclass(slots=True)
+class _Shot:
     """Effects under way. They need nothing more of their caster, who may be gone."""
 
     cast: Cast
@@ -70,6 +75,11 @@ class _Shot(NamedTuple):
 def release(unit: Unit, cast: Cast, source: Source | None = None) -> None:
     """Run the skill's effects in order. `source` stands in for `unit` as their author."""
     skill, me = cast.skill, unit.presence
+    if skill.effects and _ON_CASTER.isdisjoint(map(type, skill.effects)):
+        if me.in_play:
+            author = source or unit.source(cast.depth)
+            _launch(unit, _Shot(cast, skill.effects, author, (me.x, me.y), me.facing))
+        return
     if not skill.effects and not skill.stages:
         _launch(unit, _Shot(cast, (), source or unit.source(cast.depth), me.at, me.facing))
     for on_caster, run in groupby(skill.effects, key=_is_on_caster):
@@ -95,13 +105,15 @@ def turn_on_caster(unit: Unit, effect: OnCaster, source: Source, skill: str | No
 
 
 def _is_on_caster(effect: Effect) -> bool:
-    return isinstance(effect, CasterEffect | OnCaster)
+    return type(effect) in _ON_CASTER
 
 
 def _launch(unit: Unit, shot: _Shot) -> None:
     cast, world = shot.cast, unit.world
-    goal, speed = cast.point_in(unit.zone), cast.skill.speed
-    ticks = to_ticks(math.dist(shot.origin, goal) / speed) if speed else 0
+    ticks, speed = 0, cast.skill.speed
+    if speed:
+        goal = cast.point_in(unit.zone)
+        ticks = to_ticks(math.dist(shot.origin, goal) / speed)
     if not ticks:
         _arrive(world, unit.zone, shot, unit)
         return
@@ -126,14 +138,18 @@ def _arrive(world: World, zone: Zone, shot: _Shot, launcher: Unit | None) -> Non
     else:
         struck = [target] if (target := cast.unit_in(zone)) else []
     aimed_at_enemies = (area.affects if area else cast.skill.targets) == "enemy"
-    carries_hate = not effects or not all(isinstance(effect, ReduceHate) for effect in effects)
+    carries_hate = not effects or not _ONLY_REDUCING.issuperset(map(type, effects))
     sender = launcher.id if launcher else source.id
     for index, unit in enumerate(struck):
         hate = cast.skill.hate if carries_hate and unit.id not in cast.hated else None
         if carries_hate:
             cast.hated.add(unit.id)
         hostile = aimed_at_enemies and unit.type.faction in source.type.enemies
-        factors = CastFactors(len(struck), index, cast.charged, area.falloff(index) if area else 1)
+        factors = _SINGLE_HIT
+        if area or cast.charged:
+            factors = CastFactors(
+                len(struck), index, cast.charged, area.falloff(index) if area else 1
+            )
         impact = Impact(sender, unit.life, source, cast.skill.id, effects, hostile, hate, factors)
         if launcher is not None and unit is launcher.presence:
             launcher.receive(impact)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import atan2
 from typing import TYPE_CHECKING
 
 from combat.geometry import Point, Walk, plan_walk
@@ -20,7 +21,10 @@ class Legs:
 
     @property
     def speed(self) -> float:
-        return 0 if self._held() else self._unit.body.sheet.stats["move_speed"]
+        unit = self._unit
+        return (
+            0 if unit.presence.controlled and self._held() else unit.body.sheet.stats["move_speed"]
+        )
 
     @property
     def dash_end_tick(self) -> int | None:
@@ -40,15 +44,16 @@ class Legs:
 
     def _go(self, goal: Point, speed: float) -> None:
         unit, me = self._unit, self._unit.presence
-        walk = plan_walk(me.at, goal, speed, unit.runtime.tick)
+        x, y, (to_x, to_y) = me.x, me.y, goal
+        walk = plan_walk(x, y, goal, speed, unit.runtime.tick)
         if walk is None:
             self.halt()
             return
         me.walk = walk
-        me.face(*goal)
-        unit.zone.started_walking(me)
-        at, to = wire_point(me.x, me.y), wire_point(*goal)
-        unit.publish({"ev": "move", "id": me.id, "at": at, "to": to, "speed": walk.speed})
+        me.facing = atan2(to_y - y, to_x - x)
+        unit.zone.started_walking(me, goal)
+        at, to = wire_point(x, y), wire_point(to_x, to_y)
+        unit.publish({"ev": "move", "id": me.id, "at": at, "to": to, "speed": speed})
 
     def halt(self) -> None:
         me = self._unit.presence

@@ -11,6 +11,7 @@ from combat.effects import Damage
 from combat.formula import Formula, Vocabulary
 from combat.geometry import Point, short_of
 from combat.ticks import TICKS_PER_SECOND, next_whole_tick
+from protocol.events import wire_angle
 
 if TYPE_CHECKING:
     from actors.unit import Unit
@@ -126,14 +127,18 @@ class Melee:
     def _swing(self, quarry: Presence) -> None:
         unit, me, now = self._unit, self._unit.presence, self._unit.runtime.tick
         stats = unit.body.sheet.stats
-        if self._heels or not stats["attack"] or unit.body.buffs.control_among("stun"):
+        if (
+            self._heels
+            or not stats["attack"]
+            or (me.controlled and unit.body.buffs.control_among("stun"))
+        ):
             return
         late = now - self._next_swing
         if late >= 1 or next_whole_tick(self._next_swing) <= now:
             start = now if late >= 1 else self._next_swing
             self._next_swing = start + stats["attack_interval"] * TICKS_PER_SECOND
             me.face(quarry.x, quarry.y)
-            facing = round(me.facing, 2)
+            facing = wire_angle(me.facing)
             unit.publish({"ev": "swing", "id": me.id, "target": quarry.id, "facing": facing})
             swing = Impact(me.id, quarry.life, unit.source(), None, _SWING, True, None)
             unit.world.post(quarry.id, swing)

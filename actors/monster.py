@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from actors import messages, orders
 from actors.dispatch import handles
 from actors.hater import Hater
-from actors.presence import Presence
+from actors.presence import IN_PLAY, Presence
 from actors.zone import Zone
 from combat.definitions import Spawn
 from combat.geometry import Point, within
@@ -26,7 +26,9 @@ class Monster(Hater):
         self._looked_round_tick = -1
 
     def wake(self, alarm: str) -> None:
-        if alarm == "idle":
+        if alarm == "melee":
+            self.reconsider()
+        elif alarm == "idle":
             self._drop_idle_target()
         elif alarm == "hold":
             self.table.end_holds()
@@ -47,7 +49,7 @@ class Monster(Hater):
     def reconsider(self) -> None:
         """Runs after the table's change is complete, never in the middle of one."""
         me, table = self.presence, self.table
-        if not me.in_play:
+        if me.state not in IN_PLAY:
             return
         if table.ranking and me.state == "idle":
             self.set_state("combat")
@@ -61,7 +63,8 @@ class Monster(Hater):
         if not table.entries:
             self._take_redefinition()
         if table.target:
-            self.set_target(table.target.unit)
+            if table.target.unit != self.target:
+                self.set_target(table.target.unit)
             self._set_table_alarms(quarry)
         if me.state == "idle":
             self.melee.engage(self.master(), chase=True, heel=True)
@@ -85,8 +88,9 @@ class Monster(Hater):
         if table.holds:
             self.set_alarm("hold", min(hold.end_tick for hold in table.holds.values()))
         helpless = table.rules.idle_pauses and quarry is not None and quarry.controlled
-        table.idle.pause(helpless or bool(table.holds), self.runtime.tick)
-        if table.idle.paused:
+        paused = helpless or bool(table.holds)
+        table.idle.pause(paused, self.runtime.tick)
+        if paused:
             self.cancel_alarm("idle")
         else:
             self.set_alarm("idle", table.idle.end_tick)

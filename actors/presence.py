@@ -1,18 +1,21 @@
 """The little that a unit shows of itself to the rest of its zone."""
 
-import math
+from math import atan2, hypot
 
 from combat.definitions import Spawn
-from combat.geometry import Point, Walk, within
+from combat.geometry import SLACK_METRES, Point, Walk
 from combat.pool import Pool
 from protocol.events import State
 
+IN_PLAY = frozenset({"combat", "idle"})
+
 
 class Presence:
-    """Only the unit writes this, except that its zone carries `x` and `y` along `walk`."""
+    """Only the unit writes this, except that its zone carries it along `walk`, cell by cell."""
 
     __slots__ = (
         "cell",
+        "changes_cell",
         "controlled",
         "epoch",
         "facing",
@@ -42,6 +45,7 @@ class Presence:
         self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
         self.x, self.y = spawn.at
         self.cell = 0
+        self.changes_cell = False
         self.walk: Walk | None = None
         self.facing = 0.0
         self.state: State = "idle"
@@ -60,18 +64,19 @@ class Presence:
     @property
     def in_play(self) -> bool:
         """Neither dead nor on the way home."""
-        return self.state == "combat" or self.state == "idle"
+        return self.state in IN_PLAY
 
     def near(self, other: "Presence", radius: float) -> bool:
-        return within(other.x - self.x, other.y - self.y, radius)
+        return hypot(other.x - self.x, other.y - self.y) <= radius + SLACK_METRES
 
     def has_in_leash(self, other: "Presence") -> bool:
         """H17."""
-        return within(other.x - self.home[0], other.y - self.home[1], self.type.leash)
+        x, y = self.home
+        return hypot(other.x - x, other.y - y) <= self.type.leash + SLACK_METRES
 
     def face(self, x: float, y: float) -> None:
         if x != self.x or y != self.y:
-            self.facing = math.atan2(y - self.y, x - self.x)
+            self.facing = atan2(y - self.y, x - self.x)
 
 
 class Pursuit:
@@ -89,9 +94,14 @@ class Pursuit:
 
     def measure(self) -> bool:
         """Whether the quarry has crossed the reach or the leash since the last measure."""
-        attacker = self.attacker
-        in_reach = attacker.near(self.quarry, self.reach)
-        in_leash = attacker.type.kind == "player" or attacker.has_in_leash(self.quarry)
-        crossed = in_reach != self.in_reach or in_leash != self.in_leash
+        attacker, x, y = self.attacker, self.quarry.x, self.quarry.y
+        kind, (home_x, home_y) = attacker.type, attacker.home
+        # `near` and `has_in_leash`, written out because this runs on every tick of a chase.
+        in_reach = hypot(x - attacker.x, y - attacker.y) <= self.reach + SLACK_METRES
+        in_leash = (
+            kind.kind == "player" or hypot(x - home_x, y - home_y) <= kind.leash + SLACK_METRES
+        )
+        if in_reach is self.in_reach and in_leash is self.in_leash:
+            return False
         self.in_reach, self.in_leash = in_reach, in_leash
-        return crossed
+        return True

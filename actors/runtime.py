@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import sys
 from collections import deque
+from functools import cache
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import pykka
+from pykka._envelope import Envelope
 
 from actors.future import LoopFuture
 
 if TYPE_CHECKING:
-    from pykka._envelope import Envelope
+    from threading import Event
 
 
 class Alarm(NamedTuple):
     name: str
 
 
+_alarm = cache(Alarm)
+
+
 class Mailbox:
-    __slots__ = ("actor", "envelopes", "queue", "queued")
+    """An actor's inbox, and its stop flag too: pykka's own, a threading.Event, takes 1.3 KiB."""
+
+    __slots__ = ("actor", "closed", "envelopes", "queue", "queued")
 
     actor: LoopActor
     queue: deque[Mailbox]
@@ -29,6 +36,7 @@ class Mailbox:
         # An empty list takes 56 bytes and an empty deque 760, and most mailboxes are empty.
         self.envelopes: list[Envelope[Any]] = []
         self.queued = False
+        self.closed = False
 
     def put(self, envelope: Envelope[Any], /) -> None:
         self.envelopes.append(envelope)
@@ -42,6 +50,12 @@ class Mailbox:
     def empty(self) -> bool:
         return not self.envelopes
 
+    def set(self) -> None:
+        self.closed = True
+
+    def is_set(self) -> bool:
+        return self.closed
+
 
 class LoopActor(pykka.Actor):
     """An actor that a Runtime runs.
@@ -52,10 +66,13 @@ class LoopActor(pykka.Actor):
     actor_inbox: Mailbox
 
     def __init__(self, runtime: Runtime) -> None:
-        super().__init__()
+        # What pykka's own __init__ does, without its random UUID and its lock.
+        self.actor_urn = "urn:aggro:actor"
+        mailbox = self.actor_inbox = self._create_actor_inbox()
+        mailbox.actor, mailbox.queue = self, runtime.queue
+        self.actor_stopped = cast("Event", mailbox)
+        self._actor_ref = pykka.ActorRef(self)
         self.runtime = runtime
-        self.actor_inbox.actor = self
-        self.actor_inbox.queue = runtime.queue
         self._alarms: dict[str, int] = {}
 
     @staticmethod
@@ -68,6 +85,10 @@ class LoopActor(pykka.Actor):
 
     def _start_actor_loop(self) -> None:
         self.on_start()
+
+    def tell(self, message: object) -> None:
+        """As `actor_ref.tell`, except that a stopped actor gets a dead letter."""
+        self.actor_inbox.put(Envelope(message))
 
     def on_crash(self, message: object, error: Exception) -> None:
         """Handling `message` raised. Recover; the mailbox goes on either way."""
@@ -83,14 +104,18 @@ class LoopActor(pykka.Actor):
 
     def set_alarm(self, name: str, tick: int) -> None:
         """Have Alarm(name) delivered at `tick`, in place of any earlier alarm of that name."""
-        if self._alarms.get(name) == tick:
+        earlier, runtime = self._alarms.get(name), self.runtime
+        if earlier == tick:
             return
-        self.cancel_alarm(name)
+        if earlier is not None:
+            self.cancel_alarm(name)
         self._alarms[name] = tick
-        if tick > self.runtime.tick:
-            self.runtime.alarms.setdefault(tick, {})[self, name] = None
+        if tick <= runtime.tick:
+            self.tell(_alarm(name))
+        elif tick in runtime.alarms:
+            runtime.alarms[tick][self, name] = None
         else:
-            self.actor_ref.tell(Alarm(name))
+            runtime.alarms[tick] = {(self, name): None}
 
     def cancel_alarm(self, name: str) -> None:
         tick = self._alarms.pop(name, None)
@@ -124,8 +149,8 @@ class Runtime:
     def next_tick(self) -> None:
         self.tick += 1
         for actor, name in self.alarms.pop(self.tick, ()):
-            if actor.actor_ref.is_alive():
-                actor.actor_ref.tell(Alarm(name))
+            if not actor.actor_inbox.closed:
+                actor.tell(_alarm(name))
 
     def run(self, limit: int) -> int:
         """Handle at most `limit` messages and return how many. The rest stay in their mailboxes."""
@@ -150,7 +175,7 @@ class Runtime:
 
 def _deliver(actor: LoopActor, envelope: Envelope[Any]) -> None:
     message, reply_to = envelope.message, envelope.reply_to
-    if actor.actor_stopped.is_set():
+    if actor.actor_inbox.closed:
         actor.on_dead_letter(message)
         if reply_to is not None:
             error = pykka.ActorDeadError("the actor stopped before it handled the message")

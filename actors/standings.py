@@ -19,14 +19,16 @@ class Standings:
         self._latest: dict[int, _Standing] = {}
 
     def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
-        top, before = table.top_value, self._latest
-        self._latest = {
-            entry.unit: (entry.value, top, rank, table.pull(entry))
-            for rank, entry in enumerate(table.ranking, 1)
-        }
-        for unit, standing in (dict.fromkeys(before, _NO_ENTRY) | self._latest).items():
+        before, latest, top = self._latest, {}, table.top_value
+        for rank, entry in enumerate(table.ranking, 1):
+            latest[entry.unit] = entry.value, top, rank, table.pull(entry)
+        self._latest = latest
+        for unit, standing in latest.items():
             if unit in audience and standing != before.get(unit):
                 self._send(standing, audience[unit])
+        for unit in before:
+            if unit not in latest and unit in audience:
+                self._send(_NO_ENTRY, audience[unit])
 
     def remind(self, viewer: int, feed: Feed) -> None:
         if viewer in self._latest:

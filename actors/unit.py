@@ -146,7 +146,9 @@ class Unit(Member):
 
     def source(self, depth: int = 0) -> Source:
         me, buffs = self.presence, self.body.buffs
-        extra, listens = (buffs.extra_damage_percent(), buffs.listen()) if buffs else (0, False)
+        extra, listens = (
+            (buffs.extra_damage_percent(), buffs.listen()) if buffs.active else (0, False)
+        )
         launch = self.world.launches = self.world.launches + 1
         figures, redirect = self.body.figures(), self._redirect
         return Source(
@@ -154,11 +156,12 @@ class Unit(Member):
         )
 
     def require_able(self, *unless: Control) -> None:
-        if self.presence.state == "dead":
+        me = self.presence
+        if me.state == "dead":
             raise Refusal("dead", f"{self.name} is dead")
-        if self.presence.state == "returning":
+        if me.state == "returning":
             raise Refusal("returning", f"{self.name} is going home")
-        if control := self.body.buffs.control_among(*unless):
+        if me.controlled and (control := self.body.buffs.control_among(*unless)):
             raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
 
     def find_target(self, unit_id: int, wanted: Targets) -> Presence:
@@ -202,7 +205,7 @@ class Unit(Member):
 
     def adapt(self) -> None:
         """Stats or controls have changed."""
-        if self.body.buffs.control_among("stun", "silence"):
+        if self.presence.controlled and self.body.buffs.control_among("stun", "silence"):
             self.interrupt()
         self.legs.keep_pace()
         self.mind.notice("buffs")
@@ -214,7 +217,8 @@ class Unit(Member):
 
     def walk(self, goal: Point) -> None:
         self.require_able("stun", "root")
-        self.casting.interrupt()
+        if self.casting.current:
+            self.casting.interrupt()
         self.melee.give_way()
         self.legs.walk_to(goal)
         self.reconsider()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from actors.awareness import Awareness, Tell, drop_member
+from actors.awareness import NOBODY, Awareness, Tell, drop_member
 from actors.grid import Grid
 from actors.messages import Introduce
 from actors.presence import Presence
@@ -13,6 +13,8 @@ from protocol.events import Event, error_event
 # A unit appears at the zone's `view` and vanishes only this much further out, so that one pacing
 # along the edge does not flicker.
 VANISH_FACTOR = 1.2
+# Far more than float error, so that the quick look leaves every close call to the exact one.
+_DOUBT_METRES = 0.001
 
 
 class Feed(list[bytes]):
@@ -38,7 +40,7 @@ class Feed(list[bytes]):
             if self.refusals is not None:
                 self.refusals[refusal.code] += 1
         elif ref is not None:
-            self.push({"ev": "ok", "ref": ref})
+            self.append(encode({"ev": "ok", "ref": ref}))
 
 
 class Views(Awareness):
@@ -58,12 +60,41 @@ class Views(Awareness):
     def add_viewer(self, viewer: Presence, feed: Feed) -> None:
         self.add_observer(viewer, self._view)
         self._feeds[viewer.id] = feed
-        self.audiences[viewer.id] = {viewer.id: feed}
+        self.audiences.setdefault(viewer.id, {})[viewer.id] = feed
 
     def remove_observer(self, observer: Presence) -> None:
         super().remove_observer(observer)
         if self._feeds.pop(observer.id, None) is not None:
             drop_member(self.audiences, observer.id, observer.id)
+
+    def walked(self, unit: Presence) -> None:
+        if self._feeds and self._may_have_changed(unit):
+            self.update(unit)
+
+    def _may_have_changed(self, unit: Presence) -> bool:
+        """One quick look round, since most steps bring nobody into view and take nobody out."""
+        x, y, feeds = unit.x, unit.y, self._feeds
+        sees = unit.id in feeds
+        seen = self._subjects_of.get(unit.id, NOBODY)
+        seen_by = self._observers_of.get(unit.id, NOBODY)
+        coming, staying = (self._view + _DOUBT_METRES) ** 2, self.vanish_metres**2 - _DOUBT_METRES
+        links_left = len(seen) + len(seen_by)
+        grid = self._everyone if sees else self.observers
+        for cell in grid.cells_near(x, y, self.vanish_metres + _DOUBT_METRES):
+            for other_id, other in cell.items():
+                dx, dy = other.x - x, other.y - y
+                square = dx * dx + dy * dy
+                if other_id in seen:
+                    if square < staying:
+                        links_left -= 1
+                elif sees and square < coming and other is not unit:
+                    return True
+                if other_id in seen_by:
+                    if square < staying:
+                        links_left -= 1
+                elif other_id in feeds and square < coming and other is not unit:
+                    return True
+        return links_left > 0
 
     def admit(self, viewer_id: int, subject_id: int) -> Feed | None:
         """Add a viewer to a unit's audience, unless it is there or has lost the unit since."""

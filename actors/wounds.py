@@ -33,7 +33,7 @@ def evade(unit: Unit, hit: Impact | Backlash) -> None:
 def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
     me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
     life, by_another = me.life, source.id != me.id
-    if by_another and buffs and (amount := share_of(blow.amount, buffs.reflect_percent())):
+    if by_another and buffs.active and (amount := share_of(blow.amount, buffs.reflect_percent())):
         backlash = Backlash(me.id, source.life, unit.source(), None, amount, blow.school, "reflect")
         unit.world.post(source.id, backlash)
     event = _damage_event(unit, blow, source, impact.skill)
@@ -42,13 +42,13 @@ def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
     killed = _lose_health(unit, event, impact.buff, steps)
     if not by_another:
         return
-    if source.listens or source.extra_damage_percent or source.figures.stats["lifesteal"]:
+    if source.listens or source.extra_damage_percent or source.figures.sheet.stats["lifesteal"]:
         dealt = Dealt(me.id, life, source, impact.skill, blow.amount, blow.school, direct, killed)
         unit.world.post(source.id, dealt)
     if direct and not killed:
         if unit.retinue.members:
             unit.retinue.sic(source.id, source.epoch, attack=False)
-        if buffs:
+        if buffs.active:
             triggers.fire(unit, "hurt", source.id, source.life, source.depth)
 
 
@@ -111,7 +111,7 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
     """Take the event's amount from shields and then health, and publish it. True if it kills."""
     body, now, histories = unit.body, unit.runtime.tick, unit.world.trace.histories
     source, amount, before = event["source"], event["amount"], event["old_hp"]
-    absorbed, spent_shields = body.buffs.absorb(amount)
+    absorbed, spent_shields = body.buffs.absorb(amount) if body.buffs.active else (0, [])
     if absorbed:
         event["absorbed"] = absorbed
     after = event["hp"] = body.health.change(absorbed - amount, now)
@@ -125,8 +125,9 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
         unit.die(source)
         return True
     if amount:
-        body.remove_buffs(spent_shields)
-        body.end_buffs_on("hurt")
+        if body.buffs.active:
+            body.remove_buffs(spent_shields)
+            body.end_buffs_on("hurt")
         unit.mind.notice("hurt")
     return False
 

@@ -14,6 +14,8 @@ from protocol.errors import Refusal, quote, unknown
 # Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
 VIEW_EVERY_TICKS = 5
 
+_NUDGE = Nudge()
+
 
 class Zone:
     def __init__(self, zone_id: str, plan: ZonePlan, tell: Tell) -> None:
@@ -114,8 +116,9 @@ class Zone:
         for awareness in self._rules():
             awareness.forget(unit)
 
-    def started_walking(self, unit: Presence) -> None:
+    def started_walking(self, unit: Presence, goal: Point) -> None:
         self._movers[unit.id] = unit
+        unit.changes_cell = cell_of(goal[0], goal[1]) != unit.cell
 
     def watch(self, pursuit: Pursuit) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
@@ -131,23 +134,33 @@ class Zone:
             return
         movers = list(self._movers.values())
         for unit in movers:
-            if walk := unit.walk:
-                unit.x, unit.y = walk.position(tick)
+            walk = unit.walk
+            if walk is None:
+                continue
+            if tick < walk.end_tick:
+                steps = tick - walk.start_tick
+                unit.x = walk.x + walk.step_x * steps
+                unit.y = walk.y + walk.step_y * steps
+            else:
+                unit.x, unit.y = walk.goal
+                unit.walk = None
+            if unit.changes_cell:
                 self._refile(unit)
-                if tick >= walk.end_tick:
-                    unit.walk = None
-        rules = self._rules()
+        rules = [each for each in self._rules() if each.in_use]
+        pursuits, view_turn = self._pursuits, -tick % VIEW_EVERY_TICKS
         for unit in movers:
-            for awareness in rules:
-                awareness.update(unit)
-            if pursuits := self._pursuits.get(unit.id):
-                for attacker_id, pursuit in pursuits.items():
+            if rules:
+                for awareness in rules:
+                    awareness.update(unit)
+            unit_id = unit.id
+            if unit_id in pursuits:
+                for pursuit in pursuits[unit_id].values():
                     if pursuit.measure():
-                        self._tell(attacker_id, Nudge())
-            if (tick + unit.id) % VIEW_EVERY_TICKS == 0:
-                self.views.update(unit)
+                        self._tell(pursuit.attacker.id, _NUDGE)
+            if unit_id % VIEW_EVERY_TICKS == view_turn:
+                self.views.walked(unit)
                 if unit.walk is None:
-                    del self._movers[unit.id]
+                    del self._movers[unit_id]
 
     def _rules(self) -> tuple[Awareness, ...]:
         return self.sight, *self.auras.fields.values()
@@ -163,4 +176,4 @@ class Zone:
 
     def _nudge_attackers(self, unit: Presence) -> None:
         for attacker_id in self._pursuits.get(unit.id, ()):
-            self._tell(attacker_id, Nudge())
+            self._tell(attacker_id, _NUDGE)

@@ -36,19 +36,20 @@ class ActiveBuff:
 
 
 class BuffSet:
-    __slots__ = ("_active",)
+    __slots__ = ("active",)
 
     def __init__(self) -> None:
-        self._active: dict[tuple[str, int], ActiveBuff] = {}
+        # By buff id and caster. Hot code tests this for emptiness, which saves a call.
+        self.active: dict[tuple[str, int], ActiveBuff] = {}
 
     def __iter__(self) -> Iterator[ActiveBuff]:
-        return iter(self._active.values())
+        return iter(self.active.values())
 
     def __bool__(self) -> bool:
-        return bool(self._active)
+        return bool(self.active)
 
     def __contains__(self, active: ActiveBuff) -> bool:
-        return self._active.get((active.buff.id, active.source.id)) is active
+        return self.active.get((active.buff.id, active.source.id)) is active
 
     def apply(
         self, buff: Buff, source: Source, skill: str | None, bearer: Groups, tick: int
@@ -59,12 +60,10 @@ class BuffSet:
             seconds = bearer.apply(f"{buff.control}_duration", seconds)
             if seconds <= 0:
                 return None
-        active = self._active.get((buff.id, source.id))
+        active = self.active.get((buff.id, source.id))
         first_period = tick + (buff.period_seconds or math.inf) * TICKS_PER_SECOND
         if active is None:
-            active = self._active[buff.id, source.id] = ActiveBuff(
-                buff, source, skill, first_period
-            )
+            active = self.active[buff.id, source.id] = ActiveBuff(buff, source, skill, first_period)
         elif active.buff.period_seconds != buff.period_seconds:
             active.next_period = first_period
         # It may come at another level, or from reloaded content.
@@ -75,12 +74,12 @@ class BuffSet:
         return active
 
     def remove(self, active: ActiveBuff) -> None:
-        del self._active[active.buff.id, active.source.id]
+        del self.active[active.buff.id, active.source.id]
 
     def absorb(self, amount: int) -> tuple[int, list[ActiveBuff]]:
         """Spend shields, oldest first. Returns how much they took, and those now used up."""
         absorbed, spent = 0, []
-        for active in self:
+        for active in self.active.values():
             if active.shield and absorbed < amount:
                 taken = min(active.shield, amount - absorbed)
                 active.shield -= taken
@@ -90,7 +89,9 @@ class BuffSet:
         return absorbed, spent
 
     def next_due_tick(self) -> int | None:
-        due = min((min(active.next_period, active.end) for active in self), default=math.inf)
+        due = math.inf
+        for active in self.active.values():
+            due = min(due, active.next_period, active.end)
         return None if due == math.inf else next_whole_tick(due)
 
     def modifiers(self) -> list[Modifier]:
@@ -113,12 +114,12 @@ class BuffSet:
 
     def stacks(self) -> dict[str, int]:
         total: dict[str, int] = {}
-        for active in self:
+        for active in self.active.values():
             total[active.buff.id] = total.get(active.buff.id, 0) + active.stacks
         return total
 
     def control_among(self, *controls: Control) -> Control | None:
-        for active in self._active.values():
+        for active in self.active.values():
             if active.buff.control in controls:
                 return active.buff.control
         return None

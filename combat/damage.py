@@ -14,6 +14,9 @@ from combat.stats import Sheet
 # Equal to no unit's epoch, so whatever is launched under it gives no hate.
 NO_EPOCH = -1
 
+_PHYSICAL = "armor", "armor_pen_percent", "armor_pen"
+_MAGIC = "magic_resist", "magic_pen_percent", "magic_pen"
+
 
 class Redirect(NamedTuple):
     """A share of a unit's hate that goes to another."""
@@ -76,23 +79,36 @@ def form_hit(
     defender: Figures,
 ) -> Hit:
     """Step 4."""
-    amount = max(0.0, attacker.sheet.groups.apply_to_school("damage_dealt", school, base))
-    return Hit(amount, school, attacker.stats["crit_chance"], flags, skill, attacker, defender)
+    stats, groups = attacker.sheet
+    amount = groups.apply_to_school("damage_dealt", school, base) if groups else base
+    return Hit(
+        amount if amount > 0 else 0.0,
+        school,
+        stats["crit_chance"],
+        flags,
+        skill,
+        attacker,
+        defender,
+    )
 
 
 def resolve_hit(hit: Hit, rng: Random) -> Blow:
     """Step 5."""
-    amount, school, attacker, defender = hit.amount, hit.school, hit.attacker, hit.defender.sheet
-    critical = roll(hit.crit_chance, rng)
-    if critical:
-        amount *= attacker.stats["crit_damage"] / 100
-    blocked = False
+    amount, school, attacker = hit.amount, hit.school, hit.attacker.sheet.stats
+    defender, groups = hit.defender.sheet
+    critical = blocked = False
+    if hit.crit_chance and roll(hit.crit_chance, rng):
+        critical = True
+        amount *= attacker["crit_damage"] / 100
     if school != "pure":
-        blocked = "unblockable" not in hit.flags and roll(defender.stats["block_chance"], rng)
-        if blocked:
-            amount = max(0.0, amount - defender.stats["block_amount"])
-        amount *= mitigation(armor_left(school, attacker.stats, defender.stats))
-    amount = defender.groups.apply_to_school("damage_taken", school, amount)
+        chance = defender["block_chance"]
+        if chance and "unblockable" not in hit.flags and roll(chance, rng):
+            blocked = True
+            amount = max(0.0, amount - defender["block_amount"])
+        if armor := armor_left(school, attacker, defender):
+            amount *= mitigation(armor)
+    if groups:
+        amount = groups.apply_to_school("damage_taken", school, amount)
     return Blow(whole(amount), school, critical, blocked)
 
 
@@ -112,16 +128,9 @@ def armor_left(
     school: School, attacker: Mapping[str, float], defender: Mapping[str, float]
 ) -> float:
     """Penetration takes its percentage and then its flat amount, and never goes below 0."""
-    if school == "physical":
-        armor, percent, flat = (
-            defender["armor"],
-            attacker["armor_pen_percent"],
-            attacker["armor_pen"],
-        )
-    else:
-        armor = defender["magic_resist"]
-        percent, flat = attacker["magic_pen_percent"], attacker["magic_pen"]
-    return armor if armor <= 0 else max(0.0, armor * (100 - percent) / 100 - flat)
+    armor, percent, flat = _PHYSICAL if school == "physical" else _MAGIC
+    full = defender[armor]
+    return full if full <= 0 else max(0.0, full * (100 - attacker[percent]) / 100 - attacker[flat])
 
 
 def mitigation(armor: float) -> float:

@@ -1,7 +1,7 @@
 """Points and straight walks on flat, open ground."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from combat.ticks import TICKS_PER_SECOND, next_whole_tick
 
@@ -37,8 +37,12 @@ def to_edge(start: Point, direction: Point, limit: float) -> Point:
     return start[0] + dx * run, start[1] + dy * run
 
 
-class Walk(NamedTuple):
-    start: Point
+@dataclass(slots=True, eq=False)
+class Walk:
+    """From `x` and `y` at `start_tick`, a step each tick, and at `goal` from `end_tick` on."""
+
+    x: float
+    y: float
     goal: Point
     speed: float
     start_tick: int
@@ -46,19 +50,13 @@ class Walk(NamedTuple):
     step_x: float
     step_y: float
 
-    def position(self, tick: int) -> Point:
-        (x, y), goal, _, start_tick, end_tick, step_x, step_y = self
-        if tick >= end_tick:
-            return goal
-        return x + step_x * (tick - start_tick), y + step_y * (tick - start_tick)
 
-
-def plan_walk(start: Point, goal: Point, speed: float, tick: int) -> Walk | None:
+def plan_walk(x: float, y: float, goal: Point, speed: float, tick: int) -> Walk | None:
     """A walk that begins at `tick`, or None if there is no way to go or no speed to go at."""
-    distance = math.dist(start, goal)
+    dx, dy = goal[0] - x, goal[1] - y
+    distance = math.hypot(dx, dy)
     if distance <= SLACK_METRES or speed <= SLACK_METRES:
         return None
     ticks = distance / speed * TICKS_PER_SECOND
-    end_tick = tick + max(1, next_whole_tick(ticks))
-    step_x, step_y = (goal[0] - start[0]) / ticks, (goal[1] - start[1]) / ticks
-    return Walk(start, goal, speed, tick, end_tick, step_x, step_y)
+    end_tick = tick + (next_whole_tick(ticks) or 1)
+    return Walk(x, y, goal, speed, tick, end_tick, dx / ticks, dy / ticks)

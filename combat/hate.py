@@ -122,7 +122,11 @@ class HateTable:
         self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None
     ) -> None:
         """H6 to H10."""
-        self._add(unit, epoch, amount, reason, skill)
+        entry = self.entries.get(unit)
+        if entry is not None and entry.epoch == epoch:
+            self._write(entry, max(1, entry.value + amount), reason, skill)
+        else:
+            self._add(unit, epoch, amount, reason, skill)
         self._settle()
 
     def notice(self, unit: int, epoch: int) -> None:
@@ -298,7 +302,7 @@ class HateTable:
     def _write(
         self, entry: Entry, value: int, reason: GainReason | LossReason, skill: str | None = None
     ) -> None:
-        old, new = entry.value, min(value, self.rules.cap)
+        old, new = entry.value, value if value < self.rules.cap else self.rules.cap
         if new == old:
             return
         entry.value = new
@@ -329,7 +333,7 @@ class HateTable:
     def _settle(self) -> None:
         """H1, H14 and H21: what follows from any change."""
         self._refresh_ranking()
-        if self.top_value >= self.rules.cap:
+        if self.ranking and self.ranking[0].value >= self.rules.cap:
             self._retarget("cap")
             for entry in self.entries.values():
                 self._write(entry, (entry.value + 1) // 2, "cap")
@@ -339,18 +343,19 @@ class HateTable:
         cause, self._call, self._cause = self._call or self._cause, None, None
         if not self.ranking:
             self._last_target = None
-        elif held := self._held_entry():
+        elif self.holds and (held := self._held_entry()):
             if held is not self.target:
                 self._retarget("fixate" if "fixate" in self.holds else "timed_taunt")
         elif cause:
             self._retarget(cause)
         elif self.target is None:
             self._retarget("first_entry")
-        elif rivals := self._overtakers(self.target):
+        elif self.ranking[0] is not self.target and (rivals := self._overtakers(self.target)):
             self._retarget("overtaken", rivals)
 
     def _refresh_ranking(self) -> None:
-        self.ranking = rank([entry for entry in self.entries.values() if not entry.pending])
+        ranking = [entry for entry in self.entries.values() if not entry.pending]
+        self.ranking = rank(ranking) if len(ranking) > 1 else ranking
 
     def _held_entry(self) -> Entry | None:
         hold = self.holds.get("fixate") or self.holds.get("timed_taunt")

@@ -66,7 +66,8 @@ class IdleCount:
         self.end_tick, self._paused_tick = now + ticks, None
 
     def pause(self, paused: bool, now: int) -> None:
-        self.end_tick = now + self.ticks_left(now)
+        if self._paused_tick is not None:
+            self.end_tick += now - self._paused_tick
         self._paused_tick = now if paused else None
 
     def ticks_left(self, now: int) -> int:

@@ -6,7 +6,7 @@ from combat.ticks import TICKS_PER_SECOND
 
 class Pool:
     # The share is kept unrounded, so that changing the maximum and changing it back is free.
-    __slots__ = ("_floor", "_share", "_since_tick", "maximum", "regen")
+    __slots__ = ("_floor", "_share", "_since_tick", "_steady", "maximum", "regen")
 
     def __init__(self, maximum: int, regen: float, *, floor: int) -> None:
         """`floor` is the least that a pool which is not empty shows: 1 for health."""
@@ -15,10 +15,14 @@ class Pool:
         self._floor = floor
         self._share = 1.0
         self._since_tick = 0
+        # The value, while time does not change it.
+        self._steady: int | None = maximum
 
     def current(self, tick: int) -> int:
+        if self._steady is not None:
+            return self._steady
         share = self._share_at(tick)
-        return max(self._floor, whole(share * self.maximum)) if share else 0
+        return (whole(share * self.maximum) or self._floor) if share else 0
 
     def change(self, amount: int, tick: int) -> int:
         """Add or take away, within bounds, and return the new value."""
@@ -34,21 +38,25 @@ class Pool:
             if whole(share * self.maximum) != value:
                 share = value / self.maximum
         self._share, self._since_tick = share, tick
+        self._steady = None if self.regen and share < 1 else value
         return value
 
     def resize(self, maximum: int, regen: float, tick: int) -> None:
-        self._share, self._since_tick = self._share_at(tick), tick
+        share = self._share_at(tick)
         self.maximum, self.regen = maximum, regen
+        self.fill(share, tick)
 
     def percent(self, tick: int) -> float:
         return 100 * self.current(tick) / self.maximum
 
     def fill(self, share: float, tick: int) -> None:
-        self._share, self._since_tick = share, tick
+        self._share, self._since_tick, self._steady = share, tick, None
+        if not self.regen or share >= 1:
+            self._steady = self.current(tick)
 
     def _share_at(self, tick: int) -> float:
-        dead = self._floor and not self._share
-        if not self.regen or not self.maximum or dead:
-            return self._share
-        regained = self.regen * (tick - self._since_tick) / TICKS_PER_SECOND
-        return min(1.0, self._share + regained / self.maximum)
+        share = self._share
+        if not self.regen or not self.maximum or (self._floor and not share):
+            return share
+        share += self.regen * (tick - self._since_tick) / TICKS_PER_SECOND / self.maximum
+        return share if share < 1 else 1.0

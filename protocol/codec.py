@@ -1,6 +1,6 @@
 """JSON in and out. Whatever comes in leaves here as a checked record or as a Refusal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from dataclasses import fields as declared_fields
 from typing import Any, ClassVar, Generic, TypeVar
@@ -84,8 +84,7 @@ def as_fields(request: Request) -> dict[str, object]:
     return {"op": request.op, **{name: value for name, value in given if value is not None}}
 
 
-def encode(event: Mapping[str, object]) -> bytes:
-    return orjson.dumps(event)
+encode: Callable[[Mapping[str, object]], bytes] = orjson.dumps
 
 
 def encode_frame(tick: int, events: Iterable[bytes]) -> bytes:

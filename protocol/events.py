@@ -347,6 +347,10 @@ def wire_point(x: float, y: float) -> Point:
     return round(x * 100) / 100, round(y * 100) / 100
 
 
+def wire_angle(radians: float) -> float:
+    return round(radians * 100) / 100
+
+
 def error_event(refusal: Refusal, ref: int | None) -> Error:
     if ref is None:
         return {"ev": "error", "code": refusal.code, "message": refusal.message}
