@@ -1,8 +1,10 @@
 """Which clients hear of which units."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from actors.awareness import NOBODY, Awareness, Tell, drop_member
+from actors.budget import FREE_EVENTS, Budget, Desk
 from actors.grid import Grid
 from actors.messages import Introduce
 from actors.presence import Presence
@@ -20,11 +22,12 @@ _DOUBT_METRES = 0.001
 class Feed(list[bytes]):
     """The encoded events that one client will get in its next frame."""
 
-    __slots__ = ("end_reason", "refusals", "resume_key")
+    __slots__ = ("budget", "end_reason", "refusals", "resume_key")
 
     def __init__(self, refusals: Counter[str] | None = None) -> None:
         super().__init__()
         self.end_reason: str | None = None
+        self.budget: Budget | None = None
         # The whole server's count, by code.
         self.refusals = refusals
         # For the client's `welcome` only: it is a secret, and no part of the world.
@@ -49,6 +52,7 @@ class Views(Awareness):
         # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Feed]] = {}
         self._feeds: dict[int, Feed] = {}
+        self._holding = False
         self.resize(view)
 
     def resize(self, view: float) -> None:
@@ -60,12 +64,25 @@ class Views(Awareness):
     def add_viewer(self, viewer: Presence, feed: Feed) -> None:
         self.add_observer(viewer, self._view)
         self._feeds[viewer.id] = feed
+        self._holding = self._holding or feed.budget is not None
         self.audiences.setdefault(viewer.id, {})[viewer.id] = feed
 
     def remove_observer(self, observer: Presence) -> None:
         super().remove_observer(observer)
         if self._feeds.pop(observer.id, None) is not None:
             drop_member(self.audiences, observer.id, observer.id)
+
+    def ration(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
+        """Hold each feed to its client's budget."""
+        feeds = self._feeds
+        if not self._holding and max(map(len, feeds.values()), default=0) <= FREE_EVENTS:
+            return
+        desk, self._holding = Desk(units, tick, bytes_per_second), False
+        for viewer, feed in feeds.items():
+            if len(feed) > FREE_EVENTS or (feed.budget and feed.budget.held):
+                budget = feed.budget = feed.budget or Budget()
+                budget.apply(viewer, feed, desk)
+                self._holding = self._holding or bool(budget.held)
 
     def walked(self, unit: Presence) -> None:
         if self._feeds and self._may_have_changed(unit):

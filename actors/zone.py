@@ -162,6 +162,10 @@ class Zone:
                 if unit.walk is None:
                     del self._movers[unit_id]
 
+    def end_tick(self, tick: int, bytes_per_second: int) -> None:
+        """The tick's events are all in, so each client's can be held to its budget."""
+        self.views.ration(self.units, tick, bytes_per_second)
+
     def _rules(self) -> tuple[Awareness, ...]:
         return self.sight, *self.auras.fields.values()
 
