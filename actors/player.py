@@ -18,7 +18,6 @@ from combat.loadout import Loadout, outfit
 from protocol import commands
 from protocol.errors import Refusal, unknown
 from protocol.events import wire_point
-from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
     from actors.inputs import Arrival
@@ -119,10 +118,22 @@ class Player(Unit):
         elif self.presence.state != "dead":
             self.die(None)
 
+    @handles(commands.Move)
+    def _on_move(self, command: commands.Move) -> None:
+        self._require_in_bounds(command.to)
+        self.walk(command.to)
+
+    def _require_in_bounds(self, point: Point) -> None:
+        limit, (x, y) = self.world.max_coordinate, point
+        if not (-limit <= x <= limit and -limit <= y <= limit):
+            raise Refusal("bad_value", f"coordinates go from -{limit} to {limit}")
+
     @handles(commands.Steer)
     def _on_steer(self, command: commands.Steer) -> None:
         if any(command.direction):
-            self.walk(to_edge(self.presence.at, command.direction, MAX_COORDINATE))
+            at = self.presence.at
+            edge = max(self.world.max_coordinate, abs(at[0]), abs(at[1]))
+            self.walk(to_edge(at, command.direction, edge))
         else:
             self.melee.chases = False
             self.legs.halt()
@@ -145,6 +156,8 @@ class Player(Unit):
         skills = self.presence.type.skills
         if command.skill not in skills:
             raise Refusal("unknown_skill", unknown("skill", command.skill, skills))
+        if command.at is not None:
+            self._require_in_bounds(command.at)
         self.casting.begin(skills[command.skill], command.target, command.at)
 
     @handles(orders.Redefine)

@@ -27,6 +27,7 @@ from combat.definitions import Content, Spawn, UnitType
 from combat.effects import Summon
 from combat.loadout import outfit
 from protocol.errors import Refusal, quote, unknown
+from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
     from actors.inputs import Arrival
@@ -74,6 +75,7 @@ class World:
         self.max_restarts = MAX_RESTARTS
         # The simulator's players follow their trees.
         self.player_class: type[Player] = Player
+        self.max_coordinate = MAX_COORDINATE
         self.launches = 0
         self.health_lost = 0
         self.kill_listeners: list[Callable[[Kill], None]] = []

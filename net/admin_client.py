@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ssl
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -32,15 +33,26 @@ class AdminClient:
         line = await self._reader.readline()
         if not line.endswith(b"\n"):
             raise ConnectionError("the server closed the connection")
+        if not line.startswith(b"{"):
+            raise ConnectionError("what answers there does not speak the admin protocol")
         parsed: dict[str, Any] = orjson.loads(line)
         return parsed
 
 
 @contextlib.asynccontextmanager
-async def connect_admin(path: Path) -> AsyncIterator[AdminClient]:
-    reader, writer = await asyncio.open_unix_connection(path, limit=_MAX_REPLY_BYTES)
+async def connect_admin(
+    where: Path | tuple[str, int], *, token: str | None = None, tls: ssl.SSLContext | None = None
+) -> AsyncIterator[AdminClient]:
+    """To the admin socket, or with a host and a port to the admin port."""
+    if isinstance(where, tuple):
+        reader, writer = await asyncio.open_connection(*where, limit=_MAX_REPLY_BYTES, ssl=tls)
+    else:
+        reader, writer = await asyncio.open_unix_connection(where, limit=_MAX_REPLY_BYTES)
     try:
-        yield AdminClient(reader, writer)
+        client = AdminClient(reader, writer)
+        if token is not None:
+            await client.request("login", token=token)
+        yield client
     finally:
         writer.close()
         with contextlib.suppress(OSError):

@@ -1,142 +1,110 @@
-"""What each admin request does. Looking is immediate; steering is an input, and takes a tick."""
+"""What each admin request does in a single process."""
 
 import os
-from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
 import pykka
 
-from actors import orders
-from actors.monster import Monster
-from actors.player import Player
-from actors.snapshot import inspect, summarise
-from actors.unit import Unit
+from actors.snapshot import inspect
 from actors.world import split_label
-from combat.definitions import Spawn
-from combat.ticks import to_seconds
+from net import admin_looks
+from net.characters import Characters
 from net.gateway import Gateway
+from net.host import Host
+from net.kill_feed import ReadKills, read_feed
+from net.metrics import render_metrics
 from net.reloader import Reloader
 from protocol import admin
 from protocol.codec import Request
 from protocol.errors import Refusal
 
 
-class AdminOps:
-    def __init__(self, gateway: Gateway, reloader: Reloader) -> None:
-        self._reloader = reloader
+class Ops(Protocol):
+    """What stands behind an admin socket or port."""
+
+    def decode(self, line: bytes) -> Request: ...
+
+    async def perform(self, request: Request) -> object: ...
+
+    async def watch(
+        self, request: admin.Watch, send: Callable[[bytes], None]
+    ) -> Callable[[], None]:
+        """Sends events as lines with no last newline, until what it returns is called."""
+
+
+class LocalOps:
+    def __init__(
+        self,
+        host: Host,
+        gateway: Gateway,
+        characters: Characters,
+        reloader: Reloader,
+        read_kills: ReadKills,
+    ) -> None:
+        self._host = host
         self._gateway = gateway
-        self._ticker = gateway.ticker
-        self.world = gateway.world
+        self._characters = characters
+        self._reloader = reloader
+        self._read_kills = read_kills
+
+    def decode(self, line: bytes) -> Request:
+        return admin.decode_request(line)
 
     async def perform(self, request: Request) -> object:
         match request:
             case admin.Stats():
                 return self._stats()
-            case admin.Units():
-                return self._units(request)
-            case admin.Inspect():
-                return inspect(self.world.find(request.name))
-            case admin.Spawn():
-                return inspect(await self._ticker.on_next_tick(lambda: self._spawn(request)))
+            case admin.Metrics():
+                return render_metrics(self._stats())
             case admin.Reload():
                 return await self._reloader.reload()
-            case admin.Kill():
-                return await self._order(request.name, Unit, lambda _: orders.Kill())
-            case admin.Kick():
-                return await self._order(request.name, Player, lambda _: orders.Leave("kicked"))
-            case admin.Reset():
-                return await self._order(request.name, Monster, lambda _: orders.Reset())
-            case admin.Teleport():
-                return await self._order(request.name, Unit, lambda u: self._relocate(u, request))
-            case admin.SetHate():
-                return await self._set_hate(request)
-        raise NotImplementedError(request.op)
+            case admin.GetCharacter():
+                return await self._characters.get(request.name)
+            case admin.SetCharacter():
+                return await self._characters.set(request)
+            case admin.Kills():
+                return await read_feed(self._read_kills, request)
+        return await look_or_steer(self._host, request)
 
-    def _stats(self) -> dict[str, object]:
-        world, ticker = self.world, self._ticker
-        presences = [unit.presence for unit in world.units.values()]
-        kinds = Counter(presence.type.kind for presence in presences)
-        states = Counter(presence.state for presence in presences)
-        tick_ms = sorted(round(1000 * seconds, 3) for seconds in ticker.tick_seconds) or [0.0]
-        return {
-            "pid": os.getpid(),
-            "seed": world.seed,
-            "tick": world.tick,
-            "t": to_seconds(world.tick),
-            "zones": len(world.zones),
-            "connections": len(self._gateway.sessions),
-            "players": kinds["player"],
-            "monsters": kinds["monster"],
-            "npcs": kinds["npc"],
-            "in_combat": states["combat"],
-            "returning": states["returning"],
-            "dead": states["dead"],
-            "messages": world.runtime.handled,
-            "backlog": world.runtime.backlog(),
-            "crashes": world.crashes,
-            "tick_ms_median": tick_ms[len(tick_ms) // 2],
-            "tick_ms_max": tick_ms[-1],
-            "lag_ms": round(1000 * ticker.lag_seconds, 3),
-        }
+    async def watch(
+        self, request: admin.Watch, send: Callable[[bytes], None]
+    ) -> Callable[[], None]:
+        return admin_looks.watch(self._host.world, request, send)
 
-    def _units(self, request: admin.Units) -> list[dict[str, Any]]:
-        zone = None if request.zone is None else self.world.zone(request.zone)
-        return [
-            summarise(unit)
-            for unit in self.world.units.values()
-            if zone in (None, unit.zone)
-            and request.kind in (None, unit.presence.type.kind)
-            and request.state in (None, unit.presence.state)
-        ]
+    def _stats(self) -> dict[str, Any]:
+        gateway = self._gateway
+        return {**host_stats(self._host), **gateway.stats(), "problems": gateway.health.problems()}
 
-    def _spawn(self, request: admin.Spawn) -> Unit:
-        world = self.world
-        unit_type = world.unit_type(request.unit, player=False)
-        spawn = Spawn(unit_type, request.at, request.name, request.team)
-        unit = world.spawn(spawn, world.zone(request.zone))
-        world.drain()
-        return unit
 
-    def _relocate(self, unit: Unit, request: admin.Teleport) -> orders.Relocate:
-        if request.to is None and request.zone is None and request.entry is None:
-            raise Refusal("bad_value", "teleport: give a position, a zone or an entry")
-        if request.to is not None and request.entry is not None:
-            raise Refusal("bad_value", "teleport: give a position or an entry, not both")
-        zone = self.world.zone(request.zone or unit.zone.id, request.instance)
-        return orders.Relocate(zone.id, request.to or zone.entry(request.entry))
+def host_stats(host: Host) -> dict[str, Any]:
+    return {
+        "pid": os.getpid(),
+        **admin_looks.world_stats(host.world),
+        "joins_waiting": host.joins_waiting,
+        **host.ticker.stats(),
+    }
 
-    async def _set_hate(self, request: admin.SetHate) -> dict[str, Any]:
+
+async def look_or_steer(host: Host, request: Request) -> object:
+    """Looking is immediate. Steering is an input, and takes a tick."""
+    if isinstance(request, admin_looks.LOOKS):
+        return admin_looks.look(host.world, request)
+    unit, answer = await host.on_next_tick(partial(host.inputs.steer, request))
+    try:
+        refusal = None if answer is None else await answer
+    except pykka.ActorDeadError:
+        raise Refusal("unknown_target", f"{unit.name} has just left") from None
+    if refusal is not None:
+        raise refusal
+    result = inspect(unit)
+    if isinstance(request, admin.SetHate) and request.value and not host.world.overloaded:
         _, name = split_label(request.target)
-
-        def order(monster: Unit) -> orders.SetHate:
-            target = monster.zone.names.get(request.target) or self.world.find(request.target)
-            return orders.SetHate(target.id, request.value)
-
-        monster = await self._order(request.name, Monster, order)
-        if request.value and name not in monster["hate"] and not self.world.overloaded:
+        if name not in result["hate"]:
             raise Refusal(
                 "invalid_target",
-                f"{monster['name']} could not keep an entry for {name}: "
+                f"{unit.name} could not keep an entry for {name}: "
                 "a table is full (H4), or it is beyond the leash (H17)",
             )
-        return monster
-
-    async def _order(
-        self, label: str, kind: type[Unit], order: Callable[[Unit], object]
-    ) -> dict[str, Any]:
-        def give() -> tuple[Unit, pykka.Future[Refusal | None]]:
-            unit = self.world.find(label)
-            if not isinstance(unit, kind):
-                wanted = kind.__name__.lower()
-                raise Refusal("invalid_target", f"{unit.name} is not a {wanted}")
-            return unit, self.world.ask(unit, order(unit))
-
-        unit, answer = await self._ticker.on_next_tick(give)
-        try:
-            refusal = await answer
-        except pykka.ActorDeadError:
-            raise Refusal("unknown_target", f"{unit.name} has just left") from None
-        if refusal is not None:
-            raise refusal
-        return inspect(unit)
+    return result

@@ -1,82 +1,70 @@
-"""A running server: a world, its clock, the gateway and the admin socket."""
+"""A server in one process: a world, its clock, its store, the gateway and the admin socket."""
 
 import asyncio
 import contextlib
-import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from websockets.frames import CloseCode
-
+from actors.inputs import Inputs
+from actors.reload import Changes
 from actors.world import World
-from combat.ticks import TICK_SECONDS
-from net.admin_ops import AdminOps
-from net.admin_socket import AdminSocket
+from net.admin_ops import LocalOps
+from net.characters import Characters
+from net.doors import Doors, open_doors
 from net.gateway import Gateway
-from net.reloader import Loader, Reloader
+from net.health import Health
+from net.host import Host
+from net.recording import Recorder
+from net.reloader import Edition, Loader, Reloader
+from net.saver import Saver
+from net.settings import DEFAULT_SAVE_SECONDS, Settings
+from net.store import Store
 from net.ticker import Ticker
-from net.websocket import PATH
 
-_ACCEPT_BACKLOG = 1024
-_GOODBYE_TICKS = 20
-
-
-class StartError(Exception):
-    """The port or the admin socket cannot be used."""
+Record = Callable[[Inputs], contextlib.AbstractContextManager[Recorder]]
 
 
 @dataclass(frozen=True)
-class Server:
+class Server(Doors):
     world: World
-    gateway: Gateway
-    reloader: Reloader
-    url: str
-    admin_path: Path
+    host: Host
 
 
 @contextlib.asynccontextmanager
 async def serve(
-    world: World, *, host: str, port: int, admin_path: Path, guests: bool, load: Loader
+    world: World,
+    settings: Settings,
+    *,
+    store_path: Path,
+    load: Loader,
+    save_seconds: float = DEFAULT_SAVE_SECONDS,
+    record: Record | None = None,
+    health: Health | None = None,
 ) -> AsyncIterator[Server]:
-    ticker = Ticker(world)
-    gateway = Gateway(ticker, guests=guests)
-    reloader = Reloader(ticker, load)
-    admin = AdminSocket(AdminOps(gateway, reloader), admin_path)
+    health, limits = health or Health(), settings.limits
+    ticker = Ticker(limits.max_lag_ms)
+    host = Host(world, ticker, limits, guests=settings.guests)
+
+    async def adopt(edition: Edition) -> Changes:
+        return await host.on_next_tick(partial(host.inputs.reload, edition.content, edition.source))
+
+    saver = Saver(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
+    characters = Characters(host, saver, save_seconds)
+    gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
+    ops = LocalOps(host, gateway, characters, reloader, saver.kills)
+    health.checks["store"], health.readiness["lag"] = saver.problem, ticker.overload
+    ticker.work += [host.tick, lambda: gateway.end_tick(world.tick), characters.tick]
     async with contextlib.AsyncExitStack() as stack:
-        # The admin socket first, so that whoever finds the port open finds that too.
-        try:
-            await admin.start()
-        except OSError as error:
-            cause = error.strerror or error
-            raise StartError(f"cannot open the admin socket {admin_path}: {cause}") from None
-        stack.push_async_callback(admin.stop)
-        listener = await _listen(gateway, host, port)
+        await stack.enter_async_context(saver.running())
+        doors = await stack.enter_async_context(open_doors(gateway, ops, reloader))
+        # Only now, so that a server which cannot start leaves an earlier recording alone.
+        if record is not None:
+            recorder = stack.enter_context(record(host.inputs))
+            health.checks["recording"] = recorder.problem
+            ticker.work.append(recorder.end_tick)
+        stack.callback(characters.save_all)
         stack.callback(ticker.stop)
-        stack.push_async_callback(_say_goodbye, gateway)
-        stack.callback(listener.close)
         ticker.start()
-        address = f"[{host}]" if ":" in host else host
-        url = f"ws://{address}:{listener.sockets[0].getsockname()[1]}{PATH}"
-        yield Server(world, gateway, reloader, url, admin_path)
-
-
-async def _listen(gateway: Gateway, host: str, port: int) -> asyncio.Server:
-    loop = asyncio.get_running_loop()
-    try:
-        return await loop.create_server(gateway.new_session, host, port, backlog=_ACCEPT_BACKLOG)
-    except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
-        cause = os.strerror(number) if number > 0 else getattr(error, "strerror", None) or error
-        raise StartError(f"cannot listen on {host} port {port}: {cause}") from None
-
-
-async def _say_goodbye(gateway: Gateway) -> None:
-    for session in list(gateway.sessions):
-        session.close(CloseCode.GOING_AWAY, "the server is shutting down")
-    for _ in range(_GOODBYE_TICKS):
-        if gateway.sessions:
-            await asyncio.sleep(TICK_SECONDS)
-    for session in list(gateway.sessions):
-        session.abort()
-    await asyncio.sleep(0)
+        yield Server(**vars(doors), world=world, host=host)

@@ -1,54 +1,58 @@
-"""Ties a world to the wall clock. Every input waits here, and enters the world on a tick."""
+"""The wall clock: runs a process's work every 50 ms, and measures how it keeps up."""
 
 import asyncio
 import logging
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import TypeVar
 
-from actors.world import World
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 
 logger = logging.getLogger("aggro.server")
 
-T = TypeVar("T")
-
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
+_WARN_EVERY_SECONDS = 10
 
 
 class Ticker:
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.after_tick: list[Callable[[], None]] = []
+    def __init__(self, max_lag_ms: int) -> None:
+        self.work: list[Callable[[], None]] = []
+        self.ticks = 0
+        self.late_ticks = 0
+        self.busy_seconds = 0.0
         self.lag_seconds = 0.0
-        self.tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
-        self._inputs: list[Callable[[], None]] = []
+        self._max_lag_seconds = max_lag_ms / 1000
+        self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
+        self._started = 0.0
+        self._next_warning = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
-    def start(self) -> None:
-        self._schedule(asyncio.get_running_loop().time() + TICK_SECONDS)
+    def start(self, delay: float = TICK_SECONDS) -> None:
+        self._schedule(asyncio.get_running_loop().time() + delay)
 
     def stop(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
 
-    def submit(self, apply: Callable[[], None]) -> None:
-        self._inputs.append(apply)
+    def elapsed(self) -> float:
+        """The seconds that the present tick has taken so far."""
+        return time.perf_counter() - self._started
 
-    async def on_next_tick(self, apply: Callable[[], T]) -> T:
-        """Submit an input, and wait for what it returns or raises."""
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    def overload(self) -> str | None:
+        if self.lag_seconds <= self._max_lag_seconds:
+            return None
+        return f"ticks are running {1000 * self.lag_seconds:.0f} ms late"
 
-        def settle() -> None:
-            if not outcome.cancelled():
-                try:
-                    outcome.set_result(apply())
-                except Exception as error:
-                    outcome.set_exception(error)
-
-        self.submit(settle)
-        return await outcome
+    def stats(self) -> dict[str, float]:
+        tick_ms = sorted(round(1000 * seconds, 3) for seconds in self._tick_seconds) or [0.0]
+        return {
+            "tick_ms_median": tick_ms[len(tick_ms) // 2],
+            "tick_ms_p99": tick_ms[len(tick_ms) * 99 // 100],
+            "tick_ms_max": tick_ms[-1],
+            "lag_ms": round(1000 * self.lag_seconds, 3),
+            "late_ticks": self.late_ticks,
+            "busy_seconds": round(self.busy_seconds, 3),
+        }
 
     def _schedule(self, due: float) -> None:
         self._timer = asyncio.get_running_loop().call_at(due, self._tick, due)
@@ -56,12 +60,19 @@ class Ticker:
     def _tick(self, due: float) -> None:
         # A late tick is never skipped: the next is due on time, and so they catch up.
         self._schedule(due + TICK_SECONDS)
-        self.lag_seconds = max(0.0, asyncio.get_running_loop().time() - due)
-        started = time.perf_counter()
-        inputs, self._inputs = self._inputs, []
-        for work in (self.world.advance, *inputs, *self.after_tick):
+        now = asyncio.get_running_loop().time()
+        self.lag_seconds = max(0.0, now - due)
+        self.ticks += 1
+        if now >= self._next_warning and (overload := self.overload()):
+            self._next_warning = now + _WARN_EVERY_SECONDS
+            logger.warning("overloaded, so new joins are refused: %s", overload)
+        self._started = time.perf_counter()
+        for work in self.work:
             try:
                 work()
             except Exception:
-                logger.exception("part of tick %d failed; the rest goes on", self.world.tick)
-        self.tick_seconds.append(time.perf_counter() - started)
+                logger.exception("part of tick %d failed; the rest goes on", self.ticks)
+        seconds = self.elapsed()
+        self._tick_seconds.append(seconds)
+        self.busy_seconds += seconds
+        self.late_ticks += self.lag_seconds + seconds > TICK_SECONDS

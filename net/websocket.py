@@ -6,21 +6,18 @@ websockets' own asyncio server costs a task per connection and about a third mor
 import asyncio
 import contextlib
 import logging
-from http import HTTPStatus
+import os
 from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-PATH = "/play"
-MAX_FRAME_BYTES = 16 * 1024
-MAX_UNSENT_BYTES = 2**20
-MAX_FRAMES_PER_SECOND = 2000
+from net.limits import Limits
+
 HANDSHAKE_SECONDS = 10
-PING_AFTER_SECONDS = 10
-SILENCE_SECONDS = 30
+PING_EVERY_SECONDS = 10
 CLOSE_SECONDS = 2
 
 # One read can hold 40,000 tiny frames; a flood must be noticed before they are all parsed.
@@ -32,18 +29,30 @@ _QUIET.setLevel(logging.CRITICAL)
 
 
 class WebSocket(asyncio.Protocol):
-    """A subclass gives `on_message` and `on_end`, and calls `each_second`."""
+    """A subclass gives `answer_request`, `on_message` and `on_end`, and calls `each_second`."""
 
     _transport: asyncio.Transport
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits, max_frames_per_second: int) -> None:
         self.frames_this_second = 0
         self.age_seconds = 0
-        self._protocol = ServerProtocol(max_size=MAX_FRAME_BYTES, logger=_QUIET)
+        self._limits = limits
+        self._max_frames_per_second = max_frames_per_second
+        self._protocol = ServerProtocol(max_size=limits.max_frame_bytes, logger=_QUIET)
         self._fragments: list[Frame] = []
-        self._silent_seconds = 0
+        # A ping queues behind all output, so its answer shows how old the unread output is, even
+        # what lies in the kernel's buffers. Its payload cannot be guessed without reading.
+        self._ping: bytes | None = None
+        self._pinged_at_age = 0
         self._closing_seconds = 0
-        self._ended = False
+        self.ended = False
+
+    def answer_request(self, request: Request) -> None:
+        """Call `respond`, now or later."""
+        raise NotImplementedError
+
+    def on_cut_off(self, cause: str) -> None:
+        """The peer has passed a limit."""
 
     def on_message(self, data: bytes, *, text: bool) -> None:
         raise NotImplementedError
@@ -53,12 +62,12 @@ class WebSocket(asyncio.Protocol):
         raise NotImplementedError
 
     def send_text(self, data: bytes) -> None:
-        if not self._ended and self._protocol.state is State.OPEN:
+        if not self.ended and self._protocol.state is State.OPEN:
             self._protocol.send_text(data)
             self._write()
 
     def close(self, code: CloseCode, reason: str) -> None:
-        if self._ended:
+        if self.ended:
             return
         if self._protocol.state is State.OPEN:
             # Unlike send_close, this discards whatever else the peer sends, without parsing it.
@@ -67,6 +76,15 @@ class WebSocket(asyncio.Protocol):
         else:
             self.abort()
 
+    def cut_off(self, cause: str, reason: str | None = None) -> None:
+        """Without a reason it is an abort, for a peer that would never read one."""
+        if not self.ended:
+            self.on_cut_off(cause)
+            if reason is None:
+                self.abort()
+            else:
+                self.close(CloseCode.POLICY_VIOLATION, reason)
+
     def abort(self) -> None:
         self._transport.abort()
         self._end()
@@ -74,18 +92,21 @@ class WebSocket(asyncio.Protocol):
     def each_second(self) -> None:
         self.frames_this_second = 0
         self.age_seconds += 1
-        self._silent_seconds += 1
-        if self._ended:
+        limits, since_ping = self._limits, self.age_seconds - self._pinged_at_age
+        if self.ended:
             self._closing_seconds += 1
-            if self._closing_seconds > CLOSE_SECONDS:
+            sending = not self._transport.is_closing() and self._transport.get_write_buffer_size()
+            if self._closing_seconds > (limits.max_unsent_seconds if sending else CLOSE_SECONDS):
                 self.abort()
         elif self._protocol.state is not State.OPEN:
-            if self.age_seconds > HANDSHAKE_SECONDS:
-                self.abort()
-        elif self._silent_seconds >= SILENCE_SECONDS:
-            self.abort()
-        elif self._silent_seconds % PING_AFTER_SECONDS == 0:
-            self._protocol.send_ping(b"")
+            if self.age_seconds > min(HANDSHAKE_SECONDS, limits.max_join_seconds):
+                self.cut_off("handshake_seconds")
+        elif self._ping is not None:
+            if since_ping >= limits.max_unsent_seconds:
+                self.cut_off("unsent_seconds")
+        elif since_ping >= min(PING_EVERY_SECONDS, limits.max_unsent_seconds):
+            self._ping, self._pinged_at_age = os.urandom(4), self.age_seconds
+            self._protocol.send_ping(self._ping)
             self._write()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -96,33 +117,33 @@ class WebSocket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         protocol = self._protocol
-        self._silent_seconds = 0
         for start in range(0, len(data), _PARSE_BYTES):
-            if self._ended:
+            if self.ended:
                 return
             protocol.receive_data(data[start : start + _PARSE_BYTES])
             for event in protocol.events_received():
                 if isinstance(event, Frame):
                     self._on_frame(event)
                 elif isinstance(event, Request):
-                    self._on_request(event)
+                    self.answer_request(event)
             self._write()
 
-    def _on_request(self, request: Request) -> None:
-        if request.path.partition("?")[0] == PATH:
-            response = self._protocol.accept(request)
-        else:
-            text = f"This is an aggro server. Game clients connect by WebSocket to {PATH}.\n"
-            response = self._protocol.reject(HTTPStatus.NOT_FOUND, text)
+    def respond(self, request: Request, response: Response | None) -> None:
+        """With None, go on to the WebSocket handshake."""
+        if self.ended or self._protocol.eof_sent:
+            return
+        response = response or self._protocol.accept(request)
+        if request.method == "HEAD":
+            response.body = b""
         self._protocol.send_response(response)
         self._write()
 
     def _on_frame(self, frame: Frame) -> None:
-        if self._ended:
+        if self.ended:
             return
         self.frames_this_second += 1
-        if self.frames_this_second > MAX_FRAMES_PER_SECOND:
-            self.close(CloseCode.POLICY_VIOLATION, "too many frames")
+        if self.frames_this_second > self._max_frames_per_second:
+            self.cut_off("frames_per_second", "too many frames")
         elif frame.opcode is Opcode.TEXT and frame.fin:
             self.on_message(bytes(frame.data), text=True)
         elif frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
@@ -133,6 +154,8 @@ class WebSocket(asyncio.Protocol):
                 fragments, self._fragments = self._fragments, []
                 data = b"".join(fragment.data for fragment in fragments)
                 self.on_message(data, text=fragments[0].opcode is Opcode.TEXT)
+        elif frame.opcode is Opcode.PONG and frame.data == self._ping:
+            self._ping = None
 
     def _write(self) -> None:
         transport = self._transport
@@ -142,15 +165,17 @@ class WebSocket(asyncio.Protocol):
             elif not data:
                 # Closing outright could reset the connection before the peer has read why.
                 with contextlib.suppress(OSError):
-                    transport.write_eof()
+                    if transport.can_write_eof():
+                        transport.write_eof()
+                    else:
+                        transport.close()
                 self._end()
-            elif transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-                # A close frame would only queue behind what the peer is not reading.
-                self.abort()
+            elif transport.get_write_buffer_size() > self._limits.max_unsent_bytes:
+                self.cut_off("unsent_bytes")
             else:
                 transport.write(data)
 
     def _end(self) -> None:
-        if not self._ended:
-            self._ended = True
+        if not self.ended:
+            self.ended = True
             self.on_end()

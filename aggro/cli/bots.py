@@ -20,7 +20,7 @@ from aggro.cli.common import (
     note,
     whole_number,
 )
-from aggro.cli.serve import allow_many_sockets
+from aggro.cli.process import allow_many_sockets
 from aggro.crew import Crew, Member, load_script
 from aggro.demo import BRAWLER
 from net.bot import DEFAULT_URL, Bot

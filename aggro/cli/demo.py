@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import shlex
 from pathlib import Path
+from urllib.parse import quote
 
 import uvloop
 
@@ -16,9 +17,10 @@ from aggro.cli.common import (
     duration,
     note,
 )
-from aggro.cli.serve import add_server_options, running_server
+from aggro.cli.environment import allow_environment
+from aggro.cli.serve import running_server
+from aggro.cli.server_options import add_server_options
 from aggro.cli.timeline import timeline_line
-from aggro.content.loader import load
 from aggro.crew import Crew, Member, load_script
 from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 from net.bot import Bot
@@ -31,11 +33,14 @@ def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("demo", help="the bundled world, with bots fighting in it")
     add_server_options(parser)
     parser.add_argument("--seconds", type=duration, metavar="N", help="stop after this long")
+    # The console is part of the show, on whichever port is free.
+    parser.set_defaults(admin_port=0)
+    allow_environment(parser)
     parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
 
 
 async def _run(args: argparse.Namespace) -> int:
-    async with running_server(args, lambda: load(DEMO_WORLD), guests=True) as (server, stopping):
+    async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)
@@ -58,6 +63,10 @@ def _greet(server: Server) -> None:
     admin = "aggro admin"
     if server.admin_path != DEFAULT_DATA / ADMIN_SOCKET_NAME:
         admin += f" --socket {shlex.quote(str(server.admin_path))}"
+    settings = server.gateway.settings.admin_port
+    assert settings is not None
+    print(f"Play at {server.page_url}")
+    print(f"Console: {server.console_url}#token={quote(settings.token, safe='')}")
     print(f"The demo is running at {server.url}", flush=True)
     note(
         "Ctrl-C stops it. In another terminal, in this folder, try:\n"

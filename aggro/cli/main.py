@@ -8,10 +8,12 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from aggro.cli import admin, authoring, bots, demo, serve, sim
+from aggro.cli import admin, authoring, bots, demo, keys, replay, serve, sim
 from aggro.cli.common import BAD_INPUT, INTERRUPTED, UsageError, note
+from aggro.cli.environment import apply_environment
+from aggro.cli.logs import TEXT_FORMAT
 from aggro.content.problems import ContentError
-from net.server import StartError
+from net.errors import StartError
 
 _BROKEN_PIPE = 141
 
@@ -22,16 +24,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"aggro {version('aggro')}")
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, serve, sim, bots, admin, authoring):
+    for module in (demo, serve, keys, sim, bots, admin, replay, authoring):
         module.register(subcommands)
     args = parser.parse_args(argv)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes under every locale, whatever script the names are in.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(format=TEXT_FORMAT)
     logging.getLogger("aggro").setLevel(logging.INFO)
     try:
+        apply_environment(args)
         status: int = args.run(args)
         sys.stdout.flush()
     except ContentError as error:

@@ -6,6 +6,7 @@ from typing import Any
 from tabulate import tabulate
 
 from aggro.cli.timeline import point
+from aggro.cli.why import why_text
 
 Unit = Mapping[str, Any]
 
@@ -13,7 +14,17 @@ Unit = Mapping[str, Any]
 def render(op: str, result: Any) -> str:
     match op:
         case "stats":
-            return _table(result.items())
+            return _table((key, _flat(value)) for key, value in result.items())
+        case "metrics":
+            return str(result).rstrip()
+        case "zones":
+            return _records(result)
+        case "why":
+            return why_text(result)
+        case "character" | "set_character":
+            return _table((key, _flat(value)) for key, value in result.items())
+        case "kills":
+            return "\n".join(map(kill_line, result["kills"])) or "no kills"
         case "units":
             return _table(
                 map(_row, result), ["name", "unit", "kind", "zone", "state", "hp", "at", "target"]
@@ -29,6 +40,24 @@ def render(op: str, result: Any) -> str:
             return f"{result['name']} is kicked"
     state = "in combat" if result["state"] == "combat" else result["state"]
     return f"{result['name']} is {state} at {point(result['at'])} in {result['zone']}"
+
+
+def kill_line(kill: Mapping[str, Any]) -> str:
+    killer = f" by {kill['killer']['name']}" if kill["killer"] else ""
+    damage = ", ".join(f"{each['name']} {each['damage']}" for each in kill["contributors"])
+    what = f"{kill['victim']['name']} was killed{killer} in {kill['zone']}"
+    return f"{kill['cursor']}  {what}; damage: {damage or 'none'}"
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {each}" for key, each in value.items()) or None
+    return (", ".join(map(str, value)) or None) if isinstance(value, list) else value
+
+
+def _records(records: Sequence[Mapping[str, object]]) -> str:
+    keys = list(records[0]) if records else []
+    return _table(([_flat(each.get(key)) for key in keys] for each in records), keys)
 
 
 def _table(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> str:

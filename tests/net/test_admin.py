@@ -8,7 +8,7 @@ import pytest
 
 from aggro import Bot, CannotAct, Disconnected
 from net.admin_client import connect_admin
-from net.server import StartError
+from net.errors import StartError
 from protocol.errors import Refusal
 
 
@@ -165,8 +165,8 @@ async def test_watch_filters_by_unit_and_kind(server, admin, join):
     assert server.world.trace.listeners == []
 
 
-async def test_a_watcher_that_stops_reading_is_cut_off(server, join, monkeypatch):
-    monkeypatch.setattr("net.admin_socket.MAX_UNSENT_BYTES", 1000)
+@pytest.mark.parametrize("limits", [{"max_admin_unsent_bytes": 1000}, {"max_unsent_seconds": 2}])
+async def test_a_watcher_that_stops_reading_is_cut_off(server, join):
     ann = await join("ann")
     with socket.socket(socket.AF_UNIX) as watcher:
         watcher.connect(str(server.admin_path))

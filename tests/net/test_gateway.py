@@ -161,8 +161,8 @@ async def test_a_client_that_has_gone_silent_is_logged_out(server, client):
     client.socket.transport.abort()
 
 
-async def test_a_client_that_stops_reading_is_cut_off(server, client, monkeypatch):
-    monkeypatch.setattr("net.websocket.MAX_UNSENT_BYTES", 10_000)
+@pytest.mark.parametrize("limits", [{"max_unsent_bytes": 10_000}])
+async def test_a_client_that_stops_reading_is_cut_off(server, client):
     await client.send(JOIN)
     await client.frame()
     (session,) = server.gateway.sessions

@@ -7,8 +7,13 @@ import pytest
 from actors.world import World
 from aggro import Bot
 from net.admin_client import connect_admin
+from net.limits import Limits
 from net.server import serve
+from net.settings import Settings
+from net.tokens import TokenKey
 from tests.support.arena import check_settled, compile_content
+
+KEY = TokenKey(b"a secret of the tests' own, long enough for HS256")
 
 SECTIONS = {
     "skills": {
@@ -43,6 +48,10 @@ SECTIONS = {
 }
 
 
+def token_for(name, seconds=600, **claims):
+    return KEY.sign({"sub": name, **claims}, seconds)
+
+
 @pytest.fixture
 async def stack():
     async with contextlib.AsyncExitStack() as stack:
@@ -55,20 +64,42 @@ def start(stack, short_dir, caplog):
         assert not [record for record in caplog.get_records("call") if record.exc_info]
         check_settled(world)
 
-    async def start(content=None, *, seed=1, guests=True, checked=True, load=None, **sections):
+    async def start(
+        content=None,
+        *,
+        seed=1,
+        guests=True,
+        checked=True,
+        load=None,
+        limits=None,
+        settings=None,
+        on=stack,
+        record=None,
+        **sections,
+    ):
+        """`limits` and `settings` are dicts. To stop it early, start it `on` a stack of its own."""
         world = World(content or compile_content(**SECTIONS | sections).content, seed)
         world.populate()
         if checked:
             stack.callback(check, world)
         where = {"host": "127.0.0.1", "port": 0, "admin_path": short_dir / "admin.sock"}
-        return await stack.enter_async_context(serve(world, guests=guests, load=load, **where))
+        usual = {**where, "token_key": KEY, "guests": guests, "limits": Limits(**limits or {})}
+        chosen, store = Settings(**usual | (settings or {})), short_dir / "store.sqlite3"
+        serving = serve(world, chosen, store_path=store, load=load, record=record)
+        return await on.enter_async_context(serving)
 
     return start
 
 
 @pytest.fixture
-async def server(start):
-    return await start()
+def limits():
+    """A test may be parametrized with other limits for its `server`."""
+    return {}
+
+
+@pytest.fixture
+async def server(start, limits):
+    return await start(limits=limits)
 
 
 @pytest.fixture

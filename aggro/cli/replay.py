@@ -1,0 +1,125 @@
+"""`aggro replay`."""
+
+import argparse
+import contextlib
+from importlib.metadata import version
+from pathlib import Path
+
+from actors.snapshot import inspect
+from actors.why import why
+from aggro.cli import tables
+from aggro.cli.common import (
+    FAILED,
+    SUCCESS,
+    Subcommands,
+    UsageError,
+    add_extend_option,
+    json_line,
+    note,
+    whole_number,
+)
+from aggro.cli.why import why_text
+from aggro.editions import build, digests
+from aggro.extensions import load_extensions
+from combat.definitions import Content
+from combat.ticks import to_seconds
+from net.replay import CutInHeader, Header, RecordingError, Replay, read_header
+from protocol.errors import Refusal
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("replay", help="run a recording again, and confirm it")
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add = parser.add_argument
+    add("--tick", type=whole_number(0, 2**53), metavar="N", help="stop at the end of this tick")
+    add("--inspect", metavar="NAME", help="show this unit where the replay stops")
+    add("--why", metavar="NAME", help="explain this unit where the replay stops")
+    add("--about", metavar="WHAT", help="with --why: target, hate, hits, a stat or another unit")
+    add("--json", action="store_true", help="print JSON")
+    add_extend_option(parser)
+    parser.set_defaults(run=_run)
+
+
+def open_replay(args: argparse.Namespace) -> Replay:
+    """Code is never taken from a recording, so the game's extensions have to be named again."""
+    extensions = load_extensions(args.extend)
+    _compare_tools(read_header(args.file), args.extend)
+
+    def recorded(source: str) -> Content:
+        try:
+            return build(source, str(args.file), extensions)
+        except (ValueError, TypeError) as error:
+            raise RecordingError(f"the content in {args.file} does not load:\n{error}") from None
+
+    return Replay(args.file, recorded)
+
+
+def _compare_tools(header: Header, extend: list[Path]) -> None:
+    if header.engine != version("aggro"):
+        note(f"recorded by aggro {header.engine}; this is {version('aggro')}")
+    if header.extensions and not extend:
+        names = ", ".join(map(repr, header.extensions))
+        raise UsageError(f"it was recorded with extensions; give --extend for {names}")
+    if list(digests(extend).values()) != list(header.extensions.values()):
+        note("the extensions are not the ones that it was recorded with")
+
+
+def _run(args: argparse.Namespace) -> int:
+    if args.about is not None and args.why is None:
+        raise UsageError("--about needs --why")
+    try:
+        with contextlib.closing(open_replay(args)) as replay:
+            while replay.world.tick != args.tick and not replay.difference and replay.step():
+                pass
+            _show(replay, args)
+    except CutInHeader as cut:
+        verdict = {"matches": True, "cut_off": True, "tick": 0, "checksums": 0, "inputs": 0}
+        print(json_line(verdict) if args.json else f"{cut}, so there is nothing to replay")
+        return SUCCESS
+    except RecordingError as error:
+        raise UsageError(str(error)) from None
+    except Refusal as refusal:
+        raise UsageError(f"at tick {replay.world.tick}: {refusal.message}") from None
+    return FAILED if replay.difference else SUCCESS
+
+
+def _show(replay: Replay, args: argparse.Namespace) -> None:
+    world, difference = replay.world, replay.difference
+    at_end = world.tick != args.tick and not difference
+    cut_off = at_end and not replay.complete
+    if args.tick is not None and at_end:
+        note(f"the recording ends before tick {args.tick}")
+    if not args.json:
+        print(_verdict(replay, cut_off=cut_off))
+    unit = args.inspect and inspect(world.find(args.inspect))
+    reasons = args.why and why(world.find(args.why), args.about)
+    if args.json:
+        result = {
+            "matches": difference is None,
+            "cut_off": cut_off,
+            "tick": world.tick,
+            "checksums": replay.checksums_matched,
+            "inputs": replay.inputs_applied,
+            "difference": difference and difference.what,
+            "unit": unit,
+            "why": reasons,
+        }
+        print(json_line({key: value for key, value in result.items() if value is not None}))
+        return
+    if unit:
+        print(f"\n{tables.render('inspect', unit)}")
+    if reasons:
+        print(f"\n{why_text(reasons)}")
+
+
+def _verdict(replay: Replay, *, cut_off: bool) -> str:
+    tick = replay.world.tick
+    when = f"tick {tick} ({to_seconds(tick):.2f} s)"
+    if replay.difference:
+        return (
+            f"the replay first differs at {when}: {replay.difference.what}\n"
+            f"the last checksum that matched is that of tick {replay.last_match_tick}"
+        )
+    counts = f"{replay.inputs_applied} inputs, {replay.checksums_matched} checksums"
+    cut = "\nthe recording is cut off there: its server was killed, or is still running"
+    return f"the replay matches up to {when}: {counts}{cut if cut_off else ''}"

@@ -1,0 +1,145 @@
+"""Runs a world on the clock. Every input waits here, and enters the world on a tick."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from actors import describe
+from actors.inputs import Inputs
+from actors.player import Player
+from actors.views import Feed
+from actors.world import World
+from combat.ticks import TICK_SECONDS
+from net.limits import Limits
+from net.ticker import Ticker
+from protocol.commands import Command, Join, Lobby, Ping, decode_command
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.server")
+
+T = TypeVar("T")
+
+# Entering or leaving a crowd costs far more than an empty field, so a count is not enough.
+_PACED_UNTIL_SECONDS = TICK_SECONDS / 2
+
+
+class Seat:
+    """One connection's hold on a player."""
+
+    __slots__ = ("_host", "feed", "player")
+
+    def __init__(self, host: Host, player: Player, feed: Feed) -> None:
+        self._host = host
+        self.player = player
+        self.feed = feed
+
+    def receive(self, data: bytes) -> None:
+        self._host.inbox.append((self, data))
+
+    def leave(self) -> None:
+        self._host.leaving.append(self._disconnect)
+
+    def _disconnect(self) -> None:
+        if self.player.feed is self.feed and self.player.actor_ref.is_alive():
+            self._host.inputs.disconnect(self.player.id)
+
+
+class Host:
+    def __init__(self, world: World, ticker: Ticker, limits: Limits, *, guests: bool) -> None:
+        world.max_restarts, world.max_coordinate = limits.max_restarts, limits.max_coordinate
+        self.world = world
+        self.ticker = ticker
+        self.inputs = Inputs(world)
+        self.inbox: list[tuple[Seat, bytes]] = []
+        self.leaving: deque[Callable[[], None]] = deque()
+        self._limits = limits
+        self._guests = guests
+        self._orders: deque[Callable[[], None]] = deque()
+        self._joining: deque[Callable[[], None]] = deque()
+
+    @property
+    def joins_waiting(self) -> int:
+        return len(self._joining)
+
+    async def on_next_tick(self, apply: Callable[[], T]) -> T:
+        """Wait for what an input returns or raises."""
+        return await _in_turn(self._orders, apply)
+
+    async def when_admitted(self, apply: Callable[[], T]) -> T:
+        """As `on_next_tick`, but in the queue of joins, of which a tick takes only a few."""
+        return await _in_turn(self._joining, apply)
+
+    def tick(self) -> None:
+        _guarded(self.world.advance)
+        inbox, self.inbox = self.inbox, []
+        for seat, data in inbox:
+            try:
+                self._carry_out(seat, data)
+            except Exception:
+                logger.exception("a command of %s failed outside its actor", seat.player.name)
+        for _ in range(len(self._orders)):
+            self._orders.popleft()()
+        self._take_paced(self.leaving, len(self.leaving))
+        self._take_paced(self._joining, self._limits.max_joins_per_tick)
+
+    def _take_paced(self, queue: deque[Callable[[], None]], most: int) -> None:
+        for _ in range(most):
+            if not queue or self.world.overloaded:
+                return
+            _guarded(queue.popleft())
+            if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
+                return
+
+    def _carry_out(self, seat: Seat, data: bytes) -> None:
+        try:
+            command = decode_command(data)
+        except Refusal as refusal:
+            seat.feed.answer(refusal.ref, refusal)
+            return
+        try:
+            self._dispatch(seat, command)
+        except Refusal as refusal:
+            seat.feed.answer(command.ref, refusal)
+
+    def _dispatch(self, seat: Seat, command: Command) -> None:
+        world, feed, kind = self.world, seat.feed, type(command)
+        if world.overloaded:
+            raise Refusal("busy", "the server is overloaded; try again")
+        if kind is Join:
+            raise Refusal("already_joined", f"this connection is {seat.player.name}'s")
+        if kind is Ping or kind is Lobby:
+            if kind is Lobby:
+                feed.push(describe.lobby(world.content, guests=self._guests))
+            feed.answer(command.ref, None)
+        elif feed.end_reason is None:
+            self.inputs.command(seat.player, command)
+        elif self.world.whole:
+            raise Refusal("not_joined", f"{command.op} needs a join first")
+        else:
+            raise Refusal("busy", "the player has left the zone; try again")
+
+
+def _guarded(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except Exception:
+        logger.exception("part of a tick failed; the rest goes on")
+
+
+async def _in_turn(queue: deque[Callable[[], None]], apply: Callable[[], T]) -> T:
+    outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    queue.append(partial(_settle, outcome, apply))
+    return await outcome
+
+
+def _settle(outcome: asyncio.Future[T], apply: Callable[[], T]) -> None:
+    if not outcome.cancelled():
+        try:
+            outcome.set_result(apply())
+        except Exception as error:
+            outcome.set_exception(error)
