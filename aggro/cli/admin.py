@@ -162,12 +162,8 @@ def _run(args: argparse.Namespace) -> int:
             raise UsageError("a position needs both X and Y")
         fields["at" if args.op == "spawn" else "to"] = [args.x, args.y]
     data = _path_in("AGGRO_DATA", DEFAULT_DATA)
-    args.socket = args.socket or Path(
-        os.environ.get("AGGRO_ADMIN_SOCKET") or data / ADMIN_SOCKET_NAME
-    )
-    args.token_file = args.token_file or Path(
-        os.environ.get("AGGRO_ADMIN_TOKEN_FILE") or data / ADMIN_TOKEN_NAME
-    )
+    args.socket = args.socket or _path_in("AGGRO_ADMIN_SOCKET", data / ADMIN_SOCKET_NAME)
+    args.token_file = args.token_file or _path_in("AGGRO_ADMIN_TOKEN_FILE", data / ADMIN_TOKEN_NAME)
     where = args.url or args.socket
     try:
         uvloop.run(_converse(args, fields))

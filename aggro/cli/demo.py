@@ -65,9 +65,9 @@ def _greet(server: Server) -> None:
         admin += f" --socket {shlex.quote(str(server.admin_path))}"
     settings = server.gateway.settings.admin_port
     assert settings is not None
+    print(f"The demo is running at {server.url}")
     print(f"Play at {server.page_url}")
-    print(f"Console: {server.console_url}#token={quote(settings.token, safe='')}")
-    print(f"The demo is running at {server.url}", flush=True)
+    print(f"Console: {server.console_url}#token={quote(settings.token, safe='')}", flush=True)
     note(
         "Ctrl-C stops it. In another terminal, in this folder, try:\n"
         f"  {admin} units\n"

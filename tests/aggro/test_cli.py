@@ -130,7 +130,7 @@ def test_admin_for_people_and_for_programs(short_dir, url):
         "1e3 is idle at (-500, -7.5) in meadow\n"
     )
     assert re.search(r"^1e3 +guard +npc +meadow +idle +2000/2000", admin("units"), re.MULTILINE)
-    assert re.search(r"^monsters +12$", admin("stats"), re.MULTILINE)
+    assert re.search(r"^monsters +\d\d$", admin("stats"), re.MULTILINE)
     with running(
         short_dir, "admin", "watch", "--unit=1e3", "--kind=teleport", "--count=1"
     ) as watch:

@@ -9,6 +9,7 @@ import pytest
 from aggro import Bot, CannotAct, Disconnected
 from net.admin_client import connect_admin
 from net.errors import StartError
+from net.reloader import Edition
 from protocol.errors import Refusal
 
 
@@ -200,16 +201,18 @@ async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
 
     def slow_load():
         assert may_finish.wait(30)
-        return server.world.content, ["a warning"]
+        return Edition(server.world.content, ["a warning"])
 
     server = await start(load=slow_load)
     admin = await stack.enter_async_context(connect_admin(server.admin_path))
     bot = await stack.enter_async_context(Bot(server.url))
     await bot.join()
+    asyncio.get_running_loop().threads_take_time = True
     reloading = asyncio.create_task(admin.request("reload"))
     await bot.attack("post", chase=True)
     await bot.wait_for("damage", source=bot.me)
     assert not reloading.done()
+    asyncio.get_running_loop().threads_take_time = False
     may_finish.set()
     assert await reloading == {"added": 0, "removed": 0, "deferred": 1, "warnings": ["a warning"]}
     assert await bot.wait_for("reload")

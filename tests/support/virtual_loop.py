@@ -27,11 +27,16 @@ class _JumpingSelector(selectors.DefaultSelector):
 
 
 class VirtualLoop(asyncio.SelectorEventLoop):
+    threads_take_time = False
+
     def __init__(self):
         self._jumping = _JumpingSelector()
         super().__init__(self._jumping)
 
     def run_in_executor(self, executor, func, *args):
+        if self.threads_take_time:
+            return super().run_in_executor(executor, func, *args)
+
         def finished(_):
             self._jumping.busy_threads -= 1
 
