@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import shlex
-from pathlib import Path
 from urllib.parse import quote
 
 import uvloop
@@ -21,9 +20,8 @@ from aggro.cli.environment import allow_environment
 from aggro.cli.serve import running_server
 from aggro.cli.server_options import add_server_options
 from aggro.cli.timeline import timeline_line
-from aggro.crew import Crew, Member, load_script
-from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
-from net.bot import Bot
+from aggro.demo import DEMO_WORLD
+from aggro.demo.company import Company
 from net.server import Server
 
 _NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
@@ -44,9 +42,9 @@ async def _run(args: argparse.Namespace) -> int:
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)
-        raid = dict.fromkeys(("knight", "wizard", "thief", "priest"), DUNGEON)
-        casts = (PARTY, raid, dict.fromkeys(("hunter", "ranger"), BRAWLER))
-        jobs = (*(_play(server.url, cast) for cast in casts), _narrate(events), stopping.wait())
+        company = Company(server.url, note)
+        server.world.trace.listeners.append(company.hear)
+        jobs = (company.run(), _narrate(events), stopping.wait())
         tasks = [asyncio.create_task(job) for job in jobs]
         done, _ = await asyncio.wait(
             tasks, timeout=args.seconds, return_when=asyncio.FIRST_COMPLETED
@@ -76,18 +74,6 @@ def _greet(server: Server) -> None:
         f"  {admin} watch --unit alpha\n"
         f"  aggro bots --url {server.url} --count 5\n"
     )
-
-
-async def _play(url: str, cast: dict[str, Path]) -> None:
-    while True:
-        # Loaded afresh, so that each round of the dungeon gets a new instance.
-        scripts = {path: load_script(path) for path in cast.values()}
-        bots = [Bot(url, name=name, index=index) for index, name in enumerate(cast)]
-        crew = Crew([Member(scripts[cast[bot.name]], bot) for bot in bots])
-        await crew.run()
-        for line in crew.failures():
-            note(line)
-        await asyncio.sleep(1)
 
 
 async def _narrate(events: asyncio.Queue[TraceEvent]) -> None:

@@ -1,13 +1,19 @@
 """`aggro replay`."""
 
 import argparse
+import asyncio
 import contextlib
+import secrets
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import uvloop
+
 from actors.snapshot import inspect
 from actors.why import why
-from aggro.cli import tables
+from aggro.cli import process, tables
 from aggro.cli.common import (
     FAILED,
     SUCCESS,
@@ -18,12 +24,19 @@ from aggro.cli.common import (
     note,
     whole_number,
 )
+from aggro.cli.server_options import LOOPBACK
 from aggro.cli.why import why_text
 from aggro.editions import build, digests
 from aggro.extensions import load_extensions
+from aggro.web.pages import console_page
 from combat.definitions import Content
 from combat.ticks import to_seconds
-from net.replay import CutInHeader, Header, RecordingError, Replay, read_header
+from net.admin_port import admin_port
+from net.health import Health
+from net.limits import Limits
+from net.playback import Playback
+from net.replay import CutInHeader, Header, RecordingError, Replay, last_tick, read_header
+from net.settings import AdminPortSettings
 from protocol.errors import Refusal
 
 
@@ -36,11 +49,18 @@ def register(subcommands: Subcommands) -> None:
     add("--why", metavar="NAME", help="explain this unit where the replay stops")
     add("--about", metavar="WHAT", help="with --why: target, hate, hits, a stat or another unit")
     add("--json", action="store_true", help="print JSON")
+    add("--console", action="store_true", help="open it in the console, paused at --tick")
+    add(
+        "--admin-port",
+        type=whole_number(0, 65535),
+        metavar="N",
+        help="with --console: its port on this machine; default: a free one",
+    )
     add_extend_option(parser)
     parser.set_defaults(run=_run)
 
 
-def open_replay(args: argparse.Namespace) -> Replay:
+def _opener(args: argparse.Namespace) -> Callable[[], Replay]:
     """Code is never taken from a recording, so the game's extensions have to be named again."""
     extensions = load_extensions(args.extend)
     _compare_tools(read_header(args.file), args.extend)
@@ -51,7 +71,7 @@ def open_replay(args: argparse.Namespace) -> Replay:
         except (ValueError, TypeError) as error:
             raise RecordingError(f"the content in {args.file} does not load:\n{error}") from None
 
-    return Replay(args.file, recorded)
+    return partial(Replay, args.file, recorded)
 
 
 def _compare_tools(header: Header, extend: list[Path]) -> None:
@@ -67,8 +87,14 @@ def _compare_tools(header: Header, extend: list[Path]) -> None:
 def _run(args: argparse.Namespace) -> int:
     if args.about is not None and args.why is None:
         raise UsageError("--about needs --why")
+    if args.admin_port is not None and not args.console:
+        raise UsageError("--admin-port needs --console")
+    if args.console and (args.inspect or args.why or args.json):
+        raise UsageError("--console does not go with --inspect, --why or --json")
     try:
-        with contextlib.closing(open_replay(args)) as replay:
+        if args.console:
+            return uvloop.run(_serve_console(args))
+        with contextlib.closing(_opener(args)()) as replay:
             while replay.world.tick != args.tick and not replay.difference and replay.step():
                 pass
             _show(replay, args)
@@ -81,6 +107,25 @@ def _run(args: argparse.Namespace) -> int:
     except Refusal as refusal:
         raise UsageError(f"at tick {replay.world.tick}: {refusal.message}") from None
     return FAILED if replay.difference else SUCCESS
+
+
+async def _serve_console(args: argparse.Namespace) -> int:
+    reopen = _opener(args)
+    playback = Playback(reopen(), reopen, last_tick(args.file), args.tick or 0)
+    settings = AdminPortSettings(
+        host=LOOPBACK, port=args.admin_port or 0, token=secrets.token_urlsafe(), pages=console_page
+    )
+    stopping = process.stop_on_signal()
+    async with (
+        admin_port(playback, settings, Limits(), Health()) as address,
+        asyncio.TaskGroup() as group,
+    ):
+        playing = group.create_task(playback.run())
+        print(f"Console: http://{address}/#token={settings.token}", flush=True)
+        note("Ctrl-C stops it.")
+        await stopping.wait()
+        playing.cancel()
+    return SUCCESS
 
 
 def _show(replay: Replay, args: argparse.Namespace) -> None:

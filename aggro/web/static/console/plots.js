@@ -1,0 +1,144 @@
+// Hate over time, and the server's load, drawn by plotly.js.
+
+import { byId, el, setText } from "../shared/dom.js";
+import { nameColour } from "./colours.js";
+
+const LOAD_POINTS = 120;
+const AXIS = { gridcolor: "#232b38", zeroline: false, automargin: true };
+const CONFIG = { displayModeBar: false, responsive: true };
+
+// It is several megabytes, so the rest of the page does not wait for it.
+let plotly;
+const loadPlotly = () =>
+  (plotly ??= new Promise((resolve, reject) => {
+    const onerror = () => {
+      plotly = null;
+      reject(new Error("plotly.js could not be loaded"));
+    };
+    document.head.append(
+      el("script", { src: "plotly.min.js", onload: () => resolve(window["Plotly"]), onerror }),
+    );
+  }));
+
+/** plotly reads tags in any text that it is given. */
+const asText = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+const drawn = new Map();
+
+async function plot(id, traces, layout) {
+  const picture = JSON.stringify([traces, layout]);
+  if (drawn.get(id) === picture) return;
+  const library = await loadPlotly();
+  drawn.set(id, picture);
+  const style = {
+    margin: { l: 10, r: 10, t: 10, b: 10 },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { color: "#98a2b3", size: 11, family: getComputedStyle(document.body).fontFamily },
+    hoverlabel: { bgcolor: "#0c0f14", font: { color: "#e9e6dd" } },
+    legend: { orientation: "h", y: 1, yanchor: "bottom", x: 0 },
+    xaxis: { ...AXIS, ticksuffix: " s" },
+    yaxis: { ...AXIS, rangemode: "tozero" },
+  };
+  await library.react(byId(id), traces, { ...style, ...layout }, CONFIG);
+}
+
+/** The changes since the table was last empty, and whether it is empty again. */
+function latestFight(changes) {
+  const hated = new Set();
+  let start = 0;
+  changes.forEach(({ target, old, new: value }, index) => {
+    if (!hated.size && !old) start = index;
+    if (value) hated.add(target);
+    else hated.delete(target);
+  });
+  return { fight: changes.slice(start), over: !hated.size };
+}
+
+export function plotHate(name, { changes, retargets }, now) {
+  const { fight, over } = latestFight(changes);
+  const end = over ? fight.at(-1)?.t : Math.max(now, fight.at(-1).t);
+  const changesOf = (target) => fight.filter((change) => change.target === target);
+  const lines = [...new Set(fight.map((change) => change.target))].map((target) => {
+    const own = changesOf(target);
+    const points = own.at(-1).new ? [...own, { ...own.at(-1), t: end }] : own;
+    return {
+      name: asText(target),
+      x: points.map((change) => change.t),
+      y: points.map((change) => change.new),
+      text: points.map((change) => asText(`${target}: ${change.new} (${change.reason})`)),
+      hoverinfo: "text",
+      mode: "lines",
+      line: { shape: "hv", width: 2, color: nameColour(target) },
+    };
+  });
+  const turns = retargets.filter(({ t }) => t >= fight[0]?.t);
+  const marks = {
+    name: "retarget",
+    x: turns.map(({ t }) => t),
+    y: turns.map(
+      ({ t, target }) => changesOf(target).findLast((change) => change.t <= t)?.new ?? 0,
+    ),
+    text: turns.map(({ text }) => asText(text)),
+    hoverinfo: "text",
+    mode: "markers",
+    cliponaxis: false,
+    marker: {
+      symbol: "diamond",
+      size: 11,
+      color: turns.map(({ target }) => nameColour(target)),
+      line: { color: "#fff", width: 1.5 },
+    },
+  };
+  const shapes = turns.map(({ t }) => ({
+    type: "line",
+    x0: t,
+    x1: t,
+    yref: "paper",
+    y0: 0,
+    y1: 1,
+    layer: "below",
+    line: { color: "#ffffff40", width: 1, dash: "dot" },
+  }));
+  setText(byId("hate-title"), name ? `Hate over time: ${name}` : "Hate over time");
+  const empty = {
+    xaxis: { visible: false },
+    yaxis: { visible: false },
+    annotations: [{ text: "Choose a monster that has fought.", showarrow: false }],
+  };
+  // While `uirevision` stays the same, so does the reader's zoom.
+  const layout = { shapes, uirevision: `${name} ${fight[0]?.t}` };
+  return fight.length ? plot("hate-plot", [...lines, marks], layout) : plot("hate-plot", [], empty);
+}
+
+let samples = [];
+
+export function plotLoad(stats) {
+  if (stats.t < samples.at(-1)?.t) samples = [];
+  const last = samples.at(-1);
+  if (stats.t !== last?.t) {
+    const rate = last ? Math.max(0, stats.messages - last.messages) / (stats.t - last.t) : null;
+    samples = [...samples.slice(-LOAD_POINTS), { ...stats, rate }];
+  }
+  const series = (name, key, color, more = {}) => ({
+    name,
+    x: samples.map(({ t }) => t),
+    y: samples.map((sample) => sample[key]),
+    mode: "lines",
+    line: { color, width: 1.5 },
+    ...more,
+  });
+  const traces = [
+    series("median", "tick_ms_median", "#6fd68b"),
+    series("worst", "tick_ms_max", "#ffb347"),
+    series("lag", "lag_ms", "#ff6b5b"),
+    series("messages", "rate", "#6cb4ff", { yaxis: "y2", fill: "tozeroy", showlegend: false }),
+  ];
+  return plot("load-plot", traces, {
+    uirevision: "load",
+    xaxis: { ...AXIS, ticksuffix: " s", anchor: "y2" },
+    yaxis: { ...AXIS, rangemode: "tozero", domain: [0.45, 1], ticksuffix: " ms" },
+    yaxis2: { ...AXIS, rangemode: "tozero", domain: [0, 0.33], ticksuffix: " msg/s", nticks: 3 },
+  });
+}
