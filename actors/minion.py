@@ -81,8 +81,8 @@ class Minion(Monster):
         self.leave("dismissed")
 
     def vanish(self, reason: str) -> None:
-        if self.presence.state != "dead":
-            self._tell_owner()
+        # A dead one too, which may have crashed before it had told its owner.
+        self._tell_owner()
         super().vanish(reason)
 
     def _tell_owner(self) -> None:

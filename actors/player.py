@@ -76,6 +76,8 @@ class Player(Unit):
     def on_crash(self, message: object, error: Exception) -> None:
         if isinstance(message, commands.Command):
             self._answer(message, Refusal("internal", "the server failed on this command"))
+        elif isinstance(message, orders.Resume) and self.feed is not message.feed:
+            self._switch_feed(message.feed)
         super().on_crash(message, error)
 
     def _answer(self, command: commands.Command, refusal: Refusal | None) -> None:
@@ -113,10 +115,18 @@ class Player(Unit):
 
     def restart(self) -> None:
         super().restart()
-        if self.body.figures().hp:
-            self.settle_in()
-        elif self.presence.state != "dead":
+        if self.presence.state == "dead":
+            self.body.health.fill(0, self.runtime.tick)
+        elif not self.body.figures().hp:
             self.die(None)
+        self.body.refresh()
+        if self.presence.in_play:
+            self.settle_in()
+
+    def show_afresh(self) -> None:
+        super().show_afresh()
+        if self.feed is not None:
+            self._welcome(self.feed)
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
@@ -181,19 +191,27 @@ class Player(Unit):
 
     @handles(orders.Resume)
     def _on_resume(self, order: orders.Resume) -> None:
-        me, views, feed = self.presence, self.zone.views, order.feed
-        views.remove_observer(me)
+        self._switch_feed(order.feed)
+        self._welcome(order.feed)
+        # The keys that steered it are not held on the new connection.
+        if not self.melee.chases:
+            self.legs.halt()
+
+    def _switch_feed(self, feed: Feed) -> None:
+        self.zone.views.remove_observer(self.presence)
         if self.feed is not None:
             self.feed.clear()
             self.feed.end_reason = REPLACED
         self.cancel_alarm("linger")
         self.feed = feed
+
+    def _welcome(self, feed: Feed) -> None:
+        """The client starts its view afresh."""
+        me, views = self.presence, self.zone.views
+        views.remove_observer(me)
         feed.push(describe.welcome(self, feed.resume_key))
         views.add_viewer(me, feed)
         views.update(me)
-        # The keys that steered it are not held on the new connection.
-        if not self.melee.chases:
-            self.legs.halt()
 
     @handles(orders.Depart)
     def _on_depart(self, order: orders.Depart) -> None:

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("aggro.actors")
 
 _LINGER = Alarm("linger")
+_PARTINGS = (orders.Leave, orders.ConnectionLost, orders.Depart)
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
 _DASH_GAP_METRES = 1
 _CRASHES_COUNT_FOR_TICKS = 60 * TICKS_PER_SECOND
@@ -76,18 +77,20 @@ class Unit(Member):
         self.world.crashes += 1
         self.world.bounce(self.id, message)
         self.report({"ev": "crash", "error": repr(error)})
-        leaving = isinstance(message, orders.Leave | orders.ConnectionLost) or message == _LINGER
+        leaving = isinstance(message, _PARTINGS) or message == _LINGER
         now = self.runtime.tick
         recent = [tick for tick in self._crash_ticks if now - tick < _CRASHES_COUNT_FOR_TICKS]
         self._crash_ticks = (*recent, now)
         if not self.actor_ref.is_alive():
             return
-        if len(recent) >= self.world.max_restarts:
-            logger.error("%s has crashed too often in a minute, and is removed", self.name)
-            self.vanish("internal error")
-            return
         try:
-            self.restart()
+            if len(recent) >= self.world.max_restarts:
+                logger.error("%s has crashed too often in a minute, and is removed", self.name)
+                self.leave("internal error")
+            else:
+                self.restart()
+            if self.actor_ref.is_alive():
+                self.show_afresh()
         except Exception:
             logger.exception("%s could not restart, and is removed", self.name)
             self.vanish("internal error")
@@ -370,6 +373,11 @@ class Unit(Member):
         self.body.remove_buffs(self.body.buffs)
         self.zone.jumped(self.presence)
 
+    def show_afresh(self) -> None:
+        """A crash may have come between a change and its event, so the unit appears again."""
+        self.zone.views.forget(self.presence)
+        self.zone.views.update(self.presence)
+
     @handles(orders.Relocate)
     def _on_relocate(self, order: orders.Relocate) -> None:
         zone = self.world.zone(order.zone)
@@ -415,6 +423,7 @@ class Unit(Member):
         self.report({"ev": "leave", "reason": reason})
         self.be_forgotten(messages.Logout)
         self.retinue.dismiss_all()
+        self.melee.engage(None)
         self.zone.remove(self.presence)
         self.world.remove(self)
         if self.feed is not None:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from actors import orders
-from actors.monster import Monster
 from actors.snapshot import snapshot
 from actors.views import Feed
 from actors.world import World
@@ -15,7 +14,10 @@ from aggro.content.yaml_reader import read_yaml
 from aggro.extensions import Extensions
 from combat.ticks import to_ticks
 from protocol import commands
+from scripts.faults.invariants import check_bounds, check_settled
 from tests.support.wire import check_event
+
+__all__ = ["CASES", "Arena", "check_bounds", "check_settled", "compile_content"]
 
 CASES = Path(__file__).parent.parent / "cases"
 _SHARED = read_yaml(CASES / "arena.yaml", [])
@@ -163,53 +165,3 @@ class Arena:
     def _settle(self):
         if not self.hold:
             self.world.drain()
-
-
-def check_bounds(world):
-    """What holds between any two messages."""
-    for unit in world.units.values():
-        rules, figures = unit.presence.type.hate, unit.body.figures()
-        assert len(unit.hated_by.links) <= rules.table_size
-        assert 0 <= figures.hp <= figures.sheet.stats["max_hp"]
-        assert (figures.hp == 0) == (unit.presence.state == "dead")
-        if not unit.presence.in_play:
-            assert not unit.hated_by.links
-            assert not unit.body.buffs
-        if isinstance(unit, Monster):
-            table = unit.table
-            slots = table.entries if rules.when_full == "refuse" else table.ranking
-            assert len(slots) <= rules.table_size
-            assert all(type(e.value) is int and 1 <= e.value < rules.cap for e in table.ranking)
-            assert unit.id not in table.entries
-            assert table.target is None or table.target in table.ranking
-            assert unit.presence.in_play or not table.entries
-
-
-def check_settled(world):
-    """What holds once the mailboxes are empty: H2 first of all."""
-    assert not world.runtime.queue
-    check_bounds(world)
-    hates, hated = set(), set()
-    for unit in world.units.values():
-        me = unit.presence
-        hated |= {(monster, unit.id, link) for monster, link in unit.hated_by.links.items()}
-        if not isinstance(unit, Monster):
-            assert (me.state == "combat") == bool(unit.hated_by.links)
-            continue
-        table = unit.table
-        hates |= {(unit.id, entry.unit, entry.link) for entry in table.entries.values()}
-        assert len(table.ranking) == len(table.entries), "an entry is still waiting for its answer"
-        assert (me.state == "combat") == bool(table.entries) == (table.target is not None)
-        assert unit.target == (table.target and table.target.unit)
-        assert all(entry.unit in unit.zone.units for entry in table.ranking)
-        if table.target:
-            assert me.has_in_leash(world.units[table.target.unit].presence)
-            assert table.idle.paused or table.idle.ticks_left(world.tick) > 0
-            by_margin = not table.holds and not table.rules.ranged_switch_ratio
-            if (
-                by_margin
-                and table.target.value < table.top_value
-                and table.rules.switch_against == "second"
-            ):
-                assert table.top_value <= table.second_value * table.rules.switch_ratio
-    assert hates == hated

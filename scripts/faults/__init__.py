@@ -1,0 +1,1 @@
+"""A seeded fault simulator: random play with injected faults, checked against the invariants."""

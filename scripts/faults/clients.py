@@ -1,0 +1,58 @@
+"""The simulator's players, each with the picture that its events add up to."""
+
+from dataclasses import replace
+
+import orjson
+
+from actors.unit import Unit
+from actors.views import Feed
+from combat.ticks import to_seconds
+from net.mirror import Mirror
+from protocol.commands import Command
+
+
+class Client:
+    """One connection."""
+
+    def __init__(self) -> None:
+        self.feed = Feed()
+        self.mirror = Mirror(lambda: 0)
+        self._unanswered: set[int] = set()
+        self._last_ref = 0
+
+    def numbered(self, command: Command) -> Command:
+        self._last_ref += 1
+        self._unanswered.add(self._last_ref)
+        return replace(command, ref=self._last_ref)
+
+    def read(self, tick: int) -> None:
+        events = [orjson.loads(data) for data in self.feed]
+        self.feed.clear()
+        self.mirror.apply_frame(tick, events)
+        for event in events:
+            if event["ev"] in ("ok", "error"):
+                assert event["ref"] in self._unanswered, f"answered twice: {event}"
+                self._unanswered.remove(event["ref"])
+
+    def check_against(self, player: Unit) -> None:
+        """Once the mailboxes are empty, the client knows what the server does."""
+        world, mirror, views = player.world, self.mirror, player.zone.views
+        assert not self._unanswered, f"{player.name} has no answer to {self._unanswered}"
+        assert (mirror.you, mirror.zone) == (player.id, player.zone.id), player.name
+        assert mirror.now() == to_seconds(world.tick)
+        in_view = {id_ for id_ in player.zone.units if views.aware(player.id, id_)} | {player.id}
+        assert mirror.units.keys() == in_view, f"{player.name} is wrong about who is in view"
+        for id_, seen in mirror.units.items():
+            unit = world.units[id_]
+            bar = unit.casting.current
+            for what, believed, true in (
+                ("state", seen.state, unit.presence.state),
+                ("target", seen.target, unit.target),
+                ("max_hp", seen.max_hp, unit.body.health.maximum),
+                ("buffs", seen.buffs, unit.body.buffs.stacks()),
+                ("cast", seen.casting, bar.cast.skill.id if bar else None),
+                ("phase", seen.phase, unit.mind.phase),
+            ):
+                assert believed == true, (
+                    f"{player.name} has {believed!r} for {unit.name}'s {what}, not {true!r}"
+                )
