@@ -16,6 +16,7 @@ from net.bot_errors import (
     OnCooldown,
     OutOfRange,
     Refused,
+    Unanswered,
 )
 from net.mirror import UnitView
 
@@ -37,6 +38,7 @@ __all__ = [
     "OutOfRange",
     "Refused",
     "Simulation",
+    "Unanswered",
     "UnitView",
     "simulate",
 ]

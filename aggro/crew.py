@@ -6,14 +6,18 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from aggro.user_code import explain, run_file, unusable
 from net.bot import Bot
 from net.bot_errors import Disconnected
+from net.bot_link import Token
+from net.mirror import UnitView
+from net.tokens import TokenKey
 
 # So that a thousand bots do not overrun the server's queue of connections.
 _CONNECTING_AT_ONCE = 50
+_TOKEN_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,28 @@ def load_script(path: Path) -> Script:
     if not inspect.iscoroutinefunction(main) or not inspect.signature(main).parameters:
         raise unusable(path, "a script needs an `async def main(bot)`")
     return Script(path, main)
+
+
+class SelfSigningBot(Bot):
+    """Stands in for a login service, so that a script written for guests runs signed in."""
+
+    def __init__(self, key: TokenKey, url: str, **options: Any) -> None:
+        super().__init__(url, **options)
+        self._key = key
+
+    async def join(
+        self,
+        name: str | None = None,
+        unit: str | None = None,
+        *,
+        zone: str | None = None,
+        instance: str | None = None,
+        entry: str | None = None,
+        token: Token | None = None,
+    ) -> UnitView:
+        claims = {"sub": self.name if name is None else name, "unit": unit}
+        claims |= {"zone": zone, "instance": instance, "entry": entry}
+        return await super().join(token=token or (lambda: self._key.sign(claims, _TOKEN_SECONDS)))
 
 
 @dataclass

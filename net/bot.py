@@ -3,15 +3,13 @@
 import asyncio
 import contextlib
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import orjson
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
-
 from combat.ticks import TICK_SECONDS
-from net.bot_errors import BadTarget, Disconnected, refusal
+from net.bot_errors import BadTarget, Refused, refusal
+from net.bot_link import Event, Link, Token
 from net.mirror import Mirror, UnitView
 from protocol.errors import unknown
 from protocol.values import PROTOCOL_VERSION
@@ -19,11 +17,11 @@ from protocol.values import PROTOCOL_VERSION
 DEFAULT_PORT = 8765
 DEFAULT_URL = f"ws://127.0.0.1:{DEFAULT_PORT}/play"
 DEFAULT_TIMEOUT = 10.0
+DEFAULT_RECONNECT_SECONDS = 60.0
 
 _EVENTS_KEPT = 10_000
 
 T = TypeVar("T")
-Event = dict[str, Any]
 Target = UnitView | int | str
 
 
@@ -31,21 +29,27 @@ class Bot:
     """Use as `async with Bot(url) as bot`.
 
     A command returns once the server has accepted it, and raises a kind of Refused if it has not.
+    After a join, a dropped connection is tried again for `reconnect_seconds`.
     """
 
-    def __init__(self, url: str = DEFAULT_URL, *, name: str = "bot", index: int = 0) -> None:
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        *,
+        name: str = "bot",
+        index: int = 0,
+        token: Token | None = None,
+        ca: str | Path | None = None,
+        reconnect_seconds: float = DEFAULT_RECONNECT_SECONDS,
+    ) -> None:
         self.url = url
         self.name = name
         self.index = index
-        self.commands_sent = 0
         self.refusals: Counter[str] = Counter()
+        self._token = token
+        self._link = Link(url, Path(ca) if ca else None, reconnect_seconds, self._on_frame)
         self._mirror = Mirror(lambda: self._loop.time())
-        self._socket: ClientConnection | None = None
-        self._reader: asyncio.Task[None] | None = None
-        self._end_reason: str | None = None
-        self._answers: dict[int, Event | None] = {}
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
-        self._frame_arrived = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -55,22 +59,24 @@ class Bot:
         await self.close()
 
     async def connect(self) -> None:
-        if self._socket is not None:
-            return
         self._loop = asyncio.get_running_loop()
-        try:
-            self._socket = await connect(
-                self.url, proxy=None, compression=None, max_size=None, close_timeout=1
-            )
-        except (OSError, ValueError, WebSocketException) as error:
-            cause = str(error) or type(error).__name__
-            raise Disconnected(f"cannot connect to {self.url}: {cause}") from None
-        self._reader = asyncio.create_task(self._read(self._socket))
+        await self._link.open()
 
     async def close(self) -> None:
-        if self._socket is not None and self._reader is not None:
-            await self._socket.close()
-            await self._reader
+        await self._link.close()
+
+    @property
+    def connected(self) -> bool:
+        """False while it is reconnecting, when the view is as the last frame left it."""
+        return self._link.connected
+
+    @property
+    def reconnects(self) -> int:
+        return self._link.reconnects
+
+    @property
+    def commands_sent(self) -> int:
+        return self._link.commands_sent
 
     # The live view
 
@@ -114,7 +120,7 @@ class Bot:
 
     def ready(self, skill: str) -> bool:
         """Whether the bot is alive and not casting, and the skill has cooled and can be paid."""
-        self._require_connection()
+        self._link.require_hope()
         if skill not in self.skills:
             raise refusal("unknown_skill", unknown("skill", skill, self.skills))
         free = self.me.alive and not self.me.casting and not self._mirror.cooling(skill)
@@ -122,7 +128,7 @@ class Bot:
 
     def _living(self, factions: Sequence[str]) -> list[UnitView]:
         # Or a script that only looks and sleeps would go on for ever in a frozen world.
-        self._require_connection()
+        self._link.require_hope()
         units = [unit for unit in self.units.values() if unit.alive and unit.faction in factions]
         return sorted(units, key=self.me.distance_to)
 
@@ -136,20 +142,22 @@ class Bot:
         zone: str | None = None,
         instance: str | None = None,
         entry: str | None = None,
+        token: Token | None = None,
     ) -> UnitView:
-        """Enter the world as a guest. What is left out is the bot's name, or the world's first."""
+        """Enter the world. What is left out is the token's, the bot's own, or the world's first.
+
+        Without a token, the bot is a guest. A function is asked for a fresh one at every join.
+        """
         await self.connect()
-        name = self.name if name is None else name
-        await self._command(
-            "join",
-            protocol=PROTOCOL_VERSION,
-            name=name,
-            unit=unit,
-            zone=zone,
-            instance=instance,
-            entry=entry,
-        )
-        self.name = name
+        token = self._token if token is None else token
+        if name is None and token is None:
+            name = self.name
+        fields = {"name": name, "unit": unit, "zone": zone, "instance": instance, "entry": entry}
+        with self._commanding():
+            await self._link.join({"protocol": PROTOCOL_VERSION, **fields}, token)
+        # An overloaded server can accept a takeover before the unit has got to it.
+        await self._wait(lambda: self._mirror.you is not None, DEFAULT_TIMEOUT, "no welcome")
+        self.name = self.me.name
         return self.me
 
     async def move(self, to: Sequence[float]) -> None:
@@ -163,14 +171,13 @@ class Bot:
         await self._command("stop")
 
     async def attack(self, target: Target, *, chase: bool = False) -> None:
-        await self._command("attack", target=self._id_of(target), chase=chase)
+        await self._command("attack", target, chase=chase)
 
     async def cast(
         self, skill: str, target: Target | None = None, *, at: Sequence[float] | None = None
     ) -> None:
         """Start a cast. `me.casting` tells when one with a cast time is over."""
-        target_id = None if target is None else self._id_of(target)
-        await self._command("cast", skill=skill, target=target_id, at=at and list(at))
+        await self._command("cast", target, skill=skill, at=at and list(at))
 
     async def release(self) -> None:
         """Let go of a skill that is being charged."""
@@ -182,6 +189,7 @@ class Bot:
     async def ping(self) -> float:
         """The seconds that a command takes to be answered."""
         await self.connect()
+        await self._link.wait_until_up()
         started = self._loop.time()
         await self._command("ping")
         return self._loop.time() - started
@@ -200,9 +208,13 @@ class Bot:
         It looks from the bot's last command onwards, so that it cannot miss what that command
         caused. No event is returned twice. A field may be given as a unit, for its id.
         """
-        wanted = {k: v.id if isinstance(v, UnitView) else v for k, v in fields.items()}
+
+        def with_ids() -> dict[str, object]:
+            return {k: v.id if isinstance(v, UnitView) else v for k, v in fields.items()}
 
         def take_match() -> Event | None:
+            # Afresh each time, since a unit's id can change when the bot reconnects.
+            wanted = with_ids()
             for index, each in enumerate(self._events):
                 passes = each["ev"] == event if isinstance(event, str) else event(each)
                 if passes and all(each.get(key) == value for key, value in wanted.items()):
@@ -211,7 +223,7 @@ class Bot:
             return None
 
         what = f"{event!r} event" if isinstance(event, str) else "matching event"
-        what += f" with {wanted}" if wanted else ""
+        what += f" with {with_ids()}" if fields else ""
         return await self._wait(take_match, timeout, f"no {what}")
 
     async def wait_until(
@@ -230,66 +242,46 @@ class Bot:
         try:
             async with asyncio.timeout(timeout) as limit:
                 while not (found := look()):
-                    self._require_connection()
+                    self._link.require_hope()
                     with contextlib.suppress(TimeoutError):
                         async with asyncio.timeout(every):
-                            await self._frame_arrived.wait()
+                            await self._link.changed()
                 return found
         except TimeoutError:
             if not limit.expired():
                 raise
             raise TimeoutError(f"{failure} within {timeout:g} s") from None
 
-    # The socket
+    # The link
 
     def _id_of(self, target: Target) -> int:
-        unit = self.find(target) if isinstance(target, str) else target
-        if unit is None:
+        if isinstance(target, int):
+            return target
+        if isinstance(target, UnitView):
+            # A restarted server may have given its id to another unit.
+            if self.units.get(target.id, target).name == target.name:
+                return target.id
+            target = target.name
+        if (unit := self.find(target)) is None:
             names = (each.name for each in self.units.values())
-            raise BadTarget("unknown_target", unknown("name in view", str(target), names))
-        return unit.id if isinstance(unit, UnitView) else unit
+            raise BadTarget("unknown_target", unknown("name in view", target, names))
+        return unit.id
 
-    def _require_connection(self) -> ClientConnection:
-        if self._socket is None or self._end_reason is not None:
-            raise Disconnected(self._end_reason or "the bot is not connected")
-        return self._socket
+    async def _command(self, op: str, target: Target | None = None, **fields: object) -> None:
+        await self._link.wait_until_up()
+        target_id = None if target is None else self._id_of(target)
+        with self._commanding():
+            await self._link.command(op, {**fields, "target": target_id})
 
-    async def _command(self, op: str, **fields: object) -> None:
-        socket = self._require_connection()
-        ref = self.commands_sent = self.commands_sent + 1
-        given = {key: value for key, value in fields.items() if value is not None}
+    @contextlib.contextmanager
+    def _commanding(self) -> Iterator[None]:
         self._events.clear()
-        self._answers[ref] = None
         try:
-            with contextlib.suppress(ConnectionClosed):
-                await socket.send(orjson.dumps({"op": op, "ref": ref, **given}), text=True)
-            failure = f"no answer to {op}"
-            answer = await self._wait(lambda: self._answers[ref], DEFAULT_TIMEOUT, failure)
-        finally:
-            del self._answers[ref]
-        if answer["ev"] == "error":
-            self.refusals[answer["code"]] += 1
-            raise refusal(answer["code"], answer["message"])
+            yield
+        except Refused as refused:
+            self.refusals[refused.code] += 1
+            raise
 
-    async def _read(self, socket: ClientConnection) -> None:
-        try:
-            while True:
-                frame = orjson.loads(await socket.recv(decode=False))
-                self._mirror.apply_frame(frame["tick"], frame["events"])
-                for event in frame["events"]:
-                    if event.get("ref") in self._answers:
-                        self._answers[event["ref"]] = event
-                    else:
-                        self._events.append(event)
-                self._wake_waiters()
-        except ConnectionClosed as closed:
-            reason = closed.rcvd and closed.rcvd.reason
-            self._end_reason = f"the connection ended: {reason or 'no reason given'}"
-        except (ValueError, LookupError, TypeError, AttributeError):
-            self._end_reason = f"{self.url} does not speak aggro's protocol"
-        finally:
-            self._wake_waiters()
-
-    def _wake_waiters(self) -> None:
-        self._frame_arrived.set()
-        self._frame_arrived.clear()
+    def _on_frame(self, tick: int, events: list[Event]) -> None:
+        self._mirror.apply_frame(tick, events)
+        self._events += events

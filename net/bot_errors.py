@@ -58,6 +58,10 @@ class CannotAct(Refused):
     _codes = ("casting", "not_charging", "controlled", "dead", "not_dead")
 
 
+class Unanswered(Refused):
+    """The connection dropped before the answer came. The command may have been carried out."""
+
+
 _BY_CODE: dict[str, type[Refused]] = {
     code: kind for kind in Refused.__subclasses__() for code in kind._codes
 }

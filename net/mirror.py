@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 from combat.geometry import Point
 from combat.ticks import to_seconds
@@ -11,9 +12,13 @@ Event = Mapping[str, Any]
 
 
 class UnitView:
-    """One unit as a bot sees it. It is kept up to date for as long as the unit is in view."""
+    """One unit as a bot sees it. It is kept up to date whenever the unit is in view."""
 
     def __init__(self, event: Event, time: float, now: Callable[[], float]) -> None:
+        self._now = now
+        self._meet(event, time)
+
+    def _meet(self, event: Event, time: float) -> None:
         self.id: int = event["id"]
         self.name: str = event["name"]
         self.unit: str = event["unit"]
@@ -28,7 +33,6 @@ class UnitView:
         self.casting: str | None = event["cast"] and event["cast"]["skill"]
         # The bot's own standing in this monster's table; all 0 while it has no entry.
         self.hate = self.top_hate = self.rank = 0
-        self._now = now
         self._hp = _Gauge(event["hp"], event["hp_regen"], time)
         self._stacks = {(each["buff"], each["source"]): each["stacks"] for each in event["buffs"]}
         self._place({**event, **(event["walk"] or {})}, time)
@@ -141,6 +145,8 @@ class Mirror:
         self._frame_time = self._frame_clock = 0.0
         self._mana = _Gauge(0, 0, 0)
         self._ready_times: dict[str | None, float] = {}
+        # By zone and name, which outlast ids: the views that a script may still hold.
+        self._met: WeakValueDictionary[tuple[str, str], UnitView] = WeakValueDictionary()
 
     def now(self) -> float:
         """Game time: that of the last frame, and what the clock has run since."""
@@ -164,8 +170,7 @@ class Mirror:
             self.hostile, self.stats = event["hostile"], dict(event["stats"])
             self.skills = {skill["id"]: skill for skill in event["skills"]}
         if ev == "welcome":
-            self.you, self.zone = event["you"], event["zone"]
-            self._mana = _Gauge(event["mana"], self.stats["mana_regen"], time)
+            self._start_afresh(event, time)
         elif ev == "zone":
             self.zone = event["zone"]
         elif ev == "cooldown":
@@ -175,9 +180,27 @@ class Mirror:
             if event["stat"] in self.stats:
                 self.stats[event["stat"]] = event["new"]
 
-        if ev in ("welcome", "appear"):
-            self.units[event["id"]] = UnitView(event, time, self.now)
+        if ev == "appear":
+            key = self.zone, event["name"]
+            self._met[key] = self._show(self._met.get(key), event, time)
         elif ev == "vanish":
             self.units.pop(event["id"], None)
         elif unit := self.units.get(event.get("id", event.get("target"))):
             unit._apply(event, time)
+
+    def _start_afresh(self, welcome: Event, time: float) -> None:
+        me = None if self.you is None else self.units[self.you]
+        self.units.clear()
+        self.you, self.zone = welcome["you"], welcome["zone"]
+        self._show(me, welcome, time)
+        self._mana = _Gauge(welcome["mana"], self.stats["mana_regen"], time)
+        cooldowns = welcome.get("cooldowns", ())
+        self._ready_times = {each["skill"]: time + each["seconds"] for each in cooldowns}
+
+    def _show(self, view: UnitView | None, looks: Event, time: float) -> UnitView:
+        if view is None:
+            view = UnitView(looks, time, self.now)
+        else:
+            view._meet(looks, time)
+        self.units[view.id] = view
+        return view

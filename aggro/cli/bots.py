@@ -6,24 +6,30 @@ import contextlib
 import signal
 import sys
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import uvloop
 
+from aggro.cli import keys
 from aggro.cli.common import (
     BAD_INPUT,
     FAILED,
     INTERRUPTED,
     SUCCESS,
     Subcommands,
+    UsageError,
     duration,
     note,
     whole_number,
 )
+from aggro.cli.environment import allow_environment
 from aggro.cli.process import allow_many_sockets
-from aggro.crew import Crew, Member, load_script
+from aggro.crew import Crew, Member, SelfSigningBot, load_script
 from aggro.demo import BRAWLER
-from net.bot import DEFAULT_URL, Bot
+from net.bot import DEFAULT_RECONNECT_SECONDS, DEFAULT_URL, Bot
+from net.bot_link import tls_context
 
 
 def register(subcommands: Subcommands) -> None:
@@ -48,17 +54,51 @@ def register(subcommands: Subcommands) -> None:
     parser.add_argument(
         "--seconds", type=duration, metavar="N", help="stop the bots that still run after this long"
     )
+    parser.add_argument(
+        "--reconnect-seconds",
+        type=whole_number(0, 86_400),
+        default=DEFAULT_RECONNECT_SECONDS,
+        metavar="N",
+        help="how long a bot tries to come back; 0 is not at all; default: %(default)g",
+    )
+    parser.add_argument("--ca", type=Path, metavar="FILE", help="for wss://, a private CA in PEM")
+    parser.add_argument(
+        "--sign-in", action="store_true", help="join with tokens signed by the server's secret"
+    )
+    keys.add_data_option(parser)
+    keys.add_key_options(parser)
+    allow_environment(parser, *keys.KEY_OPTIONS)
     parser.set_defaults(run=_run)
 
 
+def _bot_maker(args: argparse.Namespace) -> Callable[..., Bot]:
+    options = {"url": args.url, "ca": args.ca, "reconnect_seconds": args.reconnect_seconds}
+    try:
+        if args.ca is not None:
+            tls_context(args.ca)
+        if not args.sign_in:
+            return partial(Bot, **options)
+        # A secret that was made here and now could not be the server's.
+        if args.token_key is None and not (args.data / keys.TOKEN_SECRET_NAME).exists():
+            raise ValueError(
+                f"{args.data} has no {keys.TOKEN_SECRET_NAME}; give the server's --data"
+            )
+        key = keys.token_key(args)
+        # A public key cannot sign, and it is better said once than by every bot.
+        key.sign({"sub": "bot"}, 1)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    return partial(SelfSigningBot, key, **options)
+
+
 def _run(args: argparse.Namespace) -> int:
-    members, numbers = [], Counter[str]()
+    members, numbers, make_bot = [], Counter[str](), _bot_maker(args)
     for path in args.scripts:
         script = load_script(path)
         for index in range(args.count):
             numbers[path.stem] += 1
             name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
-            members.append(Member(script, Bot(args.url, name=name, index=index)))
+            members.append(Member(script, make_bot(name=name, index=index)))
     allow_many_sockets()
     return uvloop.run(_supervise(Crew(members), args.seconds))
 
@@ -118,3 +158,7 @@ def _summarise(crew: Crew, elapsed: float) -> None:
     codes = ", ".join(f"{code} {count}" for code, count in refusals.most_common())
     commands = sum(bot.commands_sent for bot in bots)
     print(f"{commands} commands, {refusals.total()} refused{f' ({codes})' if codes else ''}")
+    if reconnects := sum(bot.reconnects for bot in bots):
+        print(f"{reconnects} reconnection{'s' * (reconnects > 1)}")
+    if refusals["unauthorized"] and not isinstance(bots[0], SelfSigningBot):
+        note("for a server that takes no guests, add --sign-in")

@@ -202,7 +202,7 @@ async def test_a_lost_connection_is_a_logout_after_the_linger(start, linger):
     async with Bot(server.url) as bot:
         await bot.join()
         await bot.cast("strike", "alpha")
-        bot._socket.transport.abort()
+        await bot._link._socket.abort()
     await asyncio.sleep(1.9)
     assert len(wolf.table.entries) == (1 if linger else 0)
     await asyncio.sleep(0.3)
