@@ -1,0 +1,1 @@
+"""Fuzzing of everything that parses what strangers and designers write."""

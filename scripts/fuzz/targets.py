@@ -1,0 +1,221 @@
+"""Each target takes any bytes, and raises if the code under test does anything but answer them."""
+
+import asyncio
+import contextlib
+import functools
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jwt
+import orjson
+
+from actors.character import Character
+from actors.inputs import Arrival
+from actors.views import Feed
+from actors.world import World
+from aggro.content.loader import load
+from combat.definitions import Content
+from combat.formula import Formula, FormulaError, Scope, Vocabulary
+from combat.loadout import Loadout
+from net.admission import Ticket, character_for, check_join
+from net.gateway import Gateway
+from net.health import Health
+from net.host import Host, Seat
+from net.limits import Limits
+from net.settings import Settings
+from net.ticker import Ticker
+from net.tokens import TokenKey
+from protocol import admin
+from protocol.codec import encode
+from protocol.commands import Join
+from protocol.errors import Refusal, quote
+
+from ..faults.invariants import check_settled
+from ..faults.run import WORLD, raising_what_is_logged
+from . import examples
+
+_SECRET = b"a secret for the fuzzer, and for no server"
+_KEY = TokenKey(_SECRET)
+_STEERING = (
+    *(admin.Spawn, admin.Kill, admin.Kick, admin.Reset),
+    *(admin.Teleport, admin.SetHate, admin.SetCharacter),
+)
+
+
+class Target(NamedTuple):
+    run: Callable[[bytes], None]
+    examples: tuple[bytes, ...]
+
+
+@functools.cache
+def _content() -> Content:
+    return load(WORLD).content
+
+
+@contextlib.contextmanager
+def _small_game() -> Iterator[tuple[Host, Seat]]:
+    """A fresh world for each input, so that one that fails does so alone too."""
+    world, feed = World(_content(), 1), Feed()
+    world.populate()
+    host = Host(world, Ticker(250), Limits(), guests=True)
+    player = host.inputs.enter(Arrival(Character("ann", Loadout("hero"))), feed)
+    with raising_what_is_logged():
+        yield host, Seat(host, player, feed)
+        for _ in range(3):
+            host.tick()
+    check_settled(world)
+    assert all(math.isfinite(sum(unit.presence.at)) for unit in world.units.values())
+
+
+def commands(data: bytes) -> None:
+    """Lines of commands from a player who has joined."""
+    with _small_game() as (host, seat):
+        for line in data.split(b"\n")[:10]:
+            seat.receive(line)
+            host.tick()
+
+
+def admin_requests(data: bytes) -> None:
+    """Lines of admin requests. Those that change the world are carried out."""
+    requests = []
+    for line in data.split(b"\n")[:10]:
+        with _refusable():
+            requests.append(admin.decode_request(line))
+    if steering := [each for each in requests if isinstance(each, _STEERING)]:
+        with _small_game() as (host, _):
+            for request in steering:
+                with _refusable():
+                    host.inputs.steer(request)
+
+
+def token(data: bytes) -> None:
+    """The bytes as a token, and then as the claims of one that is well signed."""
+    for text in (data.decode(errors="replace"), jwt.api_jws.encode(data, _SECRET, "HS256")):
+        with _refusable():
+            key = TokenKey(_SECRET, max_lifetime_seconds=2**40)
+            ticket = check_join(Join(protocol=1, token=text), key, Limits(), guests=False)
+            character = character_for(ticket, None, _content(), 0)
+            with _small_game() as (host, _):
+                host.inputs.enter(Arrival(character, ticket.claims.entry), Feed())
+
+
+def formula(data: bytes) -> None:
+    figures = _figures()
+    for tree_values in (None, ["board.rage", "fight.enemies"]):
+        with contextlib.suppress(FormulaError):
+            words = Vocabulary(figures.stats, 2, tree_values)
+            value = Formula(data.decode(errors="replace"), words).evaluate(Scope(figures, figures))
+            assert isinstance(value, int | float) and math.isfinite(value)
+
+
+@functools.cache
+def _figures() -> Any:
+    with _small_game() as (_, seat):
+        return seat.player.body.figures()
+
+
+def http(data: bytes) -> None:
+    """The first bytes of a connection to the game port."""
+    _loop().run_until_complete(_converse(b"", data))
+
+
+def websocket(data: bytes) -> None:
+    """The bytes that follow a good handshake."""
+    _loop().run_until_complete(_converse(examples.HANDSHAKE, data))
+
+
+@functools.cache
+def _loop() -> asyncio.AbstractEventLoop:
+    return asyncio.new_event_loop()
+
+
+def close() -> None:
+    _loop().close()
+    _loop.cache_clear()
+
+
+async def _converse(opening: bytes, data: bytes) -> None:
+    settings = Settings(
+        host="",
+        port=0,
+        admin_path=Path(),
+        token_key=_KEY,
+        guests=True,
+        origins=("https://game.example",),
+        trusted_proxies=examples.PROXIES,
+    )
+    gateway = Gateway(_Doorway(), settings, Health())
+    session, cut = gateway.new_session(), len(data) // 3
+    with raising_what_is_logged():
+        session.connection_made(_Transport())
+        for second, piece in enumerate((opening, data[:cut], data[cut:]), 1):
+            session.data_received(piece)
+            await asyncio.sleep(0)
+            for event in session.feed:
+                orjson.loads(event)
+            gateway.end_tick(20 * second)
+        session.connection_lost(None)
+        await asyncio.gather(*gateway.joins)
+    assert not gateway.sessions
+
+
+class _Doorway:
+    """A realm with no world behind it, since `commands` covers that."""
+
+    @property
+    def content(self) -> Content:
+        return _content()
+
+    async def join(self, ticket: Ticket, feed: Feed, ref: int | None) -> "_Doorway":
+        character_for(ticket, None, self.content, 0)
+        return self
+
+    def receive(self, data: bytes) -> None:
+        assert len(data) <= Limits().max_frame_bytes
+
+    def leave(self) -> None:
+        pass
+
+
+class _Transport(asyncio.Transport):
+    def __init__(self) -> None:
+        super().__init__({"peername": ("127.0.0.1", 1)})
+        self._closing = False
+
+    def write(self, data: object) -> None:
+        pass
+
+    def get_write_buffer_size(self) -> int:
+        return 0
+
+    def can_write_eof(self) -> bool:
+        return False
+
+    def is_closing(self) -> bool:
+        return self._closing
+
+    def close(self) -> None:
+        self._closing = True
+
+    abort = close
+
+
+@contextlib.contextmanager
+def _refusable() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        # It has to be fit to send, and must not hand a long input back.
+        assert len(encode({"message": refusal.message})) < 4096, quote(refusal.message)
+
+
+TARGETS = {
+    "http": Target(http, examples.HTTP),
+    "websocket": Target(websocket, examples.FRAMES),
+    "commands": Target(commands, examples.COMMANDS),
+    "admin": Target(admin_requests, examples.ADMIN_REQUESTS),
+    "token": Target(token, examples.CLAIMS),
+    "formula": Target(formula, examples.FORMULAS),
+}
