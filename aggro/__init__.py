@@ -3,7 +3,7 @@
 from actors.custom import EffectContext, NodeContext
 from aggro.content.problems import ContentError
 from aggro.extensions import Extensions
-from aggro.sim.runner import ExpectationError, Simulation, simulate
+from aggro.sim.simulation import ExpectationError, Simulation, simulate
 from combat.damage import Hit
 from net.bot import Bot
 from net.bot_errors import (

@@ -52,7 +52,8 @@ def register(subcommands: Subcommands) -> None:
 def _init(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     files = {
-        name: (_STARTER / name).read_bytes() for name in ("world.yaml", "fight.yaml", "bot.py")
+        name: (_STARTER / name).read_bytes()
+        for name in ("world.yaml", "fight.yaml", "hunt.yaml", "bot.py")
     }
     files |= {f"{name}.schema.json": _schema_text(name) for name in FORMATS}
     if taken := [name for name in files if (folder / name).exists()]:
@@ -67,6 +68,7 @@ def _init(args: argparse.Namespace) -> int:
         f"Wrote a starter world. Try:\n"
         f"  cd {shlex.quote(str(folder))}\n"
         f"  aggro sim fight.yaml\n"
+        f"  aggro sim hunt.yaml --runs 200 --report report.html\n"
         f"  aggro serve . --guests --watch\n"
         f"  aggro bots bot.py    # in another terminal"
     )

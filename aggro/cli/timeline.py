@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from aggro.cli.why import why_text
 from aggro.sim.expectations import Miss
 
 Event = Mapping[str, Any]
@@ -97,6 +98,9 @@ def _describe(event: Event) -> str:
             return f"{who} is killed by {event['source']}" if event["source"] else f"{who} dies"
         case "snapshot":
             return "\n".join(["snapshot", *(_unit(*each) for each in event["units"].items())])
+        case "why":
+            lines = filter(None, why_text(event).splitlines())
+            return "why " + f"\n{'':13}".join(lines)
         case "missed":
             return f"MISSED {Miss(**{key: event[key] for key in event if key != 'ev'})}"
     points = {key: point(event[key]) for key in ("at", "to") if key in event}

@@ -83,15 +83,17 @@ class Referee:
 
     def __init__(self, terms: Terms, world: World) -> None:
         self.verdict: Verdict | None = None
+        # Of those who matter to it, the ids of all who have died, even if they have risen since.
+        self.slain: set[int] = set()
         self._terms = terms
         self._world = world
-        self._wanted = {each[:2] for each in (*terms.party, *terms.kill, *terms.protect)}
+        named = (*terms.party, *terms.kill, *terms.protect, terms.boss, terms.tank)
+        self._wanted = {each[:2] for each in named if each is not None}
         self._party_names = {each.name for each in terms.party}
         # By zone and name at the start. A Presence stays with its unit from zone to zone.
         self._watched: dict[tuple[str, str], Presence] = {}
-        # Those to kill, and of all units those that have died at some time.
+        # Whom the party has fought, where the terms name nobody to kill.
         self._quarry: dict[int, Presence] = {}
-        self._slain: set[int] = set()
         self._news = True
         world.trace.listeners.append(self._hear)
 
@@ -110,6 +112,9 @@ class Referee:
             if terms.open_ended:
                 self._world.trace.emit("outcome", {"outcome": outcome, "reason": reason})
 
+    def presence(self, entrant: Entrant) -> Presence:
+        return self._watched[entrant[:2]]
+
     def quarry(self) -> list[Presence]:
         """Those that the party has to kill, as far as that is known yet."""
         return self._presences(self._terms.kill) or list(self._quarry.values())
@@ -117,10 +122,10 @@ class Referee:
     def _decide(self) -> tuple[Outcome, str] | None:
         terms, units = self._terms, self._world.units
         for each in self._presences(terms.protect):
-            if each.id in self._slain:
+            if each.id in self.slain:
                 return "lost", f"{each.name} is dead"
         quarry = self.quarry()
-        if quarry and all(each.id in self._slain for each in quarry):
+        if quarry and all(each.id in self.slain for each in quarry):
             many = len(quarry) > 1
             return "won", "the enemies are dead" if many else f"{quarry[0].name} is dead"
         party = self._presences(terms.party)
@@ -129,7 +134,7 @@ class Referee:
         return None
 
     def _presences(self, entrants: Iterable[Entrant]) -> list[Presence]:
-        return [self._watched[each[:2]] for each in entrants]
+        return [self.presence(each) for each in entrants]
 
     def _hear(self, event: TraceEvent) -> None:
         ev = event["ev"]
@@ -141,7 +146,7 @@ class Referee:
         elif ev in ("death", "leave"):
             self._news = True
             concerned = (*self._watched.values(), *self._quarry.values())
-            self._slain.update(each.id for each in concerned if each.state == "dead")
+            self.slain.update(each.id for each in concerned if each.state == "dead")
         elif ev in ("damage", "hate") and not self._terms.kill:
             ours, theirs = event["target"], event.get("who")
             if ev == "damage":

@@ -1,11 +1,15 @@
 """The units that a scenario starts with, under the names that its world will give them."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from actors.world import DEFAULT_INSTANCE, split_label
 from combat.definitions import Content, Spawn, UnitType
+from combat.modifiers import PASSING_VALUES
 from protocol.errors import Refusal, quote, unknown
+
+_WHY_TOPICS = ("target", "hate", "hits")
 
 
 class Entrant(NamedTuple):
@@ -16,7 +20,11 @@ class Entrant(NamedTuple):
 
 
 class Roster:
-    def __init__(self, content: Content, scene: list[tuple[str, Spawn]]) -> None:
+    def __init__(
+        self, content: Content, scene: list[tuple[str, Spawn]], summoned: Collection[str]
+    ) -> None:
+        """`summoned` has the ids of the units that something can summon."""
+        self._summoned = summoned
         self._plans = plans = content.zones
         self._zones: dict[str, dict[str, Entrant]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -49,6 +57,23 @@ class Roster:
             labels = " or ".join(quote(f"{each.zone}/{name}") for each in found[:5])
             raise Refusal("unknown_target", f"{quote(name)} is in several zones: say {labels}")
         return found[0]
+
+    def require(self, label: str) -> None:
+        """Refuses a label that no unit can have. A summon, such as `wolf-3`, may come later."""
+        unit, _, number = split_label(label)[1].rpartition("-")
+        if not (number.isdigit() and unit in self._summoned):
+            self.find(label)
+
+    def require_subject(self, about: str, stats: Collection[str]) -> None:
+        """Refuses what `why` cannot be about."""
+        words = (*_WHY_TOPICS, *stats, *PASSING_VALUES)
+        names = [name for zone in self._zones.values() for name in zone]
+        if about not in words and about not in names:
+            try:
+                self.require(about)
+            except Refusal:
+                message = unknown("topic, stat or unit", about, (*words, *names))
+                raise Refusal("bad_value", message) from None
 
     def _enter(self, spawns: list[tuple[str, Spawn]]) -> None:
         for plan, spawn in sorted(spawns, key=lambda pair: pair[1].name is None):

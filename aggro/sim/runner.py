@@ -1,66 +1,23 @@
 """Plays a scenario's steps against a world."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import asdict
 from random import Random
-from typing import Any
-
-import orjson
 
 from actors import orders
 from actors.autopilot import Autopilot
 from actors.snapshot import snapshot, snapshot_world
-from actors.trace import Listener, TraceEvent
+from actors.trace import Listener
 from actors.unit import Unit
+from actors.why import why
 from actors.world import DEFAULT_INSTANCE, World
-from aggro.extensions import load_extensions
 from aggro.sim.expectations import Miss, differences
 from aggro.sim.referee import Referee
-from aggro.sim.scenario import Scenario, load_scenario
+from aggro.sim.scenario import Scenario
 from aggro.sim.schema import Step
 from combat.ticks import to_seconds, to_ticks
 from protocol import commands
 from protocol.errors import Refusal, quote
-
-
-class ExpectationError(AssertionError):
-    """A scenario's expectations did not all hold. The message has one line for each miss."""
-
-
-@dataclass(frozen=True)
-class Simulation:
-    """What `simulate` saw: the events of `aggro sim --json`, and every unit after the last step."""
-
-    events: list[dict[str, Any]]
-    units: dict[str, dict[str, Any]]
-    misses: list[Miss]
-
-
-def simulate(
-    scenario: str | PathLike[str],
-    *,
-    seed: int = 0,
-    extend: Iterable[str | PathLike[str]] = (),
-    check: bool = True,
-) -> Simulation:
-    """Run a scenario file, with the extension files in `extend`.
-
-    Raises ContentError if it is broken, and ExpectationError if an expectation is missed, unless
-    `check` is false.
-    """
-    __tracebackhide__ = True
-    events: list[TraceEvent] = []
-
-    def keep(event: TraceEvent) -> None:
-        events.append(orjson.loads(orjson.dumps(event)))
-
-    runner = Runner(load_scenario(Path(scenario), load_extensions(extend)), seed, keep)
-    misses = runner.run()
-    if misses and check:
-        raise ExpectationError("\n".join(str(miss) for miss in misses))
-    return Simulation(events, snapshot_world(runner.world), misses)
 
 
 class Runner:
@@ -96,6 +53,8 @@ class Runner:
                 self._act(index, step, step.who)
             if step.snapshot:
                 world.trace.emit("snapshot", {"units": snapshot_world(world)})
+            if step.why is not None:
+                self._explain(step.why, step.about)
             if step.expect:
                 self._check(index, step)
         while True:
@@ -110,8 +69,17 @@ class Runner:
             unit = self._present(who)
             self.world.ask(unit, self._order(index, step, unit))
         except Refusal as refusal:
-            fields = {"who": who, "code": refusal.code, "message": refusal.message}
-            self.world.trace.emit("refused", fields)
+            self._refuse(who, refusal)
+
+    def _explain(self, who: str, about: str | None) -> None:
+        try:
+            self.world.trace.emit("why", why(self._present(who), about))
+        except Refusal as refusal:
+            self._refuse(who, refusal)
+
+    def _refuse(self, who: str, refusal: Refusal) -> None:
+        fields = {"who": who, "code": refusal.code, "message": refusal.message}
+        self.world.trace.emit("refused", fields)
 
     def _order(self, index: int, step: Step, unit: Unit) -> object:
         if step.cast is not None:

@@ -1,9 +1,10 @@
 """Loads a scenario, and checks every name in it before anything runs."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from actors.world import split_label
 from aggro.content.compiler import Compiler
 from aggro.content.document import Document, Mapping, Route
 from aggro.content.loader import is_scenario, merge, read_into
@@ -28,6 +29,8 @@ class Scenario:
     # step index -> the skill that it casts
     casts: dict[int, Skill]
     terms: Terms
+    roster: Roster
+    stats: tuple[str, ...]
 
 
 def load_scenario(
@@ -40,7 +43,7 @@ def load_scenario(
     scene = _scene(compiler, file)
     casts = _casts(compiler, file)
     # Names are checked only in content that is sound, since they depend on its spawns.
-    roster = Roster(compiler.finish(), scene)
+    roster = Roster(compiler.finish(), scene, compiler.abilities.summoned)
     for name in roster.clashes:
         compiler.check.complain(("scene", name), "its zone already has a unit of this name")
     for index, step in enumerate(file.steps):
@@ -49,7 +52,9 @@ def load_scenario(
             compiler.check.complain(("steps", index, "t"), message)
         _check_step(compiler, roster, step, ("steps", index))
     terms = draw_up_terms(file, scene, roster, compiler.check)
-    return Scenario(document, compiler.finish(), scene, file.steps, casts, terms)
+    return Scenario(
+        document, compiler.finish(), scene, file.steps, casts, terms, roster, tuple(compiler.stats)
+    )
 
 
 def holds_scenario(path: Path) -> bool:
@@ -115,8 +120,11 @@ def _casts(compiler: Compiler, file: ScenarioFile) -> dict[int, Skill]:
 
 def _check_step(compiler: Compiler, roster: Roster, step: Step, route: Route) -> None:
     content = compiler.content
-    for key in ("who", "target", "attack"):
+    for key in ("who", "target", "attack", "why"):
         _check_label(compiler, roster, getattr(step, key), (*route, key))
+    if step.about is not None:
+        with _complaining(compiler, (*route, "about")):
+            roster.require_subject(step.about, compiler.stats)
     for key in ("buff", "unbuff"):
         if buff := getattr(step, key):
             compiler.check.known("buff", buff, compiler.abilities.file.buffs, (*route, key))
@@ -141,12 +149,14 @@ def _check_expectation(compiler: Compiler, expectation: Expectation, route: Rout
 
 
 def _check_label(compiler: Compiler, roster: Roster, label: str | None, route: Route) -> None:
-    if label is None:
-        return
-    # A summon, named like `wolf-3`, is not there at the start.
-    unit, _, number = split_label(label)[1].rpartition("-")
-    if not (number.isdigit() and unit in compiler.abilities.summoned):
-        try:
-            roster.find(label)
-        except Refusal as refusal:
-            compiler.check.complain(route, refusal.message)
+    if label is not None:
+        with _complaining(compiler, route):
+            roster.require(label)
+
+
+@contextlib.contextmanager
+def _complaining(compiler: Compiler, route: Route) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        compiler.check.complain(route, refusal.message)

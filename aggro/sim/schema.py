@@ -104,6 +104,8 @@ class Step(Record):
         None, "By unit name. Null expects the unit not to be there."
     )
     snapshot: Flag = key(False, "Prints every unit.")
+    why: Label | None = key(None, "Explains this unit: its target, its hate and its latest hits.")
+    about: Label | None = key(None, "For `why`: `target`, `hate`, `hits`, a stat, or another unit.")
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -112,11 +114,13 @@ class Step(Record):
             raise ValueError(f"a step has one action, but this has {' and '.join(actions)}")
         if actions and self.who is None:
             raise ValueError(f"{actions[0]!r} needs a 'who'")
-        if not actions and (self.who or not (self.expect or self.snapshot)):
-            raise ValueError(f"a step needs expect, snapshot, or one of {', '.join(ACTIONS)}")
+        if not actions and (self.who or not (self.expect or self.snapshot or self.why)):
+            raise ValueError(f"a step needs expect, snapshot, why, or one of {', '.join(ACTIONS)}")
         for option in ("target", "at", "level"):
             if option in self.model_fields_set and self.cast is None:
                 raise ValueError(f"only 'cast' takes {option!r}")
+        if self.about is not None and self.why is None:
+            raise ValueError("only 'why' takes 'about'")
         if self.zone is not None and self.teleport is None:
             raise ValueError("only 'teleport' takes a 'zone'")
         return self

@@ -1,0 +1,94 @@
+"""`simulate`: a scenario run from Python, as a game's own tests do."""
+
+from collections.abc import Iterable
+from dataclasses import InitVar, dataclass, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from actors.snapshot import snapshot_world
+from actors.trace import TraceEvent
+from actors.why import why
+from actors.world import World
+from aggro.cli.why import why_text
+from aggro.extensions import load_extensions
+from aggro.sim.expectations import Miss
+from aggro.sim.referee import Outcome
+from aggro.sim.runner import Runner
+from aggro.sim.scenario import load_scenario
+from combat.ticks import to_seconds
+from protocol.errors import Refusal
+
+
+class ExpectationError(AssertionError):
+    """A scenario's expectations did not all hold. The message has one line for each miss."""
+
+
+class Explanation(dict[str, Any]):
+    """`name` and `sections`, as in JSON. As a string it is the text that `--why` prints."""
+
+    def __str__(self) -> str:
+        return why_text(self)
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """What `simulate` saw: the events of `aggro sim --json`, and every unit at the end."""
+
+    events: list[dict[str, Any]]
+    units: dict[str, dict[str, Any]]
+    misses: list[Miss]
+    # How the fight was decided, and when.
+    outcome: Outcome = "timeout"
+    seconds: float = 0
+    world: InitVar[World | None] = None
+
+    def __post_init__(self, world: World | None) -> None:
+        # Not a field, so that a simulation can still be compared, copied and pickled as data.
+        vars(self)["_world"] = world
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def why(self, name: str, about: str | None = None) -> Explanation:
+        """Explain a unit as it was at the end. Raises ValueError if there is no such thing.
+
+        `about` is `target`, `hate`, `hits`, a stat or another unit's name.
+        """
+        world: World | None = vars(self).get("_world")
+        if world is None:
+            raise ValueError("a copy of a simulation cannot say why; ask the original")
+        try:
+            return Explanation(why(world.find(name), about))
+        except Refusal as refusal:
+            raise ValueError(refusal.message) from None
+
+
+def simulate(
+    scenario: str | PathLike[str],
+    *,
+    seed: int = 0,
+    extend: Iterable[str | PathLike[str]] = (),
+    check: bool = True,
+) -> Simulation:
+    """Run a scenario file, with the extension files in `extend`.
+
+    Raises ContentError if it is broken, and ExpectationError if an expectation is missed, unless
+    `check` is false.
+    """
+    __tracebackhide__ = True
+    events: list[TraceEvent] = []
+
+    def keep(event: TraceEvent) -> None:
+        events.append(orjson.loads(orjson.dumps(event)))
+
+    runner = Runner(load_scenario(Path(scenario), load_extensions(extend)), seed, keep)
+    misses = runner.run()
+    if misses and check:
+        raise ExpectationError("\n".join(str(miss) for miss in misses))
+    world, verdict = runner.world, runner.referee.verdict
+    assert verdict is not None
+    seconds = to_seconds(verdict.tick)
+    return Simulation(events, snapshot_world(world), misses, verdict.outcome, seconds, world)
