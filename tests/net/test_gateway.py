@@ -4,13 +4,12 @@ import asyncio
 import socket
 from urllib.parse import urlsplit
 
-import orjson
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from aggro import Bot, Disconnected, JoinRefused, Refused
-from tests.support.wire import check_event
+from tests.support.client import Client
 
 JOIN = {
     "op": "join",
@@ -20,33 +19,6 @@ JOIN = {
     "zone": "field",
     "entry": "gate",
 }
-
-
-class Client:
-    def __init__(self, socket):
-        self.socket, self.ticks = socket, []
-
-    async def send(self, *commands):
-        for command in commands:
-            await self.socket.send(orjson.dumps(command), text=True)
-
-    async def frame(self):
-        text = await asyncio.wait_for(self.socket.recv(), 40)
-        assert isinstance(text, str)
-        frame = orjson.loads(text)
-        self.ticks.append(frame["tick"])
-        return [check_event(orjson.dumps(event)) for event in frame["events"]]
-
-    async def until(self, ev):
-        events = []
-        while not any(event["ev"] == ev for event in events):
-            events += await self.frame()
-        return events
-
-    async def close_frame(self):
-        with pytest.raises(ConnectionClosed) as closed:
-            await self.until("nothing")
-        return closed.value.rcvd and (closed.value.rcvd.code, closed.value.rcvd.reason)
 
 
 @pytest.fixture
