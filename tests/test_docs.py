@@ -1,5 +1,7 @@
 """The docs' examples run, and their tables agree with the code."""
 
+import argparse
+import dataclasses
 import re
 from pathlib import Path
 from typing import get_args, get_type_hints
@@ -8,12 +10,16 @@ import pytest
 
 from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
+from aggro.cli import serve
 from aggro.content.loader import load
 from aggro.content.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
 from aggro.reference import markdown
 from combat.hate_notes import GainReason, RetargetCause
 from combat.tree_agent import Selector
+from net import metrics
+from net.limits import Limits
+from net.tokens import TokenKey
 from protocol import admin, commands, events
 from protocol.errors import ErrorCode
 
@@ -65,6 +71,23 @@ def test_every_other_name_is_documented():
     assert not undocumented([*EVENT_KINDS, *get_args(GainReason)], page("admin") + page("protocol"))
     assert not undocumented([*MAIL_KINDS, *get_args(RetargetCause)], page("rules"))
     assert not undocumented(get_args(Selector), page("trees"))
+
+
+def test_every_flag_limit_and_metric_is_documented():
+    commands, text = argparse.ArgumentParser().add_subparsers(), page("production")
+    serve.register(commands)
+    for parser in commands.choices.values():
+        for flag in {flag for action in parser._actions[1:] for flag in action.option_strings}:
+            assert re.search(f"`{flag}[ `]", text), flag
+    for limit in dataclasses.fields(Limits):
+        assert f"| `--{limit.name.replace('_', '-')}` | {limit.default or ''}" in text
+    names = [row[0] for row in metrics.GAUGES] + [f"{row[0]}_total" for row in metrics.COUNTERS]
+    assert not undocumented(names, text)
+
+
+def test_the_login_example_makes_a_good_token():
+    exec(example("backend", "python"), service := {})
+    assert TokenKey(b"s" * 32).verify(service["token_for"]("ann", "s" * 32)).level == 3
 
 
 def test_the_reference_is_up_to_date():

@@ -28,7 +28,7 @@ def test_a_server_set_up_from_the_environment_alone(short_dir, monkeypatch):
         monkeypatch.setenv(f"AGGRO_{name}", value)
     token = run(short_dir, "token", "ann", "--unit", "tank", "--level", 4).stdout.strip()
     with running(short_dir, "serve", "--port", "0") as server:
-        log = [orjson.loads(server.stderr.readline())["message"] for _ in range(4)]
+        log = [orjson.loads(server.stderr.readline())["message"] for _ in range(5)]
         url = log[0].split()[1]
         trusting = ssl.create_default_context(cafile=short_dir / "ca.pem")
         with connect(url, ssl=trusting, proxy=None) as client:

@@ -138,7 +138,7 @@ async def test_the_backend_sets_level_and_equipment_online_and_offline(
     await ann.ask("cast", skill="bleed")
     result = await admin.request("set_character", name="ann", level=3, equipment=["heart"])
     assert [result[key] for key in ("level", "equipment", "saved")] == [3, ["heart"], True]
-    assert (await ann.until("reload"))[-1]["level"] == 3
+    assert [e["level"] for e in await ann.until("reload") if e["ev"] == "reload"] == [3]
     me = await admin.request("inspect", name="ann")
     assert (me["hp"], me["max_hp"]) == (1200, 1600)
     with pytest.raises(Refusal, match="did you mean 'heart'"):

@@ -115,7 +115,7 @@ def test_a_pipe_that_is_not_read_loses_lines_and_blocks_nobody(gaps_allowed):
         except BlockingIOError:
             os.sched_yield()
     spool.put(b"last\n")
-    with open(reading, "rb") as rest:
+    with os.fdopen(reading, "rb") as rest:
         os.set_blocking(reading, True)
         assert spool.close(20)
         os.close(writing)
