@@ -234,6 +234,9 @@ class Repeat(Node):
             if agent.tick == started and not succeeded:
                 # Trying again is pointless until something has happened or cooled down.
                 yield Wait(("repeat > wait for a change",), agent.retry_tick(), ANY_EVENT)
+            elif agent.tick != started and succeeded:
+                # What it has just cast lands first, or it would heal the same wound twice.
+                yield Wait(("repeat",), agent.tick)
             yield from sleep(agent, started + 1, "repeat")
 
 
