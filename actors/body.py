@@ -34,8 +34,10 @@ class Body:
         self.buffs = BuffSet()
 
     def figures(self) -> Figures:
-        now, level = self._unit.runtime.tick, self._unit.presence.type.level
-        return Figures(self.sheet, self.health.current(now), self.mana.current(now), level)
+        unit, now = self._unit, self._unit.runtime.tick
+        return Figures(
+            self.sheet, self.health.current(now), self.mana.current(now), unit.presence.type.level
+        )
 
     def spend_mana(self, amount: int) -> None:
         now = self._unit.runtime.tick

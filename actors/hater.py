@@ -53,7 +53,7 @@ class Hater(Unit):
 
     def introduce(self, viewer: int, feed: Feed) -> None:
         super().introduce(viewer, feed)
-        self._standings.remind(viewer, feed)
+        self._standings.remind(self.table, viewer, feed)
 
     def grudges(self) -> tuple[Grudge, ...]:
         return self.table.grudges()
@@ -251,7 +251,8 @@ class Hater(Unit):
             if world.trace.listeners:
                 for note in notes:
                     world.trace.hate(self.id, note)
-            self._standings.update(table, self.zone.views.audiences.get(self.id, {}))
+            if audience := self.zone.views.audiences.get(self.id):
+                self._standings.update(table, audience)
             self.mind.notice("hate")
         if self._waiting:
             # An entry that has gone will get no answer, so what waited for one starts again.

@@ -12,27 +12,38 @@ _NO_ENTRY: _Standing = (0, 0, 0, None)
 
 
 class Standings:
-    __slots__ = ("_latest", "_monster")
+    __slots__ = ("_monster", "_told")
 
     def __init__(self, monster: int) -> None:
         self._monster = monster
-        self._latest: dict[int, _Standing] = {}
+        self._told: dict[int, _Standing] = {}
 
     def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
-        before, latest, top = self._latest, {}, table.top_value
-        for rank, entry in enumerate(table.ranking, 1):
-            latest[entry.unit] = entry.value, top, rank, table.pull(entry)
-        self._latest = latest
-        for unit, standing in latest.items():
-            if unit in audience and standing != before.get(unit):
-                self._send(standing, audience[unit])
+        before, self._told = self._told, {}
+        self._tell(table, audience, before)
         for unit in before:
-            if unit not in latest and unit in audience:
+            if unit not in self._told and unit in audience:
                 self._send(_NO_ENTRY, audience[unit])
 
-    def remind(self, viewer: int, feed: Feed) -> None:
-        if viewer in self._latest:
-            self._send(self._latest[viewer], feed)
+    def remind(self, table: HateTable, viewer: int, feed: Feed) -> None:
+        self._told.pop(viewer, None)
+        if viewer in table.entries:
+            self._tell(table, {viewer: feed}, {})
+
+    def _tell(
+        self, table: HateTable, audience: Mapping[int, Feed], known: Mapping[int, _Standing]
+    ) -> None:
+        for rank, entry in enumerate(table.ranking, 1):
+            unit = entry.unit
+            if unit in audience:
+                standing = self._told[unit] = (
+                    entry.value,
+                    table.ranking[0].value,
+                    rank,
+                    table.pull(entry),
+                )
+                if standing != known.get(unit):
+                    self._send(standing, audience[unit])
 
     def _send(self, standing: _Standing, feed: Feed) -> None:
         hate, top, rank, pull = standing

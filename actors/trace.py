@@ -1,12 +1,13 @@
 """The stream that `aggro sim` and `aggro admin watch` show: events and mail, by name and time."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 from actors.history import Histories
 from actors.runtime import Runtime
 from combat.hate_notes import EntryRefused, HateChanged, Note
-from combat.ticks import to_seconds
+from combat.ticks import TICKS_PER_SECOND
 
 TraceEvent = dict[str, Any]
 Listener = Callable[[TraceEvent], None]
@@ -25,7 +26,6 @@ MAIL_KINDS = (
     *("assist", "reduce", "help", "rally", "impact", "dealt", "backlash", "sic"),
 )
 
-_ID_FIELDS = ("id", "source", "target", "was")
 _MAIL_DETAILS = ("link", "amount", "restored", "skill_hate", "reason", "skill")
 _DEPARTED_NAMES_KEPT = 10_000
 
@@ -55,37 +55,70 @@ class Trace:
         return self._names.get(unit_id) or self._departed.get(unit_id) or f"#{unit_id}"
 
     def emit(self, ev: str, fields: Mapping[str, object]) -> None:
-        event = {"ev": ev, "t": to_seconds(self._runtime.tick), **fields}
-        for listener in list(self.listeners):
-            listener(event)
+        self._send({"ev": ev, "t": self._runtime.tick / TICKS_PER_SECOND, **fields})
 
     def event(self, event: Mapping[str, Any]) -> None:
         """Pass on an event that names units by id, as the wire's do."""
-        fields = {}
-        for key, value in event.items():
-            if key in _ID_FIELDS and value is not None:
-                value = self.name(value)
-            fields["who" if key == "id" else key] = value
-        self.emit(fields.pop("ev"), fields)
+        fields: TraceEvent = {"ev": None, "t": self._runtime.tick / TICKS_PER_SECOND}
+        if "id" in event:
+            fields["who"] = self.name(event["id"])
+        fields.update(event)
+        fields.pop("id", None)
+        for key in ("source", "target"):
+            if key in event and event[key] is not None:
+                fields[key] = self.name(event[key])
+        self._send(fields)
 
-    def mail(self, to: int, message: NamedTuple) -> None:
+    def mail(self, to: int, message: Any) -> None:
         if not self.wants_mail:
             return
-        parts = message._asdict()
-        kind = type(message).__name__.lower()
-        fields = {"kind": kind, "from": self.name(parts["sender"]), "to": self.name(to)}
-        if "caster" in parts:
-            fields["caster"] = self.name(parts["caster"].id)
-        self.emit("mail", fields | {key: parts[key] for key in _MAIL_DETAILS if key in parts})
+        kind, details = _mail_form(type(message))
+        event = {
+            "ev": "mail",
+            "t": self._runtime.tick / TICKS_PER_SECOND,
+            "kind": kind,
+            "from": self.name(message.sender),
+            "to": self.name(to),
+        }
+        if kind == "assist":
+            event["caster"] = self.name(message.caster.id)
+        for key in details:
+            event[key] = getattr(message, key)
+        self._send(event)
 
     def hate(self, monster: int, note: Note) -> None:
-        details: dict[str, object] = note._asdict()
-        if isinstance(note, HateChanged | EntryRefused):
-            if details.get("skill") is None:
-                details.pop("skill", None)
-            ev = "hate" if isinstance(note, HateChanged) else "hate_refused"
-            self.event({"ev": ev, "id": monster, "target": details.pop("unit"), **details})
+        name = self.name
+        event: TraceEvent
+        if isinstance(note, HateChanged):
+            unit, old, new, reason, skill = note
+            event = {
+                "ev": "hate",
+                "t": self._runtime.tick / TICKS_PER_SECOND,
+                "who": name(monster),
+                "target": name(unit),
+                "old": old,
+                "new": new,
+                "reason": reason,
+            }
+            if skill is not None:
+                event["skill"] = skill
+            self._send(event)
+        elif isinstance(note, EntryRefused):
+            self.event(
+                {"ev": "hate_refused", "id": monster, "target": note.unit, "reason": note.reason}
+            )
         else:
-            targets = {"target": note.new, "was": note.old}
+            targets = {"target": note.new, "was": None if note.old is None else name(note.old)}
             grounds = {"cause": note.cause, "top": note.top, "compared": note.compared}
             self.event({"ev": "retarget", "id": monster, **targets, **grounds})
+
+    def _send(self, event: TraceEvent) -> None:
+        # A copy, since a listener may remove itself.
+        for listener in self.listeners[:]:
+            listener(event)
+
+
+@cache
+def _mail_form(message_type: type[Any]) -> tuple[str, list[str]]:
+    details = [key for key in _MAIL_DETAILS if key in message_type._fields]
+    return message_type.__name__.lower(), details

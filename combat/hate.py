@@ -96,7 +96,7 @@ class HateTable:
 
     def margin(self, unit: int) -> Fraction:
         """The ratio that H21.2 asks of this rival, where it stands now."""
-        if self.rules.ranged_switch_ratio and not self._in_melee(unit):
+        if self.rules.ranged_switch_ratio is not None and not self._in_melee(unit):
             return self.rules.ranged_switch_ratio
         return self.rules.switch_ratio
 
@@ -367,8 +367,8 @@ class HateTable:
         for entry in self.ranking:
             if entry.value <= target.value:
                 break
-            ratio = self.margin(entry.unit)
-            if entry.value * ratio.denominator > compared * ratio.numerator:
+            numerator, denominator = self.margin(entry.unit).as_integer_ratio()
+            if entry.value * denominator > compared * numerator:
                 rivals.append(entry)
         return rivals
 

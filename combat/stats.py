@@ -1,7 +1,7 @@
 """N2 and N3: stats, always recomputed from their original values and the live modifiers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -39,6 +39,8 @@ STAT_FLOORS: Mapping[str, float] = {
     "attack_interval": TICK_SECONDS,
 }
 
+_SHEETS_KEPT = 32
+
 # stat -> the stats that grant it, with the amount per point. Granters come first.
 Grants = Mapping[str, Mapping[str, float]]
 
@@ -58,8 +60,20 @@ class StatSources:
     grants: Grants
     # stat -> its lowest and highest value
     limits: Mapping[str, tuple[float, float]]
+    # The same few buffs come and go again and again.
+    _sheets: dict[tuple[Modifier, ...], Sheet] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def sheet(self, buffs: Iterable[Modifier] = ()) -> Sheet:
+        key = tuple(buffs)
+        if key not in self._sheets:
+            if len(self._sheets) >= _SHEETS_KEPT:
+                self._sheets.clear()
+            self._sheets[key] = self._work_out(key)
+        return self._sheets[key]
+
+    def _work_out(self, buffs: tuple[Modifier, ...]) -> Sheet:
         groups = group_modifiers([*self.equipment, *buffs])
         stats = dict(self.base)
         for stat in self.grants:

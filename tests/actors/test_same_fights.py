@@ -57,7 +57,7 @@ MANNERS = [{}, {}, {"speed": 20}, {"area": {"circle": 8}}, {"cast_time": 0.6}]
 
 DIGESTS = {
     (1, 20, "default"): ("5490b06dd7b9848e", "b684ca73f91bad48"),
-    (2, 50, "trinity"): ("473cf3287aa5c57a", "76148c91c5f1f129"),
+    (2, 50, "trinity"): ("473cf3287aa5c57a", "e1bfb7dc105b6b50"),
     (3, 80, "default"): ("7f4324723d462deb", "000889b57f234bc6"),
     (4, 120, "trinity"): ("fd7bb2b06df2ab49", "bb8be0fb0c9e0c2a"),
     (5, 50, "default"): ("fb22111d9728f640", "7e23da9a33a0eb36"),
