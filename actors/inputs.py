@@ -53,7 +53,7 @@ class Inputs:
     def command(self, player: Player, command: Command) -> None:
         if self.journal is not None:
             self.journal(("command", player.id, as_fields(command)))
-        player.actor_ref.tell(command)
+        player.tell(command)
         self.world.drain()
 
     def disconnect(self, player: int) -> None:

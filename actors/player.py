@@ -68,9 +68,11 @@ class Player(Unit):
     def on_receive(self, message: Any) -> Refusal | None:
         if not isinstance(message, commands.Command):
             return super().on_receive(message)
-        self.report({"ev": "command", "op": message.op})
+        if self.world.trace.listeners:
+            self.report({"ev": "command", "op": message.op})
         refusal = super().on_receive(message)
-        self._answer(message, refusal)
+        if refusal is not None or message.ref is not None:
+            self._answer(message, refusal)
         return refusal
 
     def on_crash(self, message: object, error: Exception) -> None:

@@ -11,11 +11,11 @@ IN_PLAY = frozenset({"combat", "idle"})
 
 
 class Presence:
-    """Only the unit writes this, except that its zone carries it along `walk`, cell by cell."""
+    """Only the unit writes this, except that its zone carries `x` and `y` along `walk`."""
 
     __slots__ = (
+        "anchor",
         "cell",
-        "changes_cell",
         "controlled",
         "epoch",
         "facing",
@@ -27,6 +27,7 @@ class Presence:
         "name",
         "owner",
         "state",
+        "strays",
         "team",
         "type",
         "walk",
@@ -44,8 +45,10 @@ class Presence:
         stats = spawn.type.sheet.stats
         self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
         self.x, self.y = spawn.at
+        # The zone's own: where the unit is filed, and whether its walk may take it away from there.
         self.cell = 0
-        self.changes_cell = False
+        self.anchor = spawn.at
+        self.strays = False
         self.walk: Walk | None = None
         self.facing = 0.0
         self.state: State = "idle"

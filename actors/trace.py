@@ -72,7 +72,7 @@ class Trace:
     def mail(self, to: int, message: Any) -> None:
         if not self.wants_mail:
             return
-        kind, details = _mail_form(type(message))
+        kind, details = _mail_form(message.__class__)
         event = {
             "ev": "mail",
             "t": self._runtime.tick / TICKS_PER_SECOND,

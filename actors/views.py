@@ -1,13 +1,16 @@
 """Which clients hear of which units."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from math import dist
 
 from actors.awareness import NOBODY, Awareness, Tell, drop_member
 from actors.budget import FREE_EVENTS, Budget, Desk
 from actors.grid import Grid
 from actors.messages import Introduce
 from actors.presence import Presence
+from combat.geometry import Point
 from protocol.codec import encode
 from protocol.errors import Refusal
 from protocol.events import Event, error_event
@@ -17,6 +20,7 @@ from protocol.events import Event, error_event
 VANISH_FACTOR = 1.2
 # Far more than float error, so that the quick look leaves every close call to the exact one.
 _DOUBT_METRES = 0.001
+_LEEWAY_METRES = 6.0
 
 
 class Feed(list[bytes]):
@@ -47,12 +51,19 @@ class Feed(list[bytes]):
 
 
 class Views(Awareness):
+    """A fight stays in one place, and need not be searched again and again.
+
+    Each unit is within a leeway of its anchor, which moves only when the unit strays further. A unit
+    is *calm* if no movement within those leeways could change whom it sees or is seen by.
+    """
+
     def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
         super().__init__(everyone, tell)
         # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Feed]] = {}
         self._feeds: dict[int, Feed] = {}
         self._holding = False
+        self._calm: set[int] = set()
         self.resize(view)
 
     def resize(self, view: float) -> None:
@@ -60,6 +71,7 @@ class Views(Awareness):
         self._view = self._longest_radius = view
         self.vanish_metres = view * VANISH_FACTOR
         self._radii = dict.fromkeys(self._radii, view)
+        self._calm.clear()
 
     def add_viewer(self, viewer: Presence, feed: Feed) -> None:
         self.add_observer(viewer, self._view)
@@ -67,7 +79,12 @@ class Views(Awareness):
         self._holding = self._holding or feed.budget is not None
         self.audiences.setdefault(viewer.id, {})[viewer.id] = feed
 
+    def forget(self, unit: Presence) -> None:
+        self._anchor(unit)
+        super().forget(unit)
+
     def remove_observer(self, observer: Presence) -> None:
+        self._calm.discard(observer.id)
         super().remove_observer(observer)
         if self._feeds.pop(observer.id, None) is not None:
             drop_member(self.audiences, observer.id, observer.id)
@@ -84,9 +101,51 @@ class Views(Awareness):
                 budget.apply(viewer, feed, desk)
                 self._holding = self._holding or bool(budget.held)
 
+    def update(self, unit: Presence) -> None:
+        self._anchor(unit)
+        super().update(unit)
+
+    def may_stray(self, unit: Presence, goal: Point) -> bool:
+        return dist(unit.anchor, goal) > _LEEWAY_METRES
+
+    def stepped(self, unit: Presence) -> None:
+        """For each step of a walk that may stray."""
+        if dist(unit.anchor, (unit.x, unit.y)) > _LEEWAY_METRES:
+            self._anchor(unit)
+
     def walked(self, unit: Presence) -> None:
-        if self._feeds and self._may_have_changed(unit):
-            self.update(unit)
+        """A walker's turn to have its view, and its place in others', brought up to date."""
+        if unit.id in self._calm or not self._feeds:
+            return
+        if self._may_have_changed(unit):
+            super().update(unit)
+        elif self._is_calm(unit):
+            self._calm.add(unit.id)
+
+    def _anchor(self, unit: Presence) -> None:
+        unit.anchor, unit.strays = (unit.x, unit.y), True
+        if calm := self._calm:
+            calm.discard(unit.id)
+            calm.difference_update(self._subjects_of.get(unit.id, ()), self._observers_of.get(unit.id, ()))
+            for cell in self._cells_in_question(unit):
+                calm.difference_update(cell)
+
+    def _is_calm(self, unit: Presence) -> bool:
+        anchor, play, sees = unit.anchor, 2 * _LEEWAY_METRES + _DOUBT_METRES, unit.id in self._feeds
+        seen, seen_by = self._subjects_of.get(unit.id, NOBODY), self._observers_of.get(unit.id, NOBODY)
+        for other in chain(seen.values(), seen_by.values()):
+            if dist(anchor, other.anchor) + play > self.vanish_metres:
+                return False
+        for cell in self._cells_in_question(unit):
+            for other_id, other in cell.items():
+                unlinked = (sees and other_id not in seen) or (other_id in self._feeds and other_id not in seen_by)
+                if unlinked and other is not unit and dist(anchor, other.anchor) - play < self._view:
+                    return False
+        return True
+
+    def _cells_in_question(self, unit: Presence) -> Iterable[dict[int, Presence]]:
+        """They hold every unit that could come into view while both keep to their leeway."""
+        return self._everyone.cells_near(*unit.anchor, self._view + 3 * _LEEWAY_METRES + _DOUBT_METRES)
 
     def _may_have_changed(self, unit: Presence) -> bool:
         """One quick look round, since most steps bring nobody into view and take nobody out."""

@@ -133,7 +133,7 @@ class World:
         if unit is None:
             self.bounce(to, message)
         else:
-            unit.actor_ref.tell(message)
+            unit.tell(message)
 
     def ask(self, unit: Unit, order: object) -> pykka.Future[Refusal | None]:
         """Give an order and handle the mail. Unless the world is overloaded, the answer is in."""

@@ -118,7 +118,7 @@ class Zone:
 
     def started_walking(self, unit: Presence, goal: Point) -> None:
         self._movers[unit.id] = unit
-        unit.changes_cell = cell_of(goal[0], goal[1]) != unit.cell
+        unit.strays = self.views.may_stray(unit, goal) or cell_of(goal[0], goal[1]) != unit.cell
 
     def watch(self, pursuit: Pursuit) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
@@ -144,8 +144,9 @@ class Zone:
             else:
                 unit.x, unit.y = walk.goal
                 unit.walk = None
-            if unit.changes_cell:
+            if unit.strays:
                 self._refile(unit)
+                self.views.stepped(unit)
         rules = [each for each in self._rules() if each.in_use]
         pursuits, view_turn = self._pursuits, -tick % VIEW_EVERY_TICKS
         for unit in movers:

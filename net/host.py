@@ -86,6 +86,8 @@ class Host:
             self._orders.popleft()()
         self._take_paced(self.leaving, len(self.leaving))
         self._take_paced(self._joining, self._limits.max_joins_per_tick)
+        for zone in self.world.zones.values():
+            zone.end_tick(self.world.tick, self._limits.max_bytes_per_second)
 
     def _take_paced(self, queue: deque[Callable[[], None]], most: int) -> None:
         for _ in range(most):

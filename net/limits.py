@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from actors.budget import BYTES_PER_SECOND
 from actors.world import MAX_RESTARTS
 from protocol.values import MAX_COORDINATE, MAX_NAME_CHARS
 
@@ -26,6 +27,9 @@ class Limits:
     max_joins_per_tick: int = _limit(20, "how many players enter in a tick; the rest wait")
     max_name_chars: int = _limit(MAX_NAME_CHARS, "a player's name", high=MAX_NAME_CHARS)
     max_coordinate: int = _limit(MAX_COORDINATE, "how far out players can go", high=MAX_COORDINATE)
+    max_bytes_per_second: int = _limit(
+        BYTES_PER_SECOND, "to one client; beyond it bystanders' events are merged", low=1024
+    )
     max_unsent_bytes: int = _limit(2**20, "output that a client has not read")
     max_unsent_seconds: int = _limit(20, "how long a client may leave output unread")
     max_admin_unsent_bytes: int = _limit(8 * 2**20, "output that an admin client has not read")

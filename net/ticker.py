@@ -1,6 +1,7 @@
 """The wall clock: runs a process's work every 50 ms, and measures how it keeps up."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections import deque
@@ -12,6 +13,9 @@ logger = logging.getLogger("aggro.server")
 
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
 _WARN_EVERY_SECONDS = 10
+# A full collection can take a whole tick, and by default one comes whenever the heap has grown by a
+# quarter. With these it waits until half a million more objects have been made than freed.
+_COLLECTOR_THRESHOLDS = (2000, 5, 50)
 
 
 class Ticker:
@@ -28,6 +32,7 @@ class Ticker:
         self._timer: asyncio.TimerHandle | None = None
 
     def start(self, delay: float = TICK_SECONDS) -> None:
+        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         self._schedule(asyncio.get_running_loop().time() + delay)
 
     def stop(self) -> None:

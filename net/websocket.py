@@ -6,9 +6,12 @@ websockets' own asyncio server costs a task per connection and about a third mor
 import asyncio
 import contextlib
 import logging
+import math
 import os
+from functools import lru_cache
 from typing import cast
 
+from websockets import frames
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
@@ -23,9 +26,26 @@ CLOSE_SECONDS = 2
 # One read can hold 40,000 tiny frames; a flood must be noticed before they are all parsed.
 _PARSE_BYTES = 4096
 
+# A client's frame of up to this much text has two bytes of header, and then four of mask.
+_SHORT_BYTES = 125
+_SHORT_TEXT_HEADERS = {
+    len(frame): frame[:2]
+    for length in range(_SHORT_BYTES + 1)
+    for frame in [Frame(Opcode.TEXT, bytes(length)).serialize(mask=True)]
+}
+# In C where that is built, and otherwise in Python.
+_unmask = frames.apply_mask  # type: ignore[attr-defined]
+
 # What websockets logs is the peer's fault, and the peer is told.
 _QUIET = logging.getLogger("aggro.websocket")
 _QUIET.setLevel(logging.CRITICAL)
+
+
+@lru_cache(maxsize=4096)
+def _text_header(length: int) -> bytes:
+    """A server's frames are not masked, so what goes before the text depends only on its length."""
+    frame = Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)
+    return frame[: len(frame) - length]
 
 
 class WebSocket(asyncio.Protocol):
@@ -45,6 +65,9 @@ class WebSocket(asyncio.Protocol):
         self._ping: bytes | None = None
         self._pinged_at_age = 0
         self._closing_seconds = 0
+        self._open = False
+        # Never less than what the parser holds of an unfinished frame.
+        self._unparsed_bytes: float = 0
         self.ended = False
 
     def answer_request(self, request: Request) -> None:
@@ -62,9 +85,15 @@ class WebSocket(asyncio.Protocol):
         raise NotImplementedError
 
     def send_text(self, data: bytes) -> None:
-        if not self.ended and self._protocol.state is State.OPEN:
-            self._protocol.send_text(data)
-            self._write()
+        if not self._open:
+            return
+        transport = self._transport
+        if transport.is_closing():
+            self._end()
+        elif transport.get_write_buffer_size() > self._limits.max_unsent_bytes:
+            self.cut_off("unsent_bytes")
+        else:
+            transport.write(_text_header(len(data)) + data)
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self.ended:
@@ -116,15 +145,32 @@ class WebSocket(asyncio.Protocol):
         self._end()
 
     def data_received(self, data: bytes) -> None:
+        # Nearly every read is one short, whole command, and all that it needs is unmasking.
+        if (
+            data[:2] == _SHORT_TEXT_HEADERS.get(len(data))
+            and self._open
+            and not self._unparsed_bytes
+            and not self._fragments
+        ):
+            if self._count_frame():
+                self.on_message(_unmask(data[6:], data[2:6]), text=True)
+        else:
+            self._parse(data)
+
+    def _parse(self, data: bytes) -> None:
         protocol = self._protocol
+        self._unparsed_bytes += len(data)
         for start in range(0, len(data), _PARSE_BYTES):
             if self.ended:
                 return
             protocol.receive_data(data[start : start + _PARSE_BYTES])
             for event in protocol.events_received():
                 if isinstance(event, Frame):
+                    length = len(event.data)
+                    self._unparsed_bytes -= length + (6 if length <= _SHORT_BYTES else 8)
                     self._on_frame(event)
                 elif isinstance(event, Request):
+                    self._unparsed_bytes = 0 if data.endswith(b"\r\n\r\n") else math.inf
                     self.answer_request(event)
             self._write()
 
@@ -136,15 +182,20 @@ class WebSocket(asyncio.Protocol):
         if request.method == "HEAD":
             response.body = b""
         self._protocol.send_response(response)
+        self._open = self._protocol.state is State.OPEN
         self._write()
 
-    def _on_frame(self, frame: Frame) -> None:
-        if self.ended:
-            return
+    def _count_frame(self) -> bool:
         self.frames_this_second += 1
-        if self.frames_this_second > self._max_frames_per_second:
-            self.cut_off("frames_per_second", "too many frames")
-        elif frame.opcode is Opcode.TEXT and frame.fin:
+        if self.frames_this_second <= self._max_frames_per_second:
+            return True
+        self.cut_off("frames_per_second", "too many frames")
+        return False
+
+    def _on_frame(self, frame: Frame) -> None:
+        if self.ended or not self._count_frame():
+            return
+        if frame.opcode is Opcode.TEXT and frame.fin:
             self.on_message(bytes(frame.data), text=True)
         elif frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
             # Empty fragments count nothing against the size limit, so they must not be kept.
@@ -177,5 +228,5 @@ class WebSocket(asyncio.Protocol):
 
     def _end(self) -> None:
         if not self.ended:
-            self.ended = True
+            self._open, self.ended = False, True
             self.on_end()
