@@ -245,14 +245,15 @@ class Hater(Unit):
                 world.post(change.unit, messages.Clear(self.id, change.link))
             # Only now, so that a crash above loses no link.
             del table.mail[0]
+        # A hold can begin or end with no note, and it decides whether there is a pull.
+        if table.notes or self._standings.held is not bool(table.holds):
+            self._standings.update(table, self.zone.views.audiences.get(self.id, {}))
         if table.notes:
             notes, table.notes = table.notes, []
             self._remember(notes)
             if world.trace.listeners:
                 for note in notes:
                     world.trace.hate(self.id, note)
-            if audience := self.zone.views.audiences.get(self.id):
-                self._standings.update(table, audience)
             self.mind.notice("hate")
         if self._waiting:
             # An entry that has gone will get no answer, so what waited for one starts again.

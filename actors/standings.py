@@ -12,15 +12,17 @@ _NO_ENTRY: _Standing = (0, 0, 0, None)
 
 
 class Standings:
-    __slots__ = ("_monster", "_told")
+    __slots__ = ("_monster", "_told", "held")
 
     def __init__(self, monster: int) -> None:
         self._monster = monster
         self._told: dict[int, _Standing] = {}
+        self.held = False
 
     def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
-        before, self._told = self._told, {}
-        self._tell(table, audience, before)
+        before, self._told, self.held = self._told, {}, bool(table.holds)
+        if audience:
+            self._tell(table, audience, before)
         for unit in before:
             if unit not in self._told and unit in audience:
                 self._send(_NO_ENTRY, audience[unit])

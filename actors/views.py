@@ -53,8 +53,8 @@ class Feed(list[bytes]):
 class Views(Awareness):
     """A fight stays in one place, and need not be searched again and again.
 
-    Each unit is within a leeway of its anchor, which moves only when the unit strays further. A unit
-    is *calm* if no movement within those leeways could change whom it sees or is seen by.
+    Each unit is within a leeway of its anchor, which moves only when the unit strays further. A
+    unit is *calm* if no movement within those leeways could change whom it sees or is seen by.
     """
 
     def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
@@ -126,26 +126,39 @@ class Views(Awareness):
         unit.anchor, unit.strays = (unit.x, unit.y), True
         if calm := self._calm:
             calm.discard(unit.id)
-            calm.difference_update(self._subjects_of.get(unit.id, ()), self._observers_of.get(unit.id, ()))
+            calm.difference_update(
+                self._subjects_of.get(unit.id, ()), self._observers_of.get(unit.id, ())
+            )
             for cell in self._cells_in_question(unit):
                 calm.difference_update(cell)
 
     def _is_calm(self, unit: Presence) -> bool:
         anchor, play, sees = unit.anchor, 2 * _LEEWAY_METRES + _DOUBT_METRES, unit.id in self._feeds
-        seen, seen_by = self._subjects_of.get(unit.id, NOBODY), self._observers_of.get(unit.id, NOBODY)
+        seen, seen_by = (
+            self._subjects_of.get(unit.id, NOBODY),
+            self._observers_of.get(unit.id, NOBODY),
+        )
         for other in chain(seen.values(), seen_by.values()):
             if dist(anchor, other.anchor) + play > self.vanish_metres:
                 return False
         for cell in self._cells_in_question(unit):
             for other_id, other in cell.items():
-                unlinked = (sees and other_id not in seen) or (other_id in self._feeds and other_id not in seen_by)
-                if unlinked and other is not unit and dist(anchor, other.anchor) - play < self._view:
+                unlinked = (sees and other_id not in seen) or (
+                    other_id in self._feeds and other_id not in seen_by
+                )
+                if (
+                    unlinked
+                    and other is not unit
+                    and dist(anchor, other.anchor) - play < self._view
+                ):
                     return False
         return True
 
     def _cells_in_question(self, unit: Presence) -> Iterable[dict[int, Presence]]:
         """They hold every unit that could come into view while both keep to their leeway."""
-        return self._everyone.cells_near(*unit.anchor, self._view + 3 * _LEEWAY_METRES + _DOUBT_METRES)
+        return self._everyone.cells_near(
+            *unit.anchor, self._view + 3 * _LEEWAY_METRES + _DOUBT_METRES
+        )
 
     def _may_have_changed(self, unit: Presence) -> bool:
         """One quick look round, since most steps bring nobody into view and take nobody out."""

@@ -56,11 +56,11 @@ OWN = [
 MANNERS = [{}, {}, {"speed": 20}, {"area": {"circle": 8}}, {"cast_time": 0.6}]
 
 DIGESTS = {
-    (1, 20, "default"): ("5490b06dd7b9848e", "b684ca73f91bad48"),
-    (2, 50, "trinity"): ("473cf3287aa5c57a", "e1bfb7dc105b6b50"),
-    (3, 80, "default"): ("7f4324723d462deb", "000889b57f234bc6"),
+    (1, 20, "default"): ("5490b06dd7b9848e", "0fb6fc9e23ed6c90"),
+    (2, 50, "trinity"): ("473cf3287aa5c57a", "a1c843ea953a726c"),
+    (3, 80, "default"): ("7f4324723d462deb", "29c9a1d6cd50974d"),
     (4, 120, "trinity"): ("fd7bb2b06df2ab49", "bb8be0fb0c9e0c2a"),
-    (5, 50, "default"): ("fb22111d9728f640", "7e23da9a33a0eb36"),
+    (5, 50, "default"): ("fb22111d9728f640", "b05542a2b6340181"),
 }
 
 

@@ -81,6 +81,12 @@ def test_pull_is_the_least_hate_that_takes_the_monster(arena, preset, seed):
         assert (a.target("m") == name) == takes
 
 
+def test_there_is_no_pull_for_just_as_long_as_a_taunt_holds(arena):
+    a = arena().heroes("ab", client=True).dummies("m").hits("m", a=100, b=50)
+    a.cast("a", "m", {"taunt": 2})
+    assert [each.get("pull") for each in a.until(3).heard("b", "standing")] == [111, None, 111]
+
+
 @pytest.mark.parametrize(
     ("act", "when", "cause", "rule"),
     [
