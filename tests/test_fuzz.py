@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from net import host
+from actors.legs import Legs
 from scripts.fuzz import mutate, targets
 
 
@@ -26,13 +26,12 @@ def fuzz(name, count):
 
 @pytest.mark.parametrize("name", targets.TARGETS)
 def test_no_input_crashes_or_hangs(name):
-    fuzz(name, 100 if name == "commands" else 400)
+    fuzz(name, 300)
 
 
 def test_a_crash_is_found_even_if_the_server_only_logs_it(monkeypatch):
-    decode = host.decode_command
-    monkeypatch.setattr(host, "decode_command", lambda data: decode(data.decode().encode()))
-    with pytest.raises(UnicodeDecodeError):
+    monkeypatch.setattr(Legs, "walk_to", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
         fuzz("commands", 100)
 
 

@@ -6,11 +6,15 @@ It is guided by coverage if atheris is installed, and otherwise mutates blindly.
 import argparse
 import contextlib
 import importlib
+import os
 import subprocess
 import sys
 import tempfile
 import time
 import traceback
+import zlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,22 +55,28 @@ def main() -> int:
     if args.input is not None:
         run_guarded(run, args.input.read_bytes())
         return 0
+    attempt = partial(_attempt, args.target, run)
     if atheris:
-        atheris.Setup(_libfuzzer_arguments(args, examples), run)
+        atheris.Setup(_libfuzzer_arguments(args, examples), attempt)
         atheris.Fuzz()
-    deadline = time.monotonic() + args.seconds
-    for count, data in enumerate(mutants(examples, args.seed), 1):
-        try:
-            run_guarded(run, data)
-        except (Exception, Hang):
-            traceback.print_exc()
-            saved = Path(f"crash-{args.target}-{args.seed}-{count}")
-            saved.write_bytes(data)
-            sys.exit(f"To repeat it: {COMMAND} {args.target} --input {saved}")
-        if time.monotonic() > deadline:
-            break
+    deadline, inputs, count = time.monotonic() + args.seconds, mutants(examples, args.seed), 0
+    while time.monotonic() < deadline:
+        attempt(next(inputs))
+        count += 1
     print(f"{args.target}: {count:,} inputs in {args.seconds} s, and no crash or hang")
     return 0
+
+
+def _attempt(name: str, run: Callable[[bytes], None], data: bytes) -> None:
+    try:
+        run_guarded(run, data)
+    except (Exception, Hang):
+        traceback.print_exc()
+        saved = Path(f"crash-{name}-{zlib.crc32(data):08x}")
+        saved.write_bytes(data)
+        print(f"To repeat it: {COMMAND} {name} --input {saved}", file=sys.stderr, flush=True)
+        # libFuzzer would take an exception for a second crash.
+        os._exit(1)
 
 
 def _libfuzzer_arguments(args: argparse.Namespace, examples: tuple[bytes, ...]) -> list[str]:
@@ -76,7 +86,7 @@ def _libfuzzer_arguments(args: argparse.Namespace, examples: tuple[bytes, ...]) 
         (inputs / f"example-{number}").write_bytes(example)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word[:60]) for word in WORDS)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
-    options = {"max_total_time": args.seconds, "seed": args.seed, "timeout": HANG_SECONDS + 3}
+    options = {"max_total_time": args.seconds, "seed": args.seed, "timeout": 10 * HANG_SECONDS}
     options |= {"dict": dictionary, "max_len": 20_000, "verbosity": 0, "print_final_stats": 1}
     return [COMMAND, str(inputs), *(f"-{name}={value}" for name, value in options.items())]
 

@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jwt
 import orjson
@@ -17,7 +17,7 @@ from actors.views import Feed
 from actors.world import World
 from aggro.content.loader import load
 from combat.definitions import Content
-from combat.formula import Formula, FormulaError, Scope, Vocabulary
+from combat.formula import Figures, Formula, FormulaError, Scope, Vocabulary
 from combat.loadout import Loadout
 from net.admission import Ticket, character_for, check_join
 from net.gateway import Gateway
@@ -29,7 +29,7 @@ from net.ticker import Ticker
 from net.tokens import TokenKey
 from protocol import admin
 from protocol.codec import encode
-from protocol.commands import Join
+from protocol.commands import Join, decode_command
 from protocol.errors import Refusal, quote
 
 from ..faults.invariants import check_settled
@@ -71,10 +71,16 @@ def _small_game() -> Iterator[tuple[Host, Seat]]:
 
 def commands(data: bytes) -> None:
     """Lines of commands from a player who has joined."""
-    with _small_game() as (host, seat):
-        for line in data.split(b"\n")[:10]:
-            seat.receive(line)
-            host.tick()
+    lines, decoded = data.split(b"\n")[:10], False
+    for line in lines:
+        with _refusable():
+            decode_command(line)
+            decoded = True
+    if decoded:
+        with _small_game() as (host, seat):
+            for line in lines:
+                seat.receive(line)
+                host.tick()
 
 
 def admin_requests(data: bytes) -> None:
@@ -111,7 +117,7 @@ def formula(data: bytes) -> None:
 
 
 @functools.cache
-def _figures() -> Any:
+def _figures() -> Figures:
     with _small_game() as (_, seat):
         return seat.player.body.figures()
 
