@@ -47,7 +47,8 @@ def read_claims(fields: dict[str, Any]) -> Claims:
         return _CLAIMS.validate_python(fields)
     except ValidationError as error:
         cause = error.errors(include_url=False, include_input=False)[0]
-        raise ValueError(f"its claim {cause['loc'][0]!r}: {plain_cause(cause)}") from None
+        where = f"its claim {cause['loc'][0]!r}" if cause["loc"] else "the name of a claim"
+        raise ValueError(f"{where}: {plain_cause(cause)}") from None
 
 
 class TokenKey:

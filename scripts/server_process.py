@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,13 +44,11 @@ class ServerProcess:
 
 
 @contextlib.contextmanager
-def serving(
-    folder: Path, *arguments: object, environment: Mapping[str, str] | None = None
-) -> Iterator[ServerProcess]:
+def serving(folder: Path, *arguments: object, **environment: str) -> Iterator[ServerProcess]:
     """Its data and its log go into `folder`. If it still runs at the end, it is killed."""
     data, log = folder / "data", folder / "server.log"
     command = [*AGGRO, "serve", "--port", "0", "--data", str(data), *map(str, arguments)]
-    variables = {**os.environ, **(environment or {})}
+    variables = {**os.environ, **environment}
     with (
         log.open("wb") as output,
         subprocess.Popen(command, stderr=output, env=variables) as server,

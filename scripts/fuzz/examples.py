@@ -56,6 +56,7 @@ CLAIMS = (
     b'{"sub":"bob","exp":99999999999,"unit":"priest","level":3,"equipment":["heart"]}',
     b'{"sub":"bob","exp":99999999999,"skills":["tap"],"zone":"crypt","instance":"a"}',
     b'{"sub":"bob","exp":99999999999,"zone":"field","entry":"far"}',
+    b'{"sub":"bob","exp":99999999999,"\\ud800":1}',
     b"eyJhbGciOiJIUzI1NiIsImtpZCI6ImEifQ.eyJzdWIiOiJib2IifQ.AAAA",
 )
 FORMULAS = (
