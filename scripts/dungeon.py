@@ -34,6 +34,9 @@ async def fight(bot: Bot) -> None:
     else:
         await bot.move((8, 4 if role == "mage" else -4))
     await bot.wait_until(lambda: king.state == "combat" and not me.moving)
+    if role == "tank":
+        # The rush ends under the king's feet. From here he faces away from the rogue.
+        await bot.move((king.at[0] - 3.5, king.at[1]))
 
     play = {"tank": tank, "mage": mage, "rogue": rogue, "healer": healer}[role]
     while king.state == "combat":

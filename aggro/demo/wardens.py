@@ -6,7 +6,7 @@ from contextlib import suppress
 from aggro import Bot, Refused, UnitView
 
 # The tank brings the ogre to its post, and the others stand clear of his smash.
-POSTS = {"tank": (3, 4.5), "healer": (-5, 3), "mage": (-2, 9), "fighter": (9, 1)}
+POSTS = {"tank": (4.5, 2), "healer": (-5, 3), "mage": (-1.5, 7), "fighter": (14, -1)}
 THINK_SECONDS = 0.2
 # Seldom enough that a player who tries can take the ogre away.
 SUNDER_SECONDS = 3.0
@@ -18,14 +18,16 @@ async def main(bot: Bot) -> None:
     play = {"tank": tank, "healer": healer, "mage": mage, "fighter": fighter}[role]
     while True:
         ogre = next((unit for unit in bot.enemies() if unit.unit == "ogre"), None)
+        # The others hold back until the tank has a lead.
+        called = ogre is not None and (role == "tank" or ogre.hp < ogre.max_hp)
         # The fight moves on between the look and the command.
         with suppress(Refused):
             if not me.alive:
                 await asyncio.sleep(3)
                 await bot.revive()
-            elif me.state == "idle" and me.distance_to(POSTS[role]) > 1:
+            elif me.state == "idle" and me.target is None and me.distance_to(POSTS[role]) > 1:
                 await bot.move(POSTS[role])
-            elif ogre and (role == "tank" or ogre.target is not None) and not me.casting:
+            elif ogre and called and not me.casting:
                 await play(bot, ogre)
         await asyncio.sleep(THINK_SECONDS)
 

@@ -10,6 +10,7 @@ import { Mirror } from "./mirror.js";
 /** @typedef {Events & { event: wire.Event, status: { status: Status, cause: Refused | null } }} Heard */
 
 const PROTOCOL = 1;
+const LOOK_MILLISECONDS = 50;
 // Kicked, replaced, over a limit or not understood: coming back would only repeat it.
 const FINAL_CLOSE_CODES = [1002, 1003, 1007, 1008, 1009];
 const PASSING_ERRORS = ["busy", "rate_limited", "disconnected"];
@@ -69,6 +70,7 @@ export class Connection {
   #unanswered = new Map();
   #lastRef = 0;
   #failures = 0;
+  #joinUnanswered = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next retry, ping or giving up. */
   #timer;
 
@@ -92,6 +94,7 @@ export class Connection {
     }
     this.#join = { ...options };
     this.#failures = 0;
+    this.#joinUnanswered = false;
     this.#open();
     this.#setStatus("connecting");
     const { cause } = await this.next("status");
@@ -142,6 +145,22 @@ export class Connection {
     }).finally(() => stops.forEach((stop) => stop()));
   }
 
+  /**
+   * The first true value of `look`, which is tried about once a tick. It goes on
+   * through a break, and rejects if the connection closes.
+   * @template T
+   * @param {() => T} look
+   * @returns {Promise<NonNullable<T>>}
+   */
+  async waitFor(look) {
+    for (;;) {
+      const found = look();
+      if (found) return found;
+      if (this.status === "closed") throw new Refused("disconnected", "not connected");
+      await new Promise((wake) => setTimeout(wake, LOOK_MILLISECONDS));
+    }
+  }
+
   close() {
     if (this.status !== "closed") this.#end(new Refused("disconnected", "closed"), true);
   }
@@ -151,7 +170,11 @@ export class Connection {
     this.#expectAnswer();
     socket.onopen = () => {
       this.#ask({ ...this.#join, op: "join", protocol: PROTOCOL }).catch((refused) => {
-        if (socket === this.#socket) this.#end(refused, !PASSING_ERRORS.includes(refused.code));
+        this.#joinUnanswered ||= refused.code === "disconnected";
+        // A join whose welcome was lost may hold the name, until its unit has lingered out.
+        const byOwnGhost = refused.code === "name_taken" && this.#joinUnanswered;
+        const passing = byOwnGhost || PASSING_ERRORS.includes(refused.code);
+        if (socket === this.#socket) this.#end(refused, !passing);
       });
     };
     socket.onmessage = ({ data }) => {
@@ -178,6 +201,7 @@ export class Connection {
     if (event.ev === "welcome") {
       this.#join.resume = event.resume;
       this.#failures = 0;
+      this.#joinUnanswered = false;
       this.#pingLater();
       this.#setStatus("playing");
     } else if ((event.ev === "ok" || event.ev === "error") && event.ref !== undefined) {

@@ -125,6 +125,7 @@ export class Dashboard {
   #enter(zone) {
     this.zone = byId("zones").value = zone;
     this.#zoneIsNew = true;
+    this.#map.touched = false;
     this.pins.clear();
     this.select(null);
   }
@@ -186,9 +187,9 @@ export class Dashboard {
     this.#map.show(units);
     this.#showRoster(units);
     if (!this.#recording?.seeking) this.mail.show(units);
-    if (!this.#zoneIsNew) return;
+    if (this.#zoneIsNew) this.#map.fit();
     this.#zoneIsNew = false;
-    this.#map.fit();
+    if (this.name !== null || this.#map.touched) return;
     const fighting = units.filter((unit) => unit.kind === "monster" && unit.state === "combat");
     const [biggest] = fighting.sort((a, b) => b.max_hp - a.max_hp);
     if (biggest) this.#focus(biggest.name);

@@ -15,10 +15,10 @@ function line(event) {
   const extra = details.map(([key, value]) => ` ${key}=${value}`).join("");
   return el(
     HIT_KINDS.includes(event.kind) ? "p.routine" : "p",
-    { title: route + extra },
+    {},
     el("span.muted", {}, event.t.toFixed(2)),
     el("b", {}, event.kind),
-    el("span.clip", {}, route, el("span.muted", {}, extra)),
+    el("span", {}, route, el("span.muted", {}, extra)),
   );
 }
 

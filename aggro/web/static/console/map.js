@@ -12,6 +12,8 @@ const MAX_LABELS = 80;
 const GLIDE_SECONDS = 0.25;
 
 export class ZoneMap {
+  /** Whether the reader has used the map, which should then not move by itself. */
+  touched = false;
   #canvas = byId("map");
   #units = [];
   #shownAt = 0;
@@ -61,6 +63,9 @@ export class ZoneMap {
   #listen() {
     const canvas = this.#canvas;
     let press = null;
+    for (const name of ["pointerdown", "wheel"]) {
+      byId("chart").addEventListener(name, () => (this.touched = true), { passive: true });
+    }
     canvas.onpointerdown = (event) => {
       press = { x: event.offsetX, y: event.offsetY, centre: this.#centre, dragged: false };
       canvas.setPointerCapture(event.pointerId);

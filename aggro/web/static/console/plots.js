@@ -4,6 +4,8 @@ import { byId, el, setText } from "../shared/dom.js";
 import { nameColour } from "./colours.js";
 
 const LOAD_POINTS = 120;
+// Over less than this, a rate is mostly chance.
+const LOAD_STEP_SECONDS = 0.8;
 const AXIS = { gridcolor: "#232b38", zeroline: false, automargin: true };
 const CONFIG = { displayModeBar: false, responsive: true };
 
@@ -29,6 +31,8 @@ const drawn = new Map();
 async function plot(id, traces, layout) {
   const picture = JSON.stringify([traces, layout]);
   if (drawn.get(id) === picture) return;
+  const entry = ({ name, line }) => el("span.clip", { style: { "--colour": line.color } }, name);
+  byId(`${id}-key`).replaceChildren(...traces.filter((trace) => trace.line).map(entry));
   const library = await loadPlotly();
   drawn.set(id, picture);
   const style = {
@@ -37,11 +41,16 @@ async function plot(id, traces, layout) {
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { color: "#98a2b3", size: 11, family: getComputedStyle(document.body).fontFamily },
     hoverlabel: { bgcolor: "#0c0f14", font: { color: "#e9e6dd" } },
-    legend: { orientation: "h", y: 1, yanchor: "bottom", x: 0 },
+    showlegend: false,
     xaxis: { ...AXIS, ticksuffix: " s" },
     yaxis: { ...AXIS, rangemode: "tozero" },
   };
-  await library.react(byId(id), traces, { ...style, ...layout }, CONFIG);
+  const safe = traces.map((trace) => ({
+    ...trace,
+    name: asText(trace.name),
+    text: trace.text?.map(asText),
+  }));
+  await library.react(byId(id), safe, { ...style, ...layout }, CONFIG);
 }
 
 /** The changes since the table was last empty, and whether it is empty again. */
@@ -64,10 +73,10 @@ export function plotHate(name, { changes, retargets }, now) {
     const own = changesOf(target);
     const points = own.at(-1).new ? [...own, { ...own.at(-1), t: end }] : own;
     return {
-      name: asText(target),
+      name: target,
       x: points.map((change) => change.t),
       y: points.map((change) => change.new),
-      text: points.map((change) => asText(`${target}: ${change.new} (${change.reason})`)),
+      text: points.map((change) => `${target}: ${change.new} (${change.reason})`),
       hoverinfo: "text",
       mode: "lines",
       line: { shape: "hv", width: 2, color: nameColour(target) },
@@ -80,7 +89,7 @@ export function plotHate(name, { changes, retargets }, now) {
     y: turns.map(
       ({ t, target }) => changesOf(target).findLast((change) => change.t <= t)?.new ?? 0,
     ),
-    text: turns.map(({ text }) => asText(text)),
+    text: turns.map(({ text }) => text),
     hoverinfo: "text",
     mode: "markers",
     cliponaxis: false,
@@ -101,7 +110,7 @@ export function plotHate(name, { changes, retargets }, now) {
     layer: "below",
     line: { color: "#ffffff40", width: 1, dash: "dot" },
   }));
-  setText(byId("hate-title"), name ? `Hate over time: ${name}` : "Hate over time");
+  setText(byId("hate-title"), name ? `Hate over time: ${name} (◆ retarget)` : "Hate over time");
   const empty = {
     xaxis: { visible: false },
     yaxis: { visible: false },
@@ -117,7 +126,7 @@ let samples = [];
 export function plotLoad(stats) {
   if (stats.t < samples.at(-1)?.t) samples = [];
   const last = samples.at(-1);
-  if (stats.t !== last?.t) {
+  if (!last || stats.t - last.t >= LOAD_STEP_SECONDS) {
     const rate = last ? Math.max(0, stats.messages - last.messages) / (stats.t - last.t) : null;
     samples = [...samples.slice(-LOAD_POINTS), { ...stats, rate }];
   }
@@ -133,7 +142,7 @@ export function plotLoad(stats) {
     series("median", "tick_ms_median", "#6fd68b"),
     series("worst", "tick_ms_max", "#ffb347"),
     series("lag", "lag_ms", "#ff6b5b"),
-    series("messages", "rate", "#6cb4ff", { yaxis: "y2", fill: "tozeroy", showlegend: false }),
+    series("messages", "rate", "#6cb4ff", { yaxis: "y2", fill: "tozeroy" }),
   ];
   return plot("load-plot", traces, {
     uirevision: "load",

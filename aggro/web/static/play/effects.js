@@ -48,6 +48,7 @@ export class Effects {
         );
       case "evade":
       case "immune":
+        if (!this.#mine(event)) return;
         return this.#float(sprite, event.ev === "evade" ? "Evade" : "Immune", "#d5dbe6", 14);
       case "projectile":
         return this.#projectile(sprite, event);
@@ -87,6 +88,8 @@ export class Effects {
   }
 
   #damage(sprite, event) {
+    // In a party's fight, the others' every poison tick would bury the player's own numbers.
+    if (event.buff && !this.#mine(event)) return;
     const onMe = sprite.unit === this.world.me;
     const plain = SCHOOL_COLOURS[event.school] ?? (event.skill ? "#ffe08a" : "#ffffff");
     const note = event.absorbed ? " absorbed" : event.blocked ? " blocked" : "";
@@ -108,7 +111,7 @@ export class Effects {
       const pop = 1 + 0.6 * Math.max(0, 1 - 9 * share);
       context.globalAlpha = Math.min(1, 3 * (1 - share));
       context.translate(
-        x + lane * (22 + 34 * Math.sqrt(share)),
+        x + lane * (30 + 45 * Math.sqrt(share)),
         y - 0.6 * sprite.height - 55 * share,
       );
       context.scale(pop, pop);

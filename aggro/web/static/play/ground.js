@@ -12,15 +12,23 @@ const REACH_METRES = 3;
 // Details are drawn in units of this size.
 const UNITS_PER_METRE = 30;
 
+const ease = (share) => share * share * (3 - 2 * share);
+
 function noise(x, y, salt) {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  const ease = (share) => share * share * (3 - 2 * share);
-  const [across, down] = [ease(x - left), ease(y - top)];
-  const row = (at) => chance(left, at, salt) * (1 - across) + chance(left + 1, at, salt) * across;
-  return row(top) * (1 - down) + row(top + 1) * down;
+  const left = Math.floor(x);
+  const top = Math.floor(y);
+  const across = ease(x - left);
+  const upper = between(chance(left, top, salt), chance(left + 1, top, salt), across);
+  const lower = between(chance(left, top + 1, salt), chance(left + 1, top + 1, salt), across);
+  return between(upper, lower, ease(y - top));
 }
 
-const mix = (from, to, share) => from.map((part, index) => part + (to[index] - part) * share);
+const between = (from, to, share) => from + (to - from) * share;
+const mix = (a, b, share) => [
+  between(a[0], b[0], share),
+  between(a[1], b[1], share),
+  between(a[2], b[2], share),
+];
 
 /** From 0 on grass to 1 on the trodden paths that wind through it. */
 function bareness(x, y, salt) {

@@ -75,5 +75,6 @@ async function start(linked) {
 
 const token = takeToken();
 lobby.token = token;
+// A link with a token that is opened in this tab loads no new page by itself.
 addEventListener("hashchange", () => location.reload());
 start(token);

@@ -1,0 +1,46 @@
+# Quick fights, and ids that the client has no art for. Each test has a zone of its own.
+rules: {linger_seconds: 30, hate: {idle_seconds: 600}}
+factions:
+  folk: {hostile: [vermin]}
+  vermin: {}
+items:
+  charm: {modifiers: [{to: armor, add: 7}]}
+units:
+  fighter:
+    kind: player
+    faction: folk
+    stats: {max_hp: 1000, attack: 20, attack_interval: 0.2, move_speed: 20, armor: 3}
+    equipment: [charm]
+    skills: [strike]
+  adept:
+    kind: player
+    faction: folk
+    stats: {max_hp: 500, max_mana: 200, move_speed: 20}
+    skills: [zap, hail, gird, coil]
+  mite: {kind: monster, faction: vermin, stats: {max_hp: 100}}
+  lump:
+    kind: monster
+    faction: vermin
+    stats: {max_hp: 100000, move_speed: 0}
+    sight: 6
+    leash: 25
+    ai: [{cast: brood, every: 1}]
+skills:
+  strike: {range: 5, cooldown: 3, effects: [damage: 30]}
+  zap: {cast_time: 0.6, cooldown: 60, cost: 50, effects: [{damage: 40, school: pure}]}
+  hail: {targets: ground, area: {circle: 3}, effects: [{damage: 7, school: pure}]}
+  gird: {targets: ally, effects: [buff: girded]}
+  coil: {charge: 60, effects: [{damage: 9, school: pure}]}
+  brood: {targets: self, cast_time: 600, effects: [heal: 1]}
+buffs:
+  girded: {duration: 600, modifiers: [{to: armor, percent: 50}]}
+zones:
+  yard:
+    entries: {gate: [0, 0]}
+    spawns: [{unit: mite, name: mite, at: [9, 0]}]
+  den:
+    instanced: true
+    entries: {door: [0, 0]}
+    spawns:
+      - {unit: lump, name: lump, at: [8, 0]}
+      - {unit: mite, name: runt, at: [-9, 3]}
