@@ -1,6 +1,6 @@
 """A spatial grid, so that finding the units near a point does not depend on the zone's size."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from math import floor
 
@@ -34,14 +34,17 @@ class Grid:
             del self._cells[presence.cell]
         return True
 
-    def near(self, x: float, y: float, radius: float) -> list[Presence]:
+    def near(
+        self, x: float, y: float, radius: float, factions: Container[str] | None = None
+    ) -> list[Presence]:
         radius += SLACK_METRES
         limit, found = radius * radius, []
         for cell in self.cells_near(x, y, radius):
             for unit in cell.values():
-                dx, dy = unit.x - x, unit.y - y
-                if dx * dx + dy * dy <= limit:
-                    found.append(unit)
+                if factions is None or unit.type.faction in factions:
+                    dx, dy = unit.x - x, unit.y - y
+                    if dx * dx + dy * dy <= limit:
+                        found.append(unit)
         return found
 
     def cells_near(self, x: float, y: float, radius: float) -> Iterable[dict[int, Presence]]:

@@ -58,6 +58,10 @@ class Hater(Unit):
     def grudges(self) -> tuple[Grudge, ...]:
         return self.table.grudges()
 
+    def hate_for(self, unit_id: int) -> int:
+        entry = self.table.entries.get(unit_id)
+        return 0 if entry is None or entry.pending else entry.value
+
     def can_hate(self, unit_id: int, epoch: int) -> bool:
         unit = self.zone.units.get(unit_id)
         return (

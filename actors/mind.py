@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from actors.launch import Cast
@@ -22,7 +21,7 @@ class Mind:
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.board: dict[str, float] = {}
-        self.counts: Counter[str] = Counter()
+        self.counts: dict[str, int] = {}
         self.phase: str | None = None
         # The AI is under None, and each skill's stages under its id.
         self._runs: dict[str | None, TreeRun] = {}
@@ -56,8 +55,11 @@ class Mind:
 
     def notice(self, event: TreeEvent) -> None:
         if self._runs:
-            self.counts[event] += 1
-            if any([run.notice(event) for run in self._runs.values()]):  # noqa: C419
+            self.counts[event] = self.counts.get(event, 0) + 1
+            woken = False
+            for run in self._runs.values():
+                woken |= run.notice(event)
+            if woken:
                 self._set_alarm()
 
     def think(self) -> None:
@@ -80,8 +82,11 @@ class Mind:
             self._set_alarm()
 
     def _set_alarm(self) -> None:
-        due = min((run.due_tick for run in self._runs.values()), default=math.inf)
+        due, now = math.inf, self._unit.runtime.tick
+        for run in self._runs.values():
+            if run.due_tick < due:
+                due = run.due_tick
         if due == math.inf:
             self._unit.cancel_alarm("mind")
         else:
-            self._unit.set_alarm("mind", max(int(due), self._unit.runtime.tick))
+            self._unit.set_alarm("mind", int(due) if due > now else now)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from actors.presence import Presence
+from actors.presence import IN_PLAY, Presence
 from combat.tree_agent import ALLY_SELECTORS, Selector
 
 if TYPE_CHECKING:
@@ -50,19 +50,17 @@ def enemies(unit: Unit) -> list[int]:
 
 def enemies_in_view(unit: Unit) -> list[Presence]:
     me, zone = unit.presence, unit.zone
-    hostile = me.type.enemies
     return [
         other
-        for other in zone.grid.near(me.x, me.y, zone.plan.view)
-        if other.type.faction in hostile and other.in_play and not other.hidden and other is not me
+        for other in zone.grid.near(me.x, me.y, zone.plan.view, me.type.enemies)
+        if other.state in IN_PLAY and not other.hidden and other is not me
     ]
 
 
 def allies(unit: Unit, reach: float) -> list[Presence]:
     """The dead among them, and the unit itself."""
     me = unit.presence
-    near = unit.zone.grid.near(me.x, me.y, reach)
-    return [other for other in near if other.type.faction == me.type.faction]
+    return unit.zone.grid.near(me.x, me.y, reach, (me.type.faction,))
 
 
 def target_of(unit: Unit, other: Presence) -> int | None:

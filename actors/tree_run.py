@@ -15,7 +15,7 @@ from actors.launch import Cast, release
 from actors.presence import Presence
 from actors.selectors import select
 from combat.definitions import Skill
-from combat.formula import Formula, FormulaError, Scope
+from combat.formula import Figures, Formula, FormulaError
 from combat.geometry import Point, to_edge, within
 from combat.ticks import TICKS_PER_SECOND
 from combat.tree import ANY_EVENT, Node, Wait
@@ -31,7 +31,6 @@ logger = logging.getLogger("aggro.rules")
 
 # No event tells a player's tree what happens to others, so it has to look more often.
 _PLAYER_GLANCE_TICKS = TICKS_PER_SECOND // 2
-_TREE_GROUPS = ("board.", "fight.", "buffs.", "target_buffs.")
 
 
 class TreeRun:
@@ -41,11 +40,13 @@ class TreeRun:
         self._is_player = unit.presence.type.kind == "player"
         self.glance_ticks = _PLAYER_GLANCE_TICKS if self._is_player else TICKS_PER_SECOND
         self.wait = Wait(("start",))
-        self.due_tick: float = unit.runtime.tick
+        # As of the last `resume`, which is the only time that a node runs.
+        self.tick = unit.runtime.tick
+        self.due_tick: float = self.tick
         self.over = False
         self._unit = unit
         self._cast = cast
-        self._steps = tree.run(self)
+        self._steps = tree.run(self, "")
         self._running = False
         self._retry_ticks: set[int] = set()
 
@@ -53,16 +54,17 @@ class TreeRun:
         """Whether the tree has to be woken. What it does itself may end another branch's wait."""
         if event not in (ANY_EVENT if self._running else self.wait.events):
             return False
-        self.due_tick = self.tick
+        self.due_tick = self._unit.runtime.tick
         return True
 
     def resume(self) -> None:
         if self.over:
             return
-        self.due_tick, self._running = math.inf, True
+        self.tick, self.due_tick, self._running = self._unit.runtime.tick, math.inf, True
         try:
             self.wait = next(self._steps)
-            self.due_tick = min(self.due_tick, self.wait.tick)
+            if self.wait.tick < self.due_tick:
+                self.due_tick = self.wait.tick
         except StopIteration:
             self.over = True
         finally:
@@ -79,10 +81,6 @@ class TreeRun:
     # What the nodes read
 
     @property
-    def tick(self) -> int:
-        return self._unit.runtime.tick
-
-    @property
     def rng(self) -> Random:
         return self._unit.world.rng
 
@@ -90,18 +88,20 @@ class TreeRun:
     def at(self) -> Point:
         return self._unit.presence.at
 
+    @property
+    def caster(self) -> Figures:
+        return self._unit.body.figures()
+
+    target = caster
+
+    def read(self, name: str) -> float:
+        return tree_values.reader(name)(self._unit)
+
     def evaluate(self, formula: Formula) -> float:
-        unit = self._unit
-        values = {
-            name: tree_values.read(unit, name)
-            for name in formula.names
-            if name.startswith(_TREE_GROUPS)
-        }
-        figures = unit.body.figures()
         try:
-            return formula.evaluate(Scope(figures, figures, values=values))
+            return formula.evaluate(self)
         except FormulaError as error:
-            logger.warning("a formula in the tree of %s counts as 0: %s", unit.name, error)
+            logger.warning("a formula in the tree of %s counts as 0: %s", self._unit.name, error)
             return 0
 
     def drifts(self, formula: Formula) -> bool:
@@ -120,7 +120,7 @@ class TreeRun:
         return name.startswith(("fight.", "target_buffs."))
 
     def count(self, event: str) -> int:
-        return self._unit.mind.counts[event]
+        return self._unit.mind.counts.get(event, 0)
 
     def retry_at(self, tick: int) -> None:
         now = self.tick
@@ -128,11 +128,17 @@ class TreeRun:
             self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > now}
 
     def retry_tick(self) -> int:
-        now = self.tick
-        return min([now + self.glance_ticks, *(each for each in self._retry_ticks if each > now)])
+        soonest = self.tick + self.glance_ticks
+        for each in self._retry_ticks:
+            if self.tick < each < soonest:
+                soonest = each
+        return soonest
 
     def busy(self) -> bool:
-        return bool(self.casting() or self._unit.body.buffs.control_among("stun", "silence"))
+        unit = self._unit
+        if unit.casting.current is not None:
+            return True
+        return unit.presence.controlled and bool(unit.body.buffs.control_among("stun", "silence"))
 
     def casting(self) -> Cast | None:
         bar = self._unit.casting.current

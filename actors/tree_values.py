@@ -3,71 +3,88 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import lru_cache
+from statistics import fmean
 from typing import TYPE_CHECKING
 
+from actors.presence import IN_PLAY
 from actors.selectors import allies, enemies, enemies_in_view, select, target_of
 
 if TYPE_CHECKING:
     from actors.unit import Unit
 
 
-def read(unit: Unit, name: str) -> float:
-    """The value of one of the names that combat.tree_agent lists."""
+@lru_cache(maxsize=1024)
+def reader(name: str) -> Callable[[Unit], float]:
+    """For one of the names that combat.tree_agent lists."""
     group, _, key = name.partition(".")
     match group:
         case "board":
-            return unit.mind.board.get(key, 0)
+            return lambda unit: unit.mind.board.get(key, 0)
         case "buffs":
-            return unit.body.buffs.stacks().get(key, 0)
+            return lambda unit: unit.body.buffs.stacks().get(key, 0)
         case "target_buffs":
-            target = _target(unit)
-            return target.body.buffs.stacks().get(key, 0) if target else 0
-    return _fight_value(unit, key)
+            return _of_target(lambda _, target: target.body.buffs.stacks().get(key, 0))
+    return _fight_readers()[key]
 
 
-def _fight_value(unit: Unit, key: str) -> float:
-    me, now, view = unit.presence, unit.runtime.tick, unit.zone.plan.view
-    match key:
-        case "enemies" if me.type.kind == "player":
-            return sum(other.state == "combat" for other in enemies_in_view(unit))
-        case "enemies":
-            return len(enemies(unit))
-        case "summons":
-            return len(unit.retinue.members)
-        case "nearest":
-            nearest = select(unit, "nearest", math.inf)
-            return math.dist(me.at, nearest.at) if nearest else view
-        case "ally_hp_percent" | "party_hp_percent":
-            shares = [other.health.percent(now) for other in allies(unit, view) if other.in_play]
-            if key == "ally_hp_percent" or not shares:
-                return min(shares, default=100)
-            return math.fsum(shares) / len(shares)
-        case "attackers":
-            return sum(target_of(unit, other) == me.id for other in enemies_in_view(unit))
-        case "loose":
-            targets = (target_of(unit, other) for other in enemies_in_view(unit))
-            return sum(target not in (None, me.id) for target in targets)
-    target = _target(unit)
-    return _target_value(unit, target, key) if target else 0
+def _of_target(read: Callable[[Unit, Unit], float]) -> Callable[[Unit], float]:
+    def read_if_any(unit: Unit) -> float:
+        target = select(unit, "current", 0)
+        return read(unit, unit.world.units[target.id]) if target else 0
+
+    return read_if_any
 
 
-def _target_value(unit: Unit, target: Unit, key: str) -> float:
-    match key:
-        case "distance":
-            return math.dist(unit.presence.at, target.presence.at)
-        case "target_hp_percent":
-            return target.presence.health.percent(unit.runtime.tick)
-        case "target_casting":
-            return target.casting.current is not None
-        case "tanking":
-            return target.target == unit.id
-        case "threat":
-            hate = {grudge.unit: grudge.value for grudge in target.grudges()}
-            held_by = 0 if target.target is None else hate.get(target.target, 0)
-            return 100 * hate.get(unit.id, 0) / held_by if held_by else 0
-    raise KeyError(key)
+def _enemies(unit: Unit) -> float:
+    if unit.presence.type.kind == "player":
+        return [other.state for other in enemies_in_view(unit)].count("combat")
+    return len(enemies(unit))
 
 
-def _target(unit: Unit) -> Unit | None:
-    target = select(unit, "current", 0)
-    return unit.world.units[target.id] if target else None
+def _nearest(unit: Unit) -> float:
+    nearest = select(unit, "nearest", math.inf)
+    return math.dist(unit.presence.at, nearest.at) if nearest else unit.zone.plan.view
+
+
+def _party_health(unit: Unit) -> list[float]:
+    now, near = unit.runtime.tick, allies(unit, unit.zone.plan.view)
+    return [other.health.percent(now) for other in near if other.state in IN_PLAY] or [100]
+
+
+def _enemies_targets(unit: Unit) -> list[int]:
+    return [
+        target for other in enemies_in_view(unit) if (target := target_of(unit, other)) is not None
+    ]
+
+
+def _loose(unit: Unit) -> float:
+    targets = _enemies_targets(unit)
+    return len(targets) - targets.count(unit.id)
+
+
+def _threat(unit: Unit, target: Unit) -> float:
+    held_by = 0 if target.target is None else target.hate_for(target.target)
+    return 100 * target.hate_for(unit.id) / held_by if held_by else 0
+
+
+def _fight_readers() -> dict[str, Callable[[Unit], float]]:
+    return {
+        "enemies": _enemies,
+        "summons": lambda unit: len(unit.retinue.members),
+        "nearest": _nearest,
+        "ally_hp_percent": lambda unit: min(_party_health(unit)),
+        "party_hp_percent": lambda unit: fmean(_party_health(unit)),
+        "attackers": lambda unit: _enemies_targets(unit).count(unit.id),
+        "loose": _loose,
+        "distance": _of_target(
+            lambda unit, target: math.dist(unit.presence.at, target.presence.at)
+        ),
+        "target_hp_percent": _of_target(
+            lambda unit, target: target.body.health.percent(unit.runtime.tick)
+        ),
+        "target_casting": _of_target(lambda _, target: target.casting.current is not None),
+        "tanking": _of_target(lambda unit, target: target.target == unit.id),
+        "threat": _of_target(_threat),
+    }

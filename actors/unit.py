@@ -132,6 +132,9 @@ class Unit(Member):
     def grudges(self) -> tuple[Grudge, ...]:
         return ()
 
+    def hate_for(self, unit_id: int) -> int:
+        return 0
+
     def provoked(
         self, source: Source, amount: float, reason: GainReason, skill: str | None = None
     ) -> None: ...

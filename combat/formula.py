@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 from combat.stats import Sheet
 
@@ -48,11 +48,27 @@ class CastFactors(NamedTuple):
 
 
 class Scope(NamedTuple):
+    """What an effect's formula reads."""
+
     caster: Figures
     target: Figures
     cast: CastFactors = CastFactors()
-    # What a behaviour tree knows, by full name. One that is not there is 0.
-    values: Mapping[str, float] = {}
+
+    def read(self, name: str) -> float:
+        return 0
+
+
+class Readable(Protocol):
+    """A Scope, or a behaviour tree's view of its unit, which works out only what is read."""
+
+    @property
+    def caster(self) -> Figures: ...
+
+    @property
+    def target(self) -> Figures: ...
+
+    def read(self, name: str) -> float:
+        """One of a tree's own values, by its full name."""
 
 
 class Vocabulary(NamedTuple):
@@ -63,7 +79,7 @@ class Vocabulary(NamedTuple):
     tree_values: Collection[str] | None = None
 
 
-_Term = Callable[[Scope], float]
+_Term = Callable[[Readable], float]
 
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -102,7 +118,7 @@ class Formula:
         # Each name that it reads, such as `caster.hp`.
         self.names = frozenset(names)
 
-    def evaluate(self, scope: Scope) -> float:
+    def evaluate(self, scope: Readable) -> float:
         try:
             value = self._term(scope)
         except ZeroDivisionError as error:
@@ -146,6 +162,9 @@ def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> 
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             combine, (first, second) = _OPERATORS[type(op)], compiled(left, right)
             return lambda scope: combine(first(scope), second(scope))
+        case ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
+            test, (first, second) = _OPERATORS[type(op)], compiled(left, right)
+            return lambda scope: 1.0 if test(first(scope), second(scope)) else 0.0
         case ast.Compare(left, ops, rest) if all(type(op) in _OPERATORS for op in ops):
             sides = pairwise(compiled(left, *rest))
             links = [(_OPERATORS[type(op)], *pair) for op, pair in zip(ops, sides, strict=True)]
@@ -153,6 +172,9 @@ def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> 
         case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as arguments, []):
             pick, terms = min if name == "min" else max, compiled(*arguments)
             return lambda scope: pick([term(scope) for term in terms])
+        case ast.BoolOp(ast.And(), [left, right]):
+            first, second = compiled(left, right)
+            return lambda scope: 1.0 if first(scope) and second(scope) else 0.0
         case ast.BoolOp(op, operands):
             junction, terms = all if isinstance(op, ast.And) else any, compiled(*operands)
             return lambda scope: float(junction(term(scope) for term in terms))
@@ -179,7 +201,7 @@ def _reader(name: str, words: Vocabulary) -> _Term:
     if name == "skill.level":
         return lambda _: words.skill_level
     if name in (words.tree_values or ()):
-        return lambda scope: scope.values.get(name, 0)
+        return lambda scope: scope.read(name)
     others = [f"{who}.{what}" for who in units for what in ("hp", "hp_percent", "mana", "level")]
     others += [] if in_tree else ["cast.hits", "cast.hit_index", "cast.charged"]
     if name in others:

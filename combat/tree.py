@@ -12,7 +12,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from functools import cache
+from typing import Literal, get_args
 
 from combat.formula import Formula
 from combat.ticks import to_seconds
@@ -22,8 +23,9 @@ TreeEvent = Literal["hurt", "healed", "buffs", "hate", "target", "cast_end", "bo
 ANY_EVENT: frozenset[str] = frozenset(get_args(TreeEvent))
 
 
-class Wait(NamedTuple):
-    """Wake me at this tick, or on one of these events. `doing` names the running leaves."""
+@dataclass(slots=True)
+class Wait:
+    """Wake me at this tick, or on one of these events. `doing` has each running leaf's path."""
 
     doing: tuple[str, ...]
     tick: float = math.inf
@@ -37,12 +39,14 @@ class Node(ABC):
     __slots__ = ()
 
     @abstractmethod
-    def run(self, agent: Agent) -> Steps: ...
+    def run(self, agent: Agent, path: str) -> Steps:
+        """`path` names the nodes above, for whoever inspects the unit."""
 
 
 def sleep(agent: Agent, tick: int, doing: str) -> Steps:
+    wait = Wait((doing,), tick)
     while agent.tick < tick:
-        yield Wait((doing,), tick)
+        yield wait
     return True
 
 
@@ -64,17 +68,16 @@ def _resume(steps: Steps) -> Wait | bool:
         return bool(end.value)
 
 
-def _merge(waits: list[Wait]) -> Wait:
-    doing = tuple(leaf for wait in waits for leaf in wait.doing)
-    events = frozenset().union(*(wait.events for wait in waits))
-    return Wait(doing, min(wait.tick for wait in waits), events)
+def _merge(one: Wait, other: Wait) -> Wait:
+    events = (
+        one.events | other.events if one.events and other.events else one.events or other.events
+    )
+    return Wait(one.doing + other.doing, one.tick if one.tick < other.tick else other.tick, events)
 
 
-def _under(label: str, steps: Steps) -> Steps:
-    with closing(steps):
-        while isinstance(step := _resume(steps), Wait):
-            yield step._replace(doing=tuple(f"{label} > {leaf}" for leaf in step.doing))
-        return step
+@cache
+def _places(kind: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{kind} {number}/{count} > " for number in range(1, count + 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +87,11 @@ class Series(Node):
     kind: Literal["sequence", "selector"]
     children: tuple[Node, ...]
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         stops_at = self.kind == "selector"
-        for number, child in enumerate(self.children, 1):
-            label = f"{self.kind} {number}/{len(self.children)}"
-            if (yield from _under(label, child.run(agent))) == stops_at:
+        places = _places(self.kind, len(self.children))
+        for index, child in enumerate(self.children):
+            if (yield from child.run(agent, path + places[index])) == stops_at:
                 return stops_at
         return not stops_at
 
@@ -100,23 +103,23 @@ class Parallel(Node):
     children: tuple[Node, ...]
     race: bool = False
 
-    def run(self, agent: Agent) -> Steps:
-        running, succeeded = [child.run(agent) for child in self.children], True
+    def run(self, agent: Agent, path: str) -> Steps:
+        running, succeeded = [child.run(agent, path) for child in self.children], True
         try:
             while True:
-                waits = []
+                wait = None
                 for steps in list(running):
                     step = _resume(steps)
                     if isinstance(step, Wait):
-                        waits.append(step)
+                        wait = step if wait is None else _merge(wait, step)
                     elif self.race:
                         return step
                     else:
                         running.remove(steps)
                         succeeded &= step
-                if not waits:
+                if wait is None:
                     return succeeded
-                yield _merge(waits)
+                yield wait
         finally:
             for steps in running:
                 steps.close()
@@ -127,16 +130,16 @@ class RandomChoice(Node):
     children: tuple[Node, ...]
     weights: tuple[float, ...]
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         (child,) = agent.rng.choices(self.children, self.weights)
-        return (yield from _under("random", child.run(agent)))
+        return (yield from child.run(agent, f"{path}random > "))
 
 
 @dataclass(frozen=True, slots=True)
 class Condition(Node):
     formula: Formula
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         return at_once(bool(agent.evaluate(self.formula)))
 
 
@@ -144,18 +147,18 @@ class Condition(Node):
 class Sleep(Node):
     ticks: int
 
-    def run(self, agent: Agent) -> Steps:
-        return sleep(agent, agent.tick + self.ticks, f"wait {to_seconds(self.ticks):g} s")
+    def run(self, agent: Agent, path: str) -> Steps:
+        return sleep(agent, agent.tick + self.ticks, f"{path}wait {to_seconds(self.ticks):g} s")
 
 
 @dataclass(frozen=True, slots=True)
 class WaitFor(Node):
     event: TreeEvent
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         seen = agent.count(self.event)
         while agent.count(self.event) == seen:
-            yield Wait((f"wait for {self.event}",), events=frozenset({self.event}))
+            yield Wait((f"{path}wait for {self.event}",), events=frozenset({self.event}))
         return True
 
 
@@ -163,7 +166,7 @@ class WaitFor(Node):
 class SetBoard(Node):
     values: tuple[tuple[str, Formula], ...]
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         for key, formula in self.values:
             agent.write(key, agent.evaluate(formula))
         return at_once(True)
@@ -176,10 +179,10 @@ class When(Node):
     condition: Formula
     child: Node
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         while not agent.evaluate(self.condition):
-            yield _watch(agent, self.condition, (f"wait until {self.condition.text}",))
-        return (yield from self.child.run(agent))
+            yield _watch(agent, self.condition, (f"{path}wait until {self.condition.text}",))
+        return (yield from self.child.run(agent, path))
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,12 +192,12 @@ class While(Node):
     condition: Formula
     child: Node
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         if not agent.evaluate(self.condition):
             return False
-        with closing(self.child.run(agent)) as steps:
+        with closing(self.child.run(agent, path)) as steps:
             while isinstance(step := _resume(steps), Wait):
-                yield _merge([step, _watch(agent, self.condition, ())])
+                yield _merge(step, _watch(agent, self.condition, ()))
                 if not agent.evaluate(self.condition):
                     return False
             return step
@@ -207,12 +210,12 @@ class Cooldown(Node):
     ticks: int
     child: Node
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         ready_tick = agent.cooldowns.get(self, 0)
         if agent.tick < ready_tick:
             agent.retry_at(ready_tick)
             return False
-        if succeeded := (yield from self.child.run(agent)):
+        if succeeded := (yield from self.child.run(agent, path)):
             agent.cooldowns[self] = agent.tick + self.ticks
         return succeeded
 
@@ -224,20 +227,21 @@ class Repeat(Node):
     times: float
     child: Node
 
-    def run(self, agent: Agent) -> Steps:
-        done = 0
+    def run(self, agent: Agent, path: str) -> Steps:
+        done, here, below = 0, f"{path}repeat", f"{path}repeat > "
         while True:
             started = agent.tick
-            succeeded = yield from _under("repeat", self.child.run(agent))
+            succeeded = yield from self.child.run(agent, below)
             if (done := done + 1) >= self.times:
                 return True
             if agent.tick == started and not succeeded:
                 # Trying again is pointless until something has happened or cooled down.
-                yield Wait(("repeat > wait for a change",), agent.retry_tick(), ANY_EVENT)
+                yield Wait((f"{below}wait for a change",), agent.retry_tick(), ANY_EVENT)
             elif agent.tick != started and succeeded:
                 # What it has just cast lands first, or it would heal the same wound twice.
-                yield Wait(("repeat",), agent.tick)
-            yield from sleep(agent, started + 1, "repeat")
+                yield Wait((here,), agent.tick)
+            if agent.tick == started:
+                yield from sleep(agent, started + 1, here)
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,11 +254,11 @@ class Every(Node):
     what: str
     child: Node
 
-    def run(self, agent: Agent) -> Steps:
-        due, label = agent.tick + self.first_ticks, f"every {to_seconds(self.ticks):g} s"
+    def run(self, agent: Agent, path: str) -> Steps:
+        due, below = agent.tick + self.first_ticks, f"{path}every {to_seconds(self.ticks):g} s > "
         while True:
-            yield from sleep(agent, due, f"{label} > next: {self.what}")
-            yield from _under(label, self.child.run(agent))
+            yield from sleep(agent, due, f"{below}next: {self.what}")
+            yield from self.child.run(agent, below)
             due += self.ticks * ((agent.tick - due) // self.ticks + 1)
 
 
@@ -272,16 +276,17 @@ class Phases(Node):
 
     phases: tuple[Phase, ...]
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         for phase, following in zip(self.phases, (*self.phases[1:], None), strict=True):
             agent.enter_phase(phase.name)
-            with closing(_under(f"phase {phase.name}", phase.child.run(agent))) as steps:
+            here = f"{path}phase {phase.name}"
+            with closing(phase.child.run(agent, f"{here} > ")) as steps:
                 if following is None or following.condition is None:
                     return (yield from steps)
                 step = _resume(steps)
                 while not agent.evaluate(following.condition):
-                    own = step if isinstance(step, Wait) else Wait((f"phase {phase.name}",))
-                    yield _merge([own, _watch(agent, following.condition, ())])
+                    own = step if isinstance(step, Wait) else Wait((here,))
+                    yield _merge(own, _watch(agent, following.condition, ()))
                     if isinstance(step, Wait) and not agent.evaluate(following.condition):
                         step = _resume(steps)
         return True

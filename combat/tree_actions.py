@@ -24,14 +24,14 @@ class CastSkill(Node):
     skill: Skill
     selector: Selector
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         while agent.busy():
-            yield Wait((f"wait to cast {self.skill.id}",), events=_FREEDOM)
+            yield Wait((f"{path}wait to cast {self.skill.id}",), events=_FREEDOM)
         if not agent.cast(self.skill, self.selector):
             return False
         cast = agent.casting()
         while cast is not None and agent.casting() is cast:
-            yield Wait((f"cast {self.skill.id}",), events=_FREEDOM)
+            yield Wait((f"{path}cast {self.skill.id}",), events=_FREEDOM)
         return cast is None or agent.completed(cast)
 
 
@@ -42,13 +42,13 @@ class Attack(Node):
     selector: Selector
     chase: bool
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         return at_once(agent.attack(self.selector, chase=self.chase))
 
 
 @dataclass(frozen=True, slots=True)
 class Stop(Node):
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         agent.stop()
         return at_once(True)
 
@@ -60,11 +60,11 @@ class Unleash(Node):
     skill: Skill
     selector: Selector
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         if not agent.unleash(self.skill, self.selector):
             return False
         while (end_tick := agent.dash_end_tick()) is not None:
-            yield Wait(("dash",), end_tick, _FREEDOM)
+            yield Wait((f"{path}dash",), end_tick, _FREEDOM)
         return True
 
 
@@ -78,9 +78,9 @@ def _go(agent: Agent, goal: Point, doing: str, end_tick: float = math.inf) -> St
 class MoveTo(Node):
     goal: Point
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         with agent.own_walking():
-            return (yield from _go(agent, self.goal, "move"))
+            return (yield from _go(agent, self.goal, f"{path}move"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +88,11 @@ class Patrol(Node):
     route: tuple[Point, ...]
     pause_ticks: int
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         with agent.own_walking():
             while True:
                 for number, goal in enumerate(self.route, 1):
-                    doing, started = f"patrol {number}/{len(self.route)}", agent.tick
+                    doing, started = f"{path}patrol {number}/{len(self.route)}", agent.tick
                     yield from _go(agent, goal, doing)
                     yield from sleep(agent, max(agent.tick + self.pause_ticks, started + 1), doing)
 
@@ -101,12 +101,12 @@ class Patrol(Node):
 class Flee(Node):
     ticks: int
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         goal, end_tick = agent.way_to_flee(), agent.tick + self.ticks
         if goal is None:
             return False
         with agent.own_walking():
-            return (yield from _go(agent, goal, "flee", end_tick))
+            return (yield from _go(agent, goal, f"{path}flee", end_tick))
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,13 +121,13 @@ class KeepDistance(Node):
     selector: Selector
     limit: float
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         whereabouts = agent.single_out(self.selector)
         if (goal := self._goal(agent.at, whereabouts())) is None:
             return False
         with agent.own_walking():
             while goal is not None and (arrival := agent.head_for(goal)) is not None:
-                yield Wait((self.verb,), min(arrival, agent.tick + _FOLLOW_TICKS), _FREEDOM)
+                yield Wait((path + self.verb,), min(arrival, agent.tick + _FOLLOW_TICKS), _FREEDOM)
                 # A chaser is as near after each step as before, so backing off is one walk.
                 if self.verb == "close_in":
                     goal = self._goal(agent.at, whereabouts())
@@ -151,9 +151,9 @@ class CustomNode(Node):
     name: str
     call: Callable[..., object]
 
-    def run(self, agent: Agent) -> Steps:
+    def run(self, agent: Agent, path: str) -> Steps:
         for step in agent.run_custom(self.name, self.call):
             if isinstance(step, bool):
                 return step
-            yield from sleep(agent, agent.tick + max(1, to_ticks(step)), self.name)
+            yield from sleep(agent, agent.tick + max(1, to_ticks(step)), path + self.name)
         return False

@@ -8,8 +8,9 @@ from tabulate import tabulate
 from scripts.bench.idle import idle
 from scripts.bench.players import crowd, field, scale
 from scripts.bench.result import CannotMeasure, Result
+from scripts.bench.sim import sim
 
-WORKLOADS = {each.__name__: each for each in (field, scale, crowd, idle)}
+WORKLOADS = {each.__name__: each for each in (field, scale, crowd, idle, sim)}
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 
