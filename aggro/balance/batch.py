@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from aggro.balance.meter import Run, measure
 from aggro.extensions import load_extensions
-from aggro.sim.scenario import Scenario, load_scenario
+from aggro.sim.scenario import Scenario, load_scenario, recompile
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _MAX_SEEDS_IN_A_TASK = 4
@@ -133,9 +133,11 @@ def _loaded(version: Version) -> Scenario:
 def _play(version: Version, seeds: range) -> list[Run]:
     runs = []
     for seed in seeds:
-        # Whatever an extension remembers of one run must not reach the next.
-        scenario = version.load() if version.extend else _loaded(version)
+        scenario = _loaded(version)
         with _kept_log() as warnings, contextlib.redirect_stdout(sys.stderr):
+            if version.extend:
+                # Whatever an extension remembers of one run must not reach the next.
+                scenario = recompile(scenario, load_extensions(version.extend))
             runs.append(measure(scenario, seed))
         runs[-1].warnings += warnings
     return runs

@@ -30,7 +30,7 @@ def kills_over_time(versions: Sequence[Json]) -> Json:
         shares = [intervals.rate(bisect_right(kills, t), len(runs)) for t in moments]
         lines = ([each[key] for each in shares] for key in ("low", "value", "high"))
         traces += _band(versions, index, moments, *lines, shape="hv")
-    first = min((v["kill_percentiles"].get("0", end) for v in versions), default=0)
+    first = min((v["kill_percentiles"]["0"] for v in versions if v["kill_percentiles"]), default=0)
     margin = max(1, (end - first) / 10)
     axis = {"title": {"text": "seconds"}, "range": [max(0, first - margin), end + margin / 4]}
     return _figure(traces, versions, xaxis=axis, yaxis=_PERCENT_AXIS, hovermode="x")
@@ -43,7 +43,7 @@ def run_lengths(versions: Sequence[Json]) -> Json:
     groups = [(outcome, colour, 0) for outcome, colour in _OUTCOMES.items()]
     if len(versions) > 1:
         groups = [("", colour, index) for index, colour in enumerate(_COLOURS)]
-    traces = []
+    traces: list[Json] = []
     for outcome, colour, index in groups:
         counts: dict[int, int] = {}
         for run in versions[index]["each_run"]:
@@ -64,13 +64,14 @@ def run_lengths(versions: Sequence[Json]) -> Json:
                     "marker": {"color": _rgba(colour, 0.9)},
                 }
             )
+    tallest = max(max(trace["y"]) for trace in traces)
     return _figure(
         traces,
         versions,
         barmode="overlay" if len(versions) > 1 else "stack",
         showlegend=True,
         xaxis={"title": {"text": "seconds"}, "range": _padded(lengths, 2 * width)},
-        yaxis={"title": {"text": "runs"}},
+        yaxis={"title": {"text": "runs"}, "dtick": 1 if tallest < 6 else None},
     )
 
 
@@ -146,7 +147,7 @@ def _row_axes(figure: Figure, labels: list[str]) -> Json:
     limit = _MAX_LABEL_CHARS
     short = [label if len(label) <= limit else label[: limit - 1] + "…" for label in labels]
     return {
-        "xaxis": {"tickformat": ".0%" if figure.unit == "%" else "", "rangemode": "tozero"},
+        "xaxis": {"tickformat": ".2~%" if figure.unit == "%" else "", "rangemode": "tozero"},
         "yaxis": {
             "tickvals": list(range(len(labels))),
             "ticktext": [_plain(label) for label in short],

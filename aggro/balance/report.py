@@ -158,17 +158,10 @@ class _Page:
 
     def _outcome(self) -> Iterator[Content]:
         versions, spread = self._versions, "The median run, and the middle 90% of runs."
-        kills = [
-            self._plot(
-                "Killed by this time",
-                "The share of all runs, with its 95% interval.",
-                plots.kills_over_time(versions),
-            )
-            for _ in range(any(version["kill_percentiles"] for version in versions))
-        ]
+        share = "The share of all runs, with its 95% interval."
         yield tag(
             "div",
-            kills,
+            self._plot("Killed by this time", share, plots.kills_over_time(versions)),
             self._plot("When runs ended", "Wins and losses alike.", plots.run_lengths(versions)),
             self._plot("Enemy health", spread, plots.health(versions, "enemy")),
             self._plot("Party health", spread, plots.health(versions, "party")),
@@ -193,7 +186,7 @@ class _Page:
                 for t in times
             ]
             rows.append([tag("th", f"{title} kill"), cells])
-        yield _table([tag("th", each) for each in header], rows, "headlines")
+        yield _table([tag("th", each) for each in header], rows, "headlines" if self._difference else "headlines alone")
 
     def _units(self) -> Iterator[Content]:
         rows = [_Row(name) for name in self._names]

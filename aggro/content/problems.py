@@ -41,6 +41,10 @@ class ContentError(ValueError):
         self.problems = in_order(problems)
         super().__init__("\n".join(str(problem) for problem in self.problems))
 
+    def __reduce__(self) -> tuple[type["ContentError"], tuple[list[Problem]]]:
+        """So that it can come back from a worker process."""
+        return type(self), (self.problems,)
+
 
 def error_at(place: Place, message: str) -> ContentError:
     return ContentError([Problem(place, message)])

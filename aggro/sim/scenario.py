@@ -22,6 +22,7 @@ from protocol.errors import Refusal, quote
 @dataclass(frozen=True)
 class Scenario:
     document: Document
+    file: ScenarioFile
     content: Content
     # Each with the id of its zone.
     scene: list[tuple[str, Spawn]]
@@ -38,8 +39,18 @@ def load_scenario(
 ) -> Scenario:
     """`content` takes the place of the content that the scenario names."""
     document = _read(path, content)
-    file = validate(document, ScenarioFile)
-    compiler = Compiler(document, file, extensions or Extensions())
+    return _compile(document, validate(document, ScenarioFile), extensions or Extensions())
+
+
+def recompile(scenario: Scenario, extensions: Extensions) -> Scenario:
+    """The scenario as it was read, whatever has become of its files, with other extensions."""
+    # Its warnings would otherwise pile up.
+    scenario.document.problems.clear()
+    return _compile(scenario.document, scenario.file, extensions)
+
+
+def _compile(document: Document, file: ScenarioFile, extensions: Extensions) -> Scenario:
+    compiler = Compiler(document, file, extensions)
     scene = _scene(compiler, file)
     casts = _casts(compiler, file)
     # Names are checked only in content that is sound, since they depend on its spawns.
@@ -53,7 +64,15 @@ def load_scenario(
         _check_step(compiler, roster, step, ("steps", index))
     terms = draw_up_terms(file, scene, roster, compiler.check)
     return Scenario(
-        document, compiler.finish(), scene, file.steps, casts, terms, roster, tuple(compiler.stats)
+        document,
+        file,
+        compiler.finish(),
+        scene,
+        file.steps,
+        casts,
+        terms,
+        roster,
+        tuple(compiler.stats),
     )
 
 

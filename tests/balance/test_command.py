@@ -1,4 +1,5 @@
 import os
+import pickle
 import shlex
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import orjson
 import pytest
 
 from aggro.cli.main import main
+from aggro.content.problems import Place, error_at
 from tests.support.arena import CASES
 
 # It remembers, and it talks. Neither may reach the results.
@@ -69,6 +71,27 @@ def test_a_scenario_with_nobody_in_it_still_has_a_report(folder, capsys):
     assert main(["sim", "s.yaml", "--runs", "1", "--report", "r.html"]) == 0
     assert "1 run, seed 0" in capsys.readouterr().out
     assert "None in these runs" in (folder / "r.html").read_text(encoding="utf-8")
+
+
+def test_content_that_is_edited_meanwhile_does_not_change_the_runs(folder, results):
+    (folder / "game.py").write_text(
+        "from pathlib import Path\n"
+        "def register(game):\n"
+        "    game.hit_modifier(lambda hit: Path('world.yaml').write_text('half: [saved'))\n"
+    )
+    assert results("gamble.yaml", "--runs", 3, "--extend", "game.py")["runs"] == 3
+
+
+def test_a_content_error_can_come_back_from_a_worker():
+    error = error_at(Place("game.py", 3), "broken")
+    assert pickle.loads(pickle.dumps(error)).problems == error.problems
+
+
+def test_a_report_of_one_version_has_its_figures(folder, results):
+    (version,) = results("gamble.yaml", "--runs", 9, "--report", "r.html")["versions"]
+    page, dealt = (folder / "r.html").read_text("utf-8"), version["figures"]["units"]["a"]
+    assert f'<td data-value="{dealt["damage_per_second"]["value"]}">' in page
+    assert version["worst"][0]["command"] in page
 
 
 def test_misses_fail_the_command_and_warnings_are_said_once(folder, capsys):
