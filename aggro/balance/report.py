@@ -186,7 +186,11 @@ class _Page:
                 for t in times
             ]
             rows.append([tag("th", f"{title} kill"), cells])
-        yield _table([tag("th", each) for each in header], rows, "headlines" if self._difference else "headlines alone")
+        yield _table(
+            [tag("th", each) for each in header],
+            rows,
+            "headlines" if self._difference else "headlines alone",
+        )
 
     def _units(self) -> Iterator[Content]:
         rows = [_Row(name) for name in self._names]

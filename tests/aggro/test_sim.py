@@ -1,8 +1,10 @@
+import argparse
 from random import Random
 
 import pytest
 
 from aggro import ContentError, ExpectationError, simulate
+from aggro.cli import sim
 from aggro.cli.main import main
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
@@ -128,3 +130,17 @@ def test_a_broken_step_is_found_before_anything_runs(scenario, step, error):
 def test_a_scenario_adds_to_its_content_but_cannot_redefine_an_id(scenario):
     with pytest.raises(ContentError, match=r"'buffs\.poison' is defined twice.*arena\.yaml:\d+"):
         simulate(scenario(HIT, more="buffs: {poison: {}}"))
+
+
+def test_a_closed_pipe_ends_the_command_and_crashes_no_actor(scenario, monkeypatch, caplog):
+    def print_until_the_hit(line, **_):
+        if "hits" in line:
+            raise BrokenPipeError
+
+    parser = argparse.ArgumentParser()
+    sim.register(parser.add_subparsers())
+    args = parser.parse_args(["sim", str(scenario(HIT))])
+    monkeypatch.setattr("builtins.print", print_until_the_hit)
+    with pytest.raises(BrokenPipeError):
+        args.run(args)
+    assert caplog.records == []

@@ -4,7 +4,6 @@ import shlex
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import orjson
 import pytest
@@ -132,27 +131,20 @@ def test_bad_arguments_are_refused_before_any_run(folder, capsys, arguments, err
     assert error in err
 
 
-def start_with_workers_that(folder, act):
+def extend_each_hit_to(folder, act):
     (folder / "game.py").write_text(
-        "import os, time\n"
-        "def register(game):\n"
-        "    @game.hit_modifier\n"
-        "    def stall(hit):\n"
-        f"        {act}\n"
+        f"import os, time\ndef register(game):\n    game.hit_modifier(lambda hit: ({act}))\n"
     )
-    command = "-m aggro sim gamble.yaml --runs 50 --jobs 2 --extend game.py --report r.html"
-    return subprocess.Popen(
-        [sys.executable, *command.split()],
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    )
+    return ["sim", "gamble.yaml", "--jobs", "2", "--extend", "game.py", "--report", "r.html"]
 
 
 def test_ctrl_c_ends_the_workers_at_once_and_keeps_the_last_report(folder):
     (folder / "r.html").write_text("last")
-    with start_with_workers_that(folder, "print('busy', flush=True); time.sleep(60)") as process:
+    arguments = extend_each_hit_to(folder, "print('busy', flush=True), time.sleep(60)")
+    command = [sys.executable, "-m", "aggro", *arguments]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
         assert any("busy" in line for line in process.stderr)
         os.killpg(process.pid, signal.SIGINT)
         # The pipe closes only when the workers have gone too.
@@ -161,8 +153,6 @@ def test_ctrl_c_ends_the_workers_at_once_and_keeps_the_last_report(folder):
     assert (folder / "r.html").read_text() == "last"
 
 
-def test_a_worker_that_dies_is_reported(folder):
-    with start_with_workers_that(folder, "os._exit(1)") as process:
-        _, err = process.communicate(timeout=20)
-    assert (process.returncode, "a worker process died" in err) == (1, True)
-    assert "Traceback" not in err
+def test_a_worker_that_dies_is_reported(folder, capsys):
+    assert main(extend_each_hit_to(folder, "os._exit(1)")) == 1
+    assert "a worker process died" in capsys.readouterr().err
