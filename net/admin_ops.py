@@ -64,6 +64,8 @@ class LocalOps:
                 return await self._characters.get(request.name)
             case admin.SetCharacter():
                 return await self._characters.set(request)
+            case admin.Drain():
+                raise Refusal("invalid_target", "this server is one process, and has no workers")
             case admin.Kills():
                 return await read_feed(self._read_kills, request)
         return await look_or_steer(self._host, request)

@@ -16,6 +16,7 @@ from combat.loadout import outfit
 from combat.ticks import to_ticks
 from net.admission import Saved, Ticket, character_for, new_resume_key, same_secret, takes_over
 from net.host import Host, Seat
+from net.realm import Client
 from net.saver import Saver
 from net.turns import Turns
 from protocol.admin import SetCharacter
@@ -49,8 +50,8 @@ class Characters:
 
     # Joining
 
-    async def join(self, ticket: Ticket, feed: Feed, ref: int | None) -> Seat:
-        host, name = self._host, ticket.name
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> Seat:
+        host, name, feed = self._host, ticket.name, client.feed
         async with self._turns.of(name):
             while name in self._world.players:
                 if seat := await host.when_admitted(partial(self._take_over, ticket, feed, ref)):

@@ -18,7 +18,7 @@ from net.addresses import Address, Addresses, parse_address
 from net.admission import check_join
 from net.health import Health
 from net.http import plain, respond
-from net.realm import Realm, Seat
+from net.realm import Client, Realm, Seat
 from net.settings import Settings
 from net.websocket import WebSocket
 from protocol.codec import encode_frame
@@ -63,7 +63,7 @@ class Gateway:
             for session in list(self.sessions):
                 session.each_second()
 
-    def send_frames(self, sessions: Iterable[Session]) -> None:
+    def send_frames(self, sessions: Iterable[Client]) -> None:
         tick = self.tick
         for session in [each for each in sessions if each.feed or each.feed.end_reason]:
             session.send_frame(tick)
@@ -206,7 +206,7 @@ class Session(WebSocket):
         settings = self._gateway.settings
         try:
             ticket = check_join(join, settings.token_key, self._limits, guests=settings.guests)
-            self._seat = await self._gateway.realm.join(ticket, self.feed, join.ref)
+            self._seat = await self._gateway.realm.join(ticket, self, join.ref)
         except Refusal as refusal:
             self.feed.answer(join.ref, refusal)
         except Exception:

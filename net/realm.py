@@ -15,9 +15,15 @@ class Seat(Protocol):
         """The connection has ended."""
 
 
+class Client(Protocol):
+    feed: Feed
+
+    def send_frame(self, tick: int) -> None: ...
+
+
 class Realm(Protocol):
     @property
     def content(self) -> Content: ...
 
-    async def join(self, ticket: Ticket, feed: Feed, ref: int | None) -> Seat:
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> Seat:
         """Answers `ref` beside the welcome, or raises Refusal. An ended feed is not let in."""

@@ -145,8 +145,16 @@ class Kills(Request):
     wait: Annotated[float, Field(strict=True, ge=0, le=60)] = 0
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Drain(Request):
+    op: ClassVar[str] = "drain"
+    worker: Text
+    seconds: Annotated[float, Field(strict=True, ge=0, le=86_400)] = 600
+
+
 REQUESTS = (
     *(Login, Stats, Metrics, Zones, Map, Units, Inspect, Why, History, Watch),
     *(Spawn, Kill, Teleport, Kick, SetHate, Reset, Reload, GetCharacter, SetCharacter, Kills),
+    Drain,
 )
 decode_request = Decoder[Request](REQUESTS).decode

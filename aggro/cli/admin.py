@@ -109,6 +109,12 @@ def register(subcommands: Subcommands) -> None:
     for option in ("--equipment", "--skills"):
         character.add_argument(option, type=id_list, metavar="ID,ID")
 
+    drain = add("drain", "have a worker give its zones away, and stop", named=False)
+    drain.add_argument("worker", type=_text, metavar="WORKER", help="its name or its pid")
+    drain.add_argument(
+        "--seconds", type=real_number, metavar="N", help="how long fights may go on; default: 600"
+    )
+
     kills = add("kills", "read the kill feed", named=False)
     kills.add_argument("--after", type=whole_number(0, MAX_REF), metavar="CURSOR")
     kills.add_argument("--limit", type=whole_number(1, 10_000), metavar="N", help="default: 1000")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from aggro.cli import admin, authoring, bots, demo, keys, replay, serve, sim
+from aggro.cli import admin, authoring, bots, cluster, demo, importing, keys, replay, serve, sim
 from aggro.cli.common import BAD_INPUT, INTERRUPTED, UsageError, note
 from aggro.cli.environment import apply_environment
 from aggro.cli.logs import TEXT_FORMAT
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"aggro {version('aggro')}")
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, serve, keys, sim, bots, admin, replay, authoring):
+    for module in (demo, serve, keys, sim, bots, admin, replay, authoring, cluster, importing):
         module.register(subcommands)
     args = parser.parse_args(argv)
 

@@ -14,10 +14,13 @@ import uvloop
 
 from actors.world import World
 from aggro.cli import process, server_options
-from aggro.cli.common import SUCCESS, Subcommands
+from aggro.cli.cluster_options import add_lease_option
+from aggro.cli.common import SUCCESS, Subcommands, whole_number
 from aggro.cli.environment import allow_environment
 from aggro.cli.keys import data_folder
 from aggro.cli.logs import server_logs
+from aggro.cli.private_broker import FOLDER_NAME
+from aggro.cli.supervisor import supervise
 from aggro.content.loader import collector_paused
 from aggro.editions import load_edition
 from aggro.extensions import load_extensions
@@ -30,16 +33,24 @@ logger = logging.getLogger("aggro.server")
 def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("serve", help="run the server")
     server_options.add_content_options(parser)
-    parser.add_argument("--guests", action="store_true", help="let anybody join with no token")
-    parser.add_argument("--watch", action="store_true", help="reload the content when it is saved")
+    server_options.add_guests_and_watch(parser)
     server_options.add_server_options(parser)
+    group = parser.add_argument_group("more than one process")
+    group.add_argument(
+        "--workers", type=whole_number(1, 256), metavar="N", help="spread the zones over N workers"
+    )
+    add_lease_option(group)
     allow_environment(parser)
     parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
 
 
 async def _run(args: argparse.Namespace) -> int:
+    if args.workers is not None:
+        return await supervise(args)
     async with running_server(args, args.content, guests=args.guests) as (server, stopping):
         process.announce(server, f"with seed {server.world.seed}")
+        if (args.data / FOLDER_NAME).exists():
+            logger.warning("what was saved here under --workers is not seen by a single process")
         if args.watch:
             await process.reload_on_change(args.content, server.reloader, stopping)
         await stopping.wait()

@@ -42,6 +42,11 @@ def add_content_options(parser: argparse.ArgumentParser) -> None:
     add_extend_option(parser)
 
 
+def add_guests_and_watch(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--guests", action="store_true", help="let anybody join with no token")
+    parser.add_argument("--watch", action="store_true", help="reload the content when it is saved")
+
+
 def add_gateway_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default=LOOPBACK, metavar="H", help=f"default: {LOOPBACK}")
     parser.add_argument(

@@ -14,7 +14,9 @@ Unit = Mapping[str, Any]
 def render(op: str, result: Any) -> str:
     match op:
         case "stats":
-            return _table((key, _flat(value)) for key, value in result.items())
+            return _stats(result)
+        case "drain":
+            return f"{result['name']} is draining; it has {_flat(result['zones']) or 'no zone'}"
         case "metrics":
             return str(result).rstrip()
         case "zones":
@@ -47,6 +49,13 @@ def kill_line(kill: Mapping[str, Any]) -> str:
     damage = ", ".join(f"{each['name']} {each['damage']}" for each in kill["contributors"])
     what = f"{kill['victim']['name']} was killed{killer} in {kill['zone']}"
     return f"{kill['cursor']}  {what}; damage: {damage or 'none'}"
+
+
+def _stats(stats: Mapping[str, Any]) -> str:
+    figures = _table((key, _flat(value)) for key, value in stats.items() if key != "workers")
+    shown = ("name", "host", "pid", "players", "tick_ms_p99", "draining", "zones")
+    workers = [{key: worker[key] for key in shown} for worker in stats.get("workers", ())]
+    return f"{figures}\n\n{_records(workers)}" if workers else figures
 
 
 def _flat(value: object) -> object:

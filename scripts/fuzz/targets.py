@@ -24,6 +24,7 @@ from net.gateway import Gateway
 from net.health import Health
 from net.host import Host, Seat
 from net.limits import Limits
+from net.realm import Client
 from net.settings import Settings
 from net.ticker import Ticker
 from net.tokens import TokenKey
@@ -174,7 +175,7 @@ class _Doorway:
     def content(self) -> Content:
         return _content()
 
-    async def join(self, ticket: Ticket, feed: Feed, ref: int | None) -> "_Doorway":
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> "_Doorway":
         character_for(ticket, None, self.content, 0)
         return self
 

@@ -1,0 +1,112 @@
+"""The flags that say how to reach a cluster's broker. None of this needs nats-py to be there."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import re
+import ssl
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from aggro.cli.common import UsageError, real_number, whole_number
+from net.errors import cause_of
+
+if TYPE_CHECKING:
+    from net.cluster.broker import BrokerSettings
+
+_MAX_LEASE_SECONDS = 600
+
+
+def require_extra() -> None:
+    if importlib.util.find_spec("nats") is None:
+        raise UsageError(
+            'a cluster needs the "cluster" extra, which is nats-py. In a clone of aggro, run: '
+            'pip install ".[cluster]" (or: pipx install --force ".[cluster]")'
+        )
+
+
+def add_lease_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument(
+        "--lease-seconds",
+        type=_lease,
+        default=5,
+        metavar="N",
+        help="how long a silent worker keeps its zones; default: 5",
+    )
+
+
+def add_broker_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the broker")
+    add = group.add_argument
+    add(
+        "--nats", metavar="URL", help="nats://[USER:PASSWORD@]HOST:PORT or tls://…; commas for more"
+    )
+    add("--nats-creds", type=Path, metavar="FILE", help="a NATS credentials file")
+    add(
+        "--nats-ca", type=Path, metavar="FILE", help="what the broker's certificate is checked with"
+    )
+    add("--nats-cert", type=Path, metavar="FILE", help="a client certificate")
+    add("--nats-key", type=Path, metavar="FILE", help="its private key, unless that file has it")
+    add("--cluster", type=_word, default="aggro", metavar="NAME", help="to share a broker")
+    add(
+        "--replicas",
+        type=whole_number(1, 5),
+        default=1,
+        metavar="N",
+        help="of each bucket, when it is first made; default: 1",
+    )
+    add_lease_option(group)
+
+
+def broker_settings(args: argparse.Namespace) -> BrokerSettings:
+    require_extra()
+    from net.cluster.broker import BrokerSettings
+
+    if args.nats is None:
+        raise UsageError("give the broker's address as --nats URL, or as AGGRO_NATS")
+    urls = tuple(url.strip() for url in args.nats.split(","))
+    try:
+        parts = [urlsplit(url) for url in urls]
+        if not all(
+            url.scheme in ("nats", "tls") and url.hostname and url.port != 0 for url in parts
+        ):
+            raise ValueError
+    except ValueError:
+        # Not quoted, since it may hold a password.
+        raise UsageError("--nats should be like nats://HOST:PORT or tls://HOST:PORT") from None
+    if args.nats_creds is not None and not args.nats_creds.is_file():
+        raise UsageError(f"there is no file {args.nats_creds}")
+    secure = args.nats_ca or args.nats_cert or any(url.scheme == "tls" for url in parts)
+    return BrokerSettings(
+        urls=urls,
+        cluster=args.cluster,
+        credentials=args.nats_creds and str(args.nats_creds),
+        tls=_tls_context(args) if secure else None,
+        lease_seconds=args.lease_seconds,
+        replicas=args.replicas,
+    )
+
+
+def _tls_context(args: argparse.Namespace) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=args.nats_ca)
+        if args.nats_cert is not None:
+            context.load_cert_chain(args.nats_cert, args.nats_key, password="")
+    except OSError as error:
+        files = " and ".join(str(f) for f in (args.nats_ca, args.nats_cert, args.nats_key) if f)
+        raise UsageError(f"cannot use {files} for TLS: {cause_of(error)}") from None
+    return context
+
+
+def _lease(text: str) -> float:
+    if not 1 <= real_number(text) <= _MAX_LEASE_SECONDS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not from 1 to {_MAX_LEASE_SECONDS}")
+    return round(float(text), 3)
+
+
+def _word(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,32}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not 1 to 32 letters, digits and hyphens")
+    return text

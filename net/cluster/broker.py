@@ -1,0 +1,347 @@
+"""The connection to NATS: messages, questions to workers, and buckets that are changed by CAS."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import contextlib
+import logging
+import ssl
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import nats.errors
+import orjson
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import errors as js_errors
+from nats.js.kv import KeyValue
+
+from net.errors import StartError, cause_of
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.cluster")
+
+# Of what is kept in the buckets, and of what the processes say to each other.
+FORMAT = 1
+# Half of a broker's default max_payload.
+MAX_MESSAGE_BYTES = 2**19
+
+_ANSWER_SECONDS = 2
+_CONNECT_SECONDS = 5
+_MAX_UNSENT_MESSAGES = 2000
+_WRONG_REVISION = (10071, 10164)
+
+
+class Unreachable(Refusal):
+    """The broker or a worker gave no answer. What was asked may have happened even so."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__("busy", f"{what} does not answer; try again")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BrokerSettings:
+    urls: tuple[str, ...]
+    # The start of every subject and bucket, so that games can share a broker.
+    cluster: str = "aggro"
+    credentials: str | None = None
+    tls: ssl.SSLContext | None = None
+    lease_seconds: float = 5
+    replicas: int = 1
+
+
+class Entry(NamedTuple):
+    # None if there is no such key. The revision is then that of its deletion, or 0.
+    value: bytes | None
+    revision: int
+
+
+@contextlib.contextmanager
+def reaching(what: str = "the broker") -> Iterator[None]:
+    try:
+        yield
+    except (nats.errors.Error, OSError) as error:
+        raise Unreachable(what) from error
+
+
+class Bucket:
+    def __init__(self, broker: Broker, store: KeyValue) -> None:
+        self._broker = broker
+        self._store = store
+
+    async def read(self, name: str) -> Entry:
+        self._broker.require_connection()
+        with reaching():
+            try:
+                entry = await self._store.get(_key(name))
+            except js_errors.KeyNotFoundError as missing:
+                return Entry(None, missing.entry.revision if missing.entry else 0)
+        return Entry(entry.value, entry.revision or 0)
+
+    async def swap(self, name: str, value: bytes, revision: int) -> int | None:
+        """The new revision, or None if the key has changed since it had this one."""
+        self._broker.require_connection()
+        with reaching(), contextlib.suppress(js_errors.KeyWrongLastSequenceError):
+            return await self._store.update(_key(name), value, revision)
+        return None
+
+    async def put(self, name: str, value: bytes) -> int:
+        self._broker.require_connection()
+        with reaching():
+            return await self._store.put(_key(name), value)
+
+    async def delete(self, name: str, revision: int | None = None) -> bool:
+        self._broker.require_connection()
+        with reaching():
+            try:
+                return await self._store.delete(_key(name), revision)
+            except js_errors.APIError as error:
+                if error.err_code not in _WRONG_REVISION:
+                    raise
+        return False
+
+
+def _key(name: str) -> str:
+    """A key may hold only a few kinds of character, and a name any."""
+    return base64.urlsafe_b64encode(name.encode()).decode()
+
+
+class Broker:
+    leases: Bucket
+    zones: Bucket
+    characters: Bucket
+    checkpoints: Bucket
+
+    def __init__(self, settings: BrokerSettings) -> None:
+        self.settings = settings
+        self.client = Client()
+        self.jetstream = self.client.jetstream(timeout=_ANSWER_SECONDS)
+        self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue(_MAX_UNSENT_MESSAGES)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._last_error: Exception | None = None
+        self._has_connected = False
+
+    def subject(self, *parts: str) -> str:
+        return ".".join((self.settings.cluster, *parts))
+
+    def problem(self) -> str | None:
+        return None if self.client.is_connected else "the broker cannot be reached"
+
+    def require_connection(self) -> None:
+        """Or the client would keep the request, and make it long after it was given up."""
+        if not self.client.is_connected:
+            raise Unreachable("the broker")
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs until it ends, or the connection is closed."""
+
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                logger.error("a task of the cluster failed", exc_info=error)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+        async def repeat() -> None:
+            while True:
+                await asyncio.sleep(seconds)
+                try:
+                    await work()
+                except Unreachable:
+                    pass
+                except Exception:
+                    logger.exception("a task of the cluster failed, and will run again")
+
+        return self.start(repeat())
+
+    # Messages, which arrive in order or not at all
+
+    def send(self, subject: str, data: bytes) -> None:
+        if not self._outbox.full():
+            self._outbox.put_nowait((subject, data))
+
+    async def listen(self, subject: str, hear: Callable[[bytes], None]) -> Callable[[], None]:
+        """Returns what ends it."""
+
+        async def deliver(message: Msg) -> None:
+            try:
+                hear(message.data)
+            except Exception:
+                logger.exception("a message on %s could not be handled", subject)
+
+        async def end() -> None:
+            with contextlib.suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+        def stop() -> None:
+            self.start(end())
+
+        with reaching():
+            subscription = await self.client.subscribe(subject, cb=deliver)
+        return stop
+
+    async def _keep_sending(self) -> None:
+        while True:
+            subject, data = await self._outbox.get()
+            if self.client.is_connected:
+                with contextlib.suppress(nats.errors.Error, OSError):
+                    await self.client.publish(subject, data)
+
+    # Questions. An answer comes in pieces, since it may list a whole world.
+
+    async def ask(self, worker: str, question: object, seconds: float = _ANSWER_SECONDS) -> Any:
+        """Raises the worker's own Refusal, if it has one."""
+        self.require_connection()
+        inbox, packed = self.client.new_inbox(), b""
+        with reaching(f"the worker {worker}"):
+            pieces = await self.client.subscribe(inbox)
+            try:
+                await self.client.publish(
+                    self.subject("ask", worker), orjson.dumps(question), inbox
+                )
+                while (piece := (await pieces.next_msg(seconds)).data).startswith(b"+"):
+                    packed += piece[1:]
+            finally:
+                await pieces.unsubscribe()
+        try:
+            answer = orjson.loads(zlib.decompress(packed + piece[1:]))
+        except zlib.error:
+            # A piece was lost, or this is the broker's empty word that nobody listens.
+            raise Unreachable(f"the worker {worker}") from None
+        if "code" in answer:
+            raise Refusal(answer["code"], answer["message"])
+        return answer["result"]
+
+    async def answer(self, worker: str, respond: Callable[[Any], Awaitable[object]]) -> None:
+        async def reply(message: Msg) -> None:
+            answer: dict[str, object]
+            try:
+                answer = {"result": await respond(orjson.loads(message.data))}
+            except Refusal as refusal:
+                answer = {"code": refusal.code, "message": refusal.message}
+            except Exception:
+                logger.exception("a request failed")
+                answer = {"code": "internal", "message": f"it failed; see the log of {worker}"}
+            packed = zlib.compress(orjson.dumps(answer), 1)
+            for start in range(0, len(packed), MAX_MESSAGE_BYTES):
+                end = start + MAX_MESSAGE_BYTES
+                self.send(message.reply, (b"+" if end < len(packed) else b".") + packed[start:end])
+
+        async def begin(message: Msg) -> None:
+            self.start(reply(message))
+
+        await self.client.subscribe(self.subject("ask", worker), cb=begin)
+
+    # Connecting
+
+    async def _connect(self, name: str) -> None:
+        settings = self.settings
+        shown = ", ".join(map(without_credentials, settings.urls))
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await self.client.connect(
+                    list(settings.urls),
+                    name=name,
+                    tls=settings.tls,
+                    user_credentials=settings.credentials,
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                    ping_interval=2,
+                    max_outstanding_pings=3,
+                    error_cb=self._on_error,
+                    disconnected_cb=self._on_disconnected,
+                    reconnected_cb=self._on_reconnected,
+                )
+        except (nats.errors.Error, OSError, ValueError) as error:
+            cause = cause_of(self._last_error or error) or "no answer"
+            raise StartError(f"cannot connect to the broker at {shown}: {cause}") from None
+        if settings.tls and not self.client._server_info.get("tls_required"):
+            raise StartError(f"TLS was asked for, but the broker at {shown} does not require it")
+        self._has_connected = True
+
+    async def _open_buckets(self) -> None:
+        settings = self.settings
+        shown = ", ".join(map(without_credentials, settings.urls))
+        try:
+            self.leases = await self._bucket("leases", settings.lease_seconds)
+            self.zones = await self._bucket("zones")
+            self.characters = await self._bucket("characters")
+            self.checkpoints = await self._bucket("checkpoints")
+        except (js_errors.ServiceUnavailableError, nats.errors.NoRespondersError):
+            raise StartError(f"the broker at {shown} has no JetStream; give it -js") from None
+        except nats.errors.Error as error:
+            raise StartError(f"cannot use JetStream at {shown}: {error}") from None
+
+    async def _bucket(self, part: str, ttl: float | None = None) -> Bucket:
+        name, description = f"{self.settings.cluster}_{part}", f"aggro, format {FORMAT}"
+        try:
+            store = await self.jetstream.key_value(name)
+        except js_errors.BucketNotFoundError:
+            store = await self.jetstream.create_key_value(
+                bucket=name, description=description, ttl=ttl, replicas=self.settings.replicas
+            )
+        found = (await self.jetstream.stream_info(f"KV_{name}")).config
+        if found.description != description:
+            raise StartError(f"the bucket {name} is for {found.description!r}, not {description!r}")
+        if ttl is not None and found.max_age != ttl:
+            raise StartError(f"this cluster has --lease-seconds {found.max_age:g}, not {ttl:g}")
+        return Bucket(self, store)
+
+    async def _on_error(self, error: Exception) -> None:
+        if self._has_connected and str(error) != str(self._last_error):
+            logger.warning("the broker: %s", cause_of(error) or type(error).__name__)
+        self._last_error = error
+
+    async def _on_disconnected(self) -> None:
+        if self._has_connected:
+            logger.warning("the broker has gone; trying to reach it again")
+
+    async def _on_reconnected(self) -> None:
+        self._last_error = None
+        logger.info("the broker is back")
+
+    async def _close(self) -> None:
+        self._has_connected = False
+        for task in list(self._tasks):
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        with contextlib.suppress(nats.errors.Error, OSError, RuntimeError):
+            async with asyncio.timeout(0.5):
+                await self.client.close()
+
+
+@contextlib.asynccontextmanager
+async def connect(settings: BrokerSettings, name: str) -> AsyncIterator[Broker]:
+    broker = Broker(settings)
+    try:
+        await broker._connect(name)
+        await broker._open_buckets()
+        broker.start(broker._keep_sending())
+        yield broker
+    finally:
+        await broker._close()
+
+
+async def forget_leases(settings: BrokerSettings) -> None:
+    """Only for a broker that nobody else is using. Its next run then need wait for no old lease."""
+    broker = Broker(settings)
+    try:
+        await broker._connect("start")
+        with contextlib.suppress(js_errors.NotFoundError):
+            await broker.jetstream.delete_key_value(f"{settings.cluster}_leases")
+        await broker._open_buckets()
+    finally:
+        await broker._close()
+
+
+def without_credentials(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{url.rpartition('@')[2]}" if "@" in url else url

@@ -1,0 +1,118 @@
+"""The kill feed as a JetStream stream. A message holds all of one worker's kills in a tick."""
+
+import asyncio
+import contextlib
+
+import orjson
+from nats.js.errors import NotFoundError
+
+from actors.kills import Kill
+from combat.ticks import TICK_SECONDS
+from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker, Unreachable, reaching
+from net.kill_feed import UnsavedKills
+
+# A cursor is this, plus the message's sequence and the kill's place in it. Kills that were
+# imported keep the cursors that they had, which are all lower.
+_FIRST_CURSOR = 2**40
+_KILLS_PER_MESSAGE = 1024
+
+
+def pack(kills: list[Kill]) -> tuple[bytes, int]:
+    """As many from the start as fit a message, and their number."""
+    count = min(len(kills), _KILLS_PER_MESSAGE)
+    while len(packed := orjson.dumps(kills[:count])) > MAX_MESSAGE_BYTES and count > 1:
+        count //= 2
+    return packed, count
+
+
+class KillStream:
+    def __init__(self, broker: Broker) -> None:
+        self._broker = broker
+        self._name = f"{broker.settings.cluster}_kills"
+        self._unsaved = UnsavedKills()
+        self._wanted = asyncio.Event()
+
+    async def open(self, max_kills: int) -> None:
+        broker = self._broker
+        with reaching():
+            try:
+                await broker.jetstream.stream_info(self._name)
+            except NotFoundError:
+                await broker.jetstream.add_stream(
+                    name=self._name,
+                    description=f"aggro, format {FORMAT}",
+                    subjects=[broker.subject("kills")],
+                    max_msgs=max_kills,
+                    num_replicas=broker.settings.replicas,
+                )
+        broker.start(self._keep_writing())
+
+    # Writing
+
+    def add(self, kill: Kill) -> None:
+        self._unsaved.add(kill)
+        self._wanted.set()
+
+    async def flush(self) -> None:
+        while self._unsaved:
+            await asyncio.sleep(TICK_SECONDS)
+
+    async def publish(self, packed: bytes, first_id: str) -> None:
+        """The broker passes over a repeat, so this can be tried until it is answered."""
+        self._broker.require_connection()
+        with reaching():
+            subject, headers = self._broker.subject("kills"), {"Nats-Msg-Id": first_id}
+            await self._broker.jetstream.publish(subject, packed, headers=headers)
+
+    async def _keep_writing(self) -> None:
+        while True:
+            await self._wanted.wait()
+            kills = self._unsaved.peek(_KILLS_PER_MESSAGE)
+            packed, count = pack(kills)
+            while count:
+                with contextlib.suppress(Unreachable):
+                    await self.publish(packed, kills[0]["id"])
+                    break
+                await asyncio.sleep(0.25)
+            self._unsaved.drop(count)
+            if not self._unsaved:
+                self._wanted.clear()
+
+    # Reading
+
+    async def read(self, after: int, limit: int) -> tuple[list[Kill], int]:
+        """The kills after a cursor, and the last cursor that there is."""
+        self._broker.require_connection()
+        with reaching():
+            state = (await self._broker.jetstream.stream_info(self._name)).state
+            first, last = max(1, state.first_seq), state.last_seq
+            found: list[Kill] = []
+            for sequence in range(await self._seek(after, first, last), last + 1):
+                found += [kill for kill in await self._at(sequence) if kill["cursor"] > after]
+                if len(found) >= limit:
+                    break
+            newest = await self._at(last) if last else []
+        return found[:limit], newest[-1]["cursor"] if newest else 0
+
+    async def _seek(self, after: int, low: int, high: int) -> int:
+        if after >= _FIRST_CURSOR:
+            return max(low, (after - _FIRST_CURSOR) // _KILLS_PER_MESSAGE)
+        while after and low < high:
+            middle = (low + high) // 2
+            kills = await self._at(middle)
+            low, high = (
+                (low, middle) if kills and kills[-1]["cursor"] > after else (middle + 1, high)
+            )
+        return low
+
+    async def _at(self, sequence: int) -> list[Kill]:
+        try:
+            message = await self._broker.jetstream.get_msg(self._name, sequence)
+        except NotFoundError:
+            return []
+        start = _FIRST_CURSOR + sequence * _KILLS_PER_MESSAGE
+        kills = orjson.loads(message.data or b"[]")
+        return [{"cursor": cursor, **kill} for cursor, kill in enumerate(kills, start)]
+
+    def is_imported(self, cursor: int) -> bool:
+        return cursor < _FIRST_CURSOR
