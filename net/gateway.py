@@ -18,6 +18,7 @@ from net.addresses import Address, Addresses, parse_address
 from net.admission import check_join
 from net.health import Health
 from net.http import plain, respond
+from net.intake import Intake
 from net.realm import Client, Realm, Seat
 from net.settings import Settings
 from net.websocket import WebSocket
@@ -111,6 +112,7 @@ class Session(WebSocket):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        self._intake = Intake(self._transport, self._limits.max_read_bytes_per_tick)
         gateway = self._gateway
         gateway.sessions[self] = None
         peer = parse_address((transport.get_extra_info("peername") or ("",))[0])
@@ -160,6 +162,15 @@ class Session(WebSocket):
         return None
 
     # Commands
+
+    def _parse(self, data: bytes) -> None:
+        self._intake.take(data, self._parse_ration)
+
+    def _parse_ration(self, data: bytes) -> bool:
+        if self._intake.flooded:
+            self.cut_off("bytes_per_tick", "too much data")
+        super()._parse(data)
+        return not self.ended
 
     def on_message(self, data: bytes, *, text: bool) -> None:
         limit = self._limits.max_commands_per_second

@@ -18,6 +18,9 @@ def _limit(default: int | None, meaning: str, *, low: int = 1, high: int = 2**31
 class Limits:
     max_frame_bytes: int = _limit(16 * 1024, "the size of a client's frame", low=128, high=2**18)
     max_commands_per_second: int = _limit(200, "from one client; ten times as many close it")
+    max_read_bytes_per_tick: int = _limit(
+        8 * 1024, "read from one client; the rest waits, and 3 s of that closes it", low=128
+    )
     max_connections: int = _limit(10_000, "game connections in all")
     # A benchmark, or a proxy that is not named as one, brings every client from loopback.
     max_connections_per_address: int | None = _limit(

@@ -197,6 +197,9 @@ class _Transport(asyncio.Transport):
     def get_write_buffer_size(self) -> int:
         return 0
 
+    def pause_reading(self) -> None:
+        pass
+
     def can_write_eof(self) -> bool:
         return False
 
