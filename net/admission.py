@@ -4,15 +4,20 @@ import secrets
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pydantic import TypeAdapter, ValidationError
+
 from actors.character import Character, require_known
 from actors.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from combat.definitions import Content
 from combat.loadout import Loadout
 from net.limits import Limits
 from net.tokens import Claims, TokenKey
+from protocol.codec import plain_cause
 from protocol.commands import Join
 from protocol.errors import Refusal, quote
-from protocol.values import PROTOCOL_VERSION
+from protocol.values import PROTOCOL_VERSION, Name
+
+_INSTANCE: TypeAdapter[str] = TypeAdapter(Name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,4 +146,9 @@ def _zone(claims: Claims, last: str | None, content: Content) -> str:
         else:
             return last
     zone, _, key = (claims.zone or "").partition(":")
+    if key:
+        try:
+            _INSTANCE.validate_python(key)
+        except ValidationError as error:
+            raise Refusal("bad_value", f"the instance: {plain_cause(error.errors()[0])}") from None
     return full_zone_id(content, zone or None, key or claims.instance or claims.sub)

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from websockets.exceptions import InvalidStatus
 
+from aggro import BadCommand, Bot
 from net.tokens import TokenKey
 from protocol.errors import Refusal
 from tests.support.client import dial, enter
@@ -192,3 +193,13 @@ async def test_tls(start, stack):
     assert await first.join(token=token_for("ann")) is None
     assert await second.join(token=token_for("ann")) is None
     assert await first.close_frame() == (1008, "replaced")
+
+
+@pytest.mark.parametrize("key", ["a/b", "\x1b[2J", "k" * 65])
+async def test_an_instance_named_inside_the_zone_has_to_be_a_name_too(start, key):
+    server = await start(zones={"den": {"instanced": True}})
+    async with Bot(server.url) as bot:
+        with pytest.raises(BadCommand, match="the instance: "):
+            await bot.join(zone=f"den:{key}")
+        await bot.join(zone="den:party")
+    assert list(server.world.zones) == ["den:party"]
