@@ -35,14 +35,17 @@ class Client:
                 self._unanswered.remove(event["ref"])
 
     def check_against(self, player: Unit) -> None:
-        """Once the mailboxes are empty, the client knows what the server does."""
+        """Once the mailboxes are empty, the client knows all but what its budget holds back."""
         world, mirror, views = player.world, self.mirror, player.zone.views
         assert not self._unanswered, f"{player.name} has no answer to {self._unanswered}"
         assert (mirror.you, mirror.zone) == (player.id, player.zone.id), player.name
         assert mirror.now() == to_seconds(world.tick)
         in_view = {id_ for id_ in player.zone.units if views.aware(player.id, id_)} | {player.id}
         assert mirror.units.keys() == in_view, f"{player.name} is wrong about who is in view"
+        held = self.feed.budget.held if self.feed.budget else {}
         for id_, seen in mirror.units.items():
+            if id_ in held:
+                continue
             unit = world.units[id_]
             bar = unit.casting.current
             for what, believed, true in (

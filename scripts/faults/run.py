@@ -63,6 +63,7 @@ class Run:
             "return_seconds": 3,
         }
         self.world = World(self._content(), seed, shuffle=Random(rng.random()))
+        self._bytes_per_second = rng.choice([3000, 30_000, 10**9])
         self._inputs = Inputs(self.world)
         self._clients: dict[str, Client] = {}
         self._saved: dict[str, Character] = {}
@@ -138,6 +139,8 @@ class Run:
         assert world.runtime.run(_ENDLESS_MAIL) < _ENDLESS_MAIL, "the mail does not come to an end"
         check_settled(world)
         check_registers(world)
+        for zone in world.zones.values():
+            zone.end_tick(world.tick, self._bytes_per_second)
         for name, client in list(self._clients.items()):
             client.read(world.tick)
             if client.feed.end_reason is None:
