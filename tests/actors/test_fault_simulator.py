@@ -16,7 +16,7 @@ from scripts.faults.run import Run
 
 def test_a_short_run_finds_nothing(capsys):
     assert main(["--seed", "1", "--runs", "3"]) == 0, capsys.readouterr().err
-    counts = dict(re.findall(r"([a-z_]+) ([\d,]+)", capsys.readouterr().out))
+    counts = dict(re.findall(r"([a-z_]+) (\d+)", capsys.readouterr().out.replace(",", "")))
     assert {"disconnect", "take_over", "teleport", "kill", "reload"} <= counts.keys()
     assert int(counts["crashes"]) > 20
 
