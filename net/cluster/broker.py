@@ -151,7 +151,8 @@ class Broker:
 
     def every(self, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
         async def repeat() -> None:
-            while True:
+            # nats-py can swallow a cancellation.
+            while not task.cancelling():
                 await asyncio.sleep(seconds)
                 try:
                     await work()
@@ -160,7 +161,8 @@ class Broker:
                 except Exception:
                     logger.exception("a task of the cluster failed, and will run again")
 
-        return self.start(repeat())
+        task = self.start(repeat())
+        return task
 
     # Messages, which arrive in order or not at all
 
@@ -310,9 +312,10 @@ class Broker:
 
     async def _close(self) -> None:
         self._has_connected = False
-        for task in list(self._tasks):
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks, timeout=0.05)
         with contextlib.suppress(nats.errors.Error, OSError, RuntimeError):
             async with asyncio.timeout(0.5):
                 await self.client.close()

@@ -212,6 +212,7 @@ class Placement:
             self._opened_at.pop(zone, None)
             if fence is None:
                 return
+            self.announce()
             await self._host.on_next_tick(vacate)
             while self._players_in(zone):
                 await self._host.on_next_tick(lambda: None)
@@ -222,7 +223,6 @@ class Placement:
                     await self._records.drop_checkpoint(fence)
                     break
                 await asyncio.sleep(_ROUND_SECONDS)
-        self.announce()
 
     def _close(self, zone: str) -> None:
         if zone in self._world.zones:
