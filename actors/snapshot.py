@@ -3,6 +3,8 @@
 These only read, and only between two messages. Looking is not an input, so it cannot change a run.
 """
 
+import heapq
+import math
 from typing import Any
 
 from actors.monster import Monster
@@ -11,6 +13,7 @@ from actors.unit import Unit
 from actors.world import World
 from actors.zone import Zone
 from combat.buffs import ActiveBuff
+from combat.geometry import Point
 from combat.ticks import to_seconds
 
 
@@ -54,13 +57,18 @@ def summarise(unit: Unit) -> dict[str, Any]:
     }
 
 
-def zone_map(world: World, zone: Zone) -> dict[str, Any]:
-    """Every unit in a zone, with what it takes to draw it there."""
+def zone_map(
+    world: World, zone: Zone, near: Point = (0, 0), limit: int | None = None
+) -> dict[str, Any]:
+    """A zone's units, or the `limit` nearest to a point, with what it takes to draw them."""
+    shown, (x, y) = list(zone.units.values()), near
+    if limit is not None and len(shown) > limit:
+        shown = heapq.nsmallest(limit, shown, key=lambda me: math.hypot(me.x - x, me.y - y))
     return {
         "zone": zone.id,
         "t": to_seconds(world.tick),
         "view": zone.plan.view,
-        "units": [_on_map(world.units[unit_id]) for unit_id in zone.units],
+        "units": [_on_map(world.units[me.id]) for me in shown],
     }
 
 

@@ -1,4 +1,4 @@
-"""Takes the pictures in docs/images from a real demo. It needs chromium on the PATH.
+"""Takes the pictures in docs/images from a real demo. It needs chromium and pngquant.
 
 .venv/bin/python scripts/screenshots.py
 """
@@ -19,6 +19,7 @@ FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-componen
 
 def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on the PATH")
+    pngquant = shutil.which("pngquant") or sys.exit("pngquant is not on the PATH")
     IMAGES.mkdir(exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -34,20 +35,23 @@ def main() -> None:
             )
         finally:
             demo.terminate()
+    subprocess.run([pngquant, "--force", "--ext", ".png", *IMAGES.glob("*.png")], check=True)
 
 
 def take_pictures(browser: Browser, play: str, console: str) -> None:
     game = browser.new_page(viewport={"width": 1280, "height": 720})
     game.goto(play)
-    game.get_by_text("Mage", exact=True).click()
-    game.get_by_label("Name").fill("you")
+    game.locator(".card", has_text="Mage").click()
+    game.get_by_label("Name").fill("newcomer")
     game.get_by_role("button", name="Enter the world").click()
-    until(game, "game.world.enemies().some(unit => unit.target && !unit.moving)")
-    for _ in range(6):
+    until(game, "game.world.enemies().some(unit => unit.hp < 0.9 * unit.maxHp)")
+    for _ in range(5):
         game.keyboard.press("1")
         game.wait_for_timeout(1600)
-    game.keyboard.press("1")
-    game.wait_for_timeout(450)
+    game.keyboard.press("2")
+    game.mouse.move(800, 340)
+    game.keyboard.press("2")
+    game.wait_for_timeout(1150)
     game.screenshot(path=IMAGES / "client.png")
     game.close()
 
@@ -56,7 +60,7 @@ def take_pictures(browser: Browser, play: str, console: str) -> None:
     tomb = page.locator("#zones option", has_text="tomb").first.get_attribute("value")
     page.get_by_label("Zone", exact=True).select_option(tomb)
     page.locator("#summary", has_text="frenzy").wait_for(timeout=60_000)
-    page.wait_for_timeout(5000)
+    page.wait_for_timeout(4500)
     page.screenshot(path=IMAGES / "console.png")
 
 

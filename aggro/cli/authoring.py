@@ -7,12 +7,10 @@ from pathlib import Path
 import orjson
 
 from aggro.cli.common import SUCCESS, Subcommands, UsageError, add_extend_option, note, warn
-from aggro.content.loader import is_scenario, load
-from aggro.content.problems import ContentError
-from aggro.content.yaml_reader import read_yaml
+from aggro.content.loader import load
 from aggro.extensions import load_extensions
 from aggro.reference import FORMATS, json_schema, markdown
-from aggro.sim.scenario import load_scenario
+from aggro.sim.scenario import holds_scenario, load_scenario
 from aggro.web.published import schema_text, typescript_text
 
 _STARTER = Path(__file__).parent.parent / "starter"
@@ -77,7 +75,7 @@ def _init(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> int:
     path, extensions = args.content, load_extensions(args.extend)
-    if _holds_scenario(path):
+    if holds_scenario(path):
         scenario = load_scenario(path, extensions)
         content, warnings = scenario.content, scenario.document.warnings()
     else:
@@ -92,15 +90,6 @@ def _check(args: argparse.Namespace) -> int:
     }
     print(f"{path}: ok ({', '.join(f'{what}: {n}' for what, n in counts.items())})")
     return SUCCESS
-
-
-def _holds_scenario(path: Path) -> bool:
-    """Looks for the words first, so that a large world is not parsed twice."""
-    try:
-        data = path.read_bytes().replace(b"\0", b"") if path.suffix in (".yaml", ".yml") else b""
-        return (b"scene" in data or b"steps" in data) and is_scenario(read_yaml(path, []))
-    except (OSError, ContentError):
-        return False
 
 
 def _export(args: argparse.Namespace) -> int:

@@ -32,11 +32,6 @@ def enter(page, served, name, unit, party):
 
 
 def click_ground(page, x, y, up=0):
-    until(
-        lambda: page.evaluate(
-            "scene.camera.at.every((v, i) => Math.abs(v - game.world.me.at[i]) < 0.01)"
-        )
-    )
     across, down = page.evaluate("at => scene.camera.toScreen(at)", [x, y])
     page.mouse.click(across, down - up)
 
@@ -59,7 +54,7 @@ def test_a_player_walks_kills_dies_rises_and_is_kicked(page, served):
     assert round(me()["at"][0]) == 2
 
     served.admin("teleport", name="ann", to=[0, 0])
-    until(lambda: page.evaluate("game.world.me.distanceTo([0, 0]) == 0"))
+    until(lambda: page.evaluate("Math.hypot(...scene.camera.at) < 0.1"))
     click_ground(page, -9, 3, up=20)
     expect(page.locator("#target .name")).to_have_text("runt")
     expect(page.locator("#log")).to_contain_text("runt is slain by ann")

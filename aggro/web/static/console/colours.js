@@ -13,6 +13,9 @@ const SERIES = [
 const NAMES_KEPT = 1000;
 const given = new Map();
 
+/** Called for each new choice of unit, so that its table gets the colours that differ most. */
+export const forgetColours = () => given.clear();
+
 /** A name keeps its colour, in the hate table and in the plot alike. */
 export function nameColour(name) {
   if (given.size > NAMES_KEPT) given.clear();

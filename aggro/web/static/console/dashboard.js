@@ -2,6 +2,7 @@
 
 import { byId, el, keyedList, setText } from "../shared/dom.js";
 import { number } from "../shared/format.js";
+import { forgetColours } from "./colours.js";
 import { Inspector } from "./inspector.js";
 import { Mail } from "./mail.js";
 import { ZoneMap } from "./map.js";
@@ -33,11 +34,11 @@ export class Dashboard {
   pins = new Set();
   mail = new Mail();
 
-  #units = [];
   #unit = null;
   #time = 0;
   #recording = null;
   #zoneIsNew = true;
+  #focusing = false;
   #inspector = new Inspector(this, () => this.refresh());
   #map = new ZoneMap(this, (point) => this.#steering.usePoint(point));
   #showRoster = roster(this, (name) => this.#focus(name));
@@ -105,6 +106,7 @@ export class Dashboard {
   select(name) {
     this.name = name;
     this.#unit = null;
+    forgetColours();
     this.#inspector.clear(name === null ? NO_CHOICE : "");
     this.#steering.offerFor(null);
     this.#showRoster();
@@ -118,7 +120,7 @@ export class Dashboard {
   }
 
   #focus(name) {
-    this.#map.focus(this.#units.find((unit) => unit.name === name));
+    this.#focusing = true;
     this.select(name);
   }
 
@@ -169,7 +171,11 @@ export class Dashboard {
     const closed = !zones.some(({ zone }) => zone === this.zone);
     const kept = closed && this.#recording && this.zone !== null;
     this.#showZones(kept ? [...zones, { zone: this.zone }] : zones);
-    if (closed && !kept && zones.length) this.#enter(zones[0].zone);
+    if (closed && !kept && zones.length) {
+      const lost = this.zone;
+      this.#enter(zones[0].zone);
+      if (lost !== null) this.#inspector.clear(`The zone ${lost} has closed.`);
+    }
     // Not awaited: the time that a plot takes is no reason to spare the server.
     plotLoad(stats).catch((error) => this.#fail(error));
   }
@@ -183,7 +189,7 @@ export class Dashboard {
       return { t: this.#time, units: [] };
     });
     if (zone !== this.zone) return;
-    [this.#time, this.#units] = [t, units];
+    this.#time = t;
     this.#map.show(units);
     this.#showRoster(units);
     if (!this.#recording?.seeking) this.mail.show(units);
@@ -208,6 +214,8 @@ export class Dashboard {
     this.#steering.offerFor(unit);
     if (!unit) return this.#inspector.clear(`${name} is not in ${this.zone} now.`);
     this.#inspector.show(unit);
+    if (this.#focusing) this.#map.focus(unit);
+    this.#focusing = false;
     if (first) this.refresh();
   }
 

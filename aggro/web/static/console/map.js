@@ -8,7 +8,10 @@ const TAU = 2 * Math.PI;
 const DOT = 6;
 const PICK_PIXELS = 16;
 const DRAG_PIXELS = 4;
+const LABEL_GAP = 4;
 const MAX_LABELS = 80;
+const WORLD_METRES = 1e6;
+const FOCUS_METRES = 90;
 const GLIDE_SECONDS = 0.25;
 
 export class ZoneMap {
@@ -39,6 +42,11 @@ export class ZoneMap {
     this.#redraw();
   }
 
+  /** Within the world, which is all that the server takes. */
+  get centre() {
+    return this.#centre.map((each) => clamp(each, -WORLD_METRES, WORLD_METRES));
+  }
+
   fit() {
     if (!this.#units.length) return;
     const [[west, east], [south, north]] = [0, 1].map((axis) => {
@@ -52,10 +60,11 @@ export class ZoneMap {
     this.#redraw();
   }
 
-  /** Comes close enough to tell a fight's units apart, with the leash still in sight. */
+  /** Comes close enough to tell a fight's units apart. */
   focus(unit) {
     this.#centre = unit.at;
-    this.#scale = Math.max(this.#scale, this.#canvas.clientWidth / (2.3 * (unit.leash ?? 40)));
+    const close = this.#canvas.clientWidth / FOCUS_METRES;
+    this.#scale = this.touched ? Math.max(this.#scale, close) : close;
     byId("follow").checked = true;
     this.#redraw();
   }
@@ -259,7 +268,10 @@ export class ZoneMap {
         [x - width / 2, y + 13],
       ];
       const free = sides.find(([left, top]) =>
-        taken.every(([l, t, w]) => left > l + w || l > left + width || Math.abs(top - t) >= 12),
+        taken.every(
+          ([l, t, w]) =>
+            left > l + w + LABEL_GAP || l > left + width + LABEL_GAP || Math.abs(top - t) >= 12,
+        ),
       );
       if (!free) continue;
       taken.push([...free, width]);

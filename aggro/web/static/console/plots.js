@@ -124,7 +124,8 @@ export function plotHate(name, { changes, retargets }, now) {
 let samples = [];
 
 export function plotLoad(stats) {
-  if (stats.t < samples.at(-1)?.t) samples = [];
+  // A recording can go back.
+  samples = samples.filter(({ t }) => t <= stats.t);
   const last = samples.at(-1);
   if (!last || stats.t - last.t >= LOAD_STEP_SECONDS) {
     const rate = last ? Math.max(0, stats.messages - last.messages) / (stats.t - last.t) : null;

@@ -1,5 +1,5 @@
-// Looking costs the server time that belongs to the game. After a slow answer, wait this many
-// times as long as it took.
+// Looking costs the server time that belongs to the game. After slow answers, wait this many
+// times as long as they took.
 const REST_FACTOR = 5;
 
 /** Runs a job again and again, never twice at once, and not while the tab is hidden. */
@@ -7,6 +7,7 @@ export class Poller {
   #timer;
   #running = false;
   #again = false;
+  #took = [0, 0, 0];
 
   constructor(seconds, job, onError) {
     this.seconds = seconds;
@@ -26,7 +27,9 @@ export class Poller {
       this.onError(error);
     }
     this.#running = false;
-    const rest = Math.max(1000 * this.seconds, REST_FACTOR * (performance.now() - started));
+    // A slow answer or two may only mean that this page was busy.
+    this.#took = [...this.#took.slice(1), performance.now() - started];
+    const rest = Math.max(1000 * this.seconds, REST_FACTOR * Math.min(...this.#took));
     this.#timer = setTimeout(() => this.now(), this.#again ? 0 : rest);
   }
 }

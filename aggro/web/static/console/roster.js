@@ -10,6 +10,7 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export function roster(choice, focus) {
   let units = [];
+  let found = [];
   const show = keyedList(
     byId("units"),
     (unit) => unit.id,
@@ -46,7 +47,7 @@ export function roster(choice, focus) {
     units = latest;
     const words = byId("filter").value.toLowerCase().split(" ");
     const text = ({ name, unit, kind, state }) => `${name} ${unit} ${kind} ${state}`.toLowerCase();
-    const found = units.filter((unit) => words.every((word) => text(unit).includes(word)));
+    found = units.filter((unit) => words.every((word) => text(unit).includes(word)));
     found.sort(
       (a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || byName(a.name, b.name),
     );
@@ -58,5 +59,12 @@ export function roster(choice, focus) {
     );
   };
   byId("filter").oninput = () => update();
+  // A large zone's list holds only what is near, but any unit can be asked for by its name.
+  byId("filter").onkeydown = ({ key, target }) => {
+    const name = target.value.trim();
+    if (key !== "Enter" || !name) return;
+    const known = units.some((unit) => unit.name === name);
+    focus(known || found.length !== 1 ? name : found[0].name);
+  };
   return update;
 }

@@ -11,11 +11,22 @@ export class Camera {
   /** Pixels to a metre. */
   scale = 30;
   #zoom = 1;
+  #lean = [0, 0];
 
   resize(width, height) {
     this.width = width;
     this.height = height;
     this.scale = Math.round(this.#zoom * clamp(Math.min(width / 38, height / 23), 18, 56));
+  }
+
+  /** Keeps to the player, and leans towards their foe so that the fight is in the middle. */
+  follow([x, y], foe, seconds) {
+    const toFoe = foe ? [foe[0] - x, foe[1] - y] : [0, 0];
+    const most = this.width / this.scale / 7;
+    const share = Math.min(0.4, most / (Math.hypot(...toFoe) || 1));
+    const ease = 1 - Math.exp(-2 * seconds);
+    this.#lean = this.#lean.map((lean, axis) => lean + (share * toFoe[axis] - lean) * ease);
+    this.at = [x + this.#lean[0], y + this.#lean[1]];
   }
 
   zoomBy(factor) {

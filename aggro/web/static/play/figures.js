@@ -9,7 +9,10 @@ const LEATHER = "#4a3222";
 const SHADE = "#0000002e";
 const SHINE = "#ffffff45";
 
+const STILL_SHARPNESS = 2;
+
 const paths = new Map();
+const stills = new Map();
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
 /** How far above its feet a figure ends, in its own units. */
@@ -64,6 +67,20 @@ export function drawFigure(context, look, pose) {
   const motion = { time, stride, blow, lunge, bob, casting };
   (look.beast ? drawBeast : drawPerson)(new Pen(context, wash), look, motion);
   context.restore();
+}
+
+/** A figure at rest, from a picture that is painted once. It costs far less, for crowds. */
+export function drawStill(context, look) {
+  const [reach, height] = [40 * look.size, 70 * look.size];
+  if (!stills.has(look)) {
+    const still = new OffscreenCanvas(2 * reach * STILL_SHARPNESS, (height + 4) * STILL_SHARPNESS);
+    const painter = still.getContext("2d");
+    painter.scale(STILL_SHARPNESS, STILL_SHARPNESS);
+    painter.translate(reach, height);
+    drawFigure(painter, look, {});
+    stills.set(look, still);
+  }
+  context.drawImage(stills.get(look), -reach, -height, 2 * reach, height + 4);
 }
 
 function drawPerson(pen, look, { time, stride, blow, lunge, bob, casting }) {

@@ -41,6 +41,7 @@ export class Lobby {
   #form = byId("lobby");
   #places = [];
   #offer = null;
+  #ground = new Ground();
 
   /** `enter` is called with the options for a join. */
   constructor(enter) {
@@ -59,8 +60,16 @@ export class Lobby {
   show(problem = "") {
     this.#form.hidden = false;
     byId("enter").disabled = !this.#offer;
+    setText(byId("enter"), "Enter the world");
     setText(byId("problem"), problem);
     this.#drawBackdrop();
+  }
+
+  /** A join waits for a server that is busy or away. */
+  wait() {
+    byId("enter").disabled = true;
+    setText(byId("enter"), "Joining…");
+    setText(byId("problem"), "");
   }
 
   hide() {
@@ -120,6 +129,4 @@ export class Lobby {
     camera.resize(width, height);
     this.#ground.draw(context, camera, this.#offer?.zones[0]?.id ?? "meadow", ratio);
   }
-
-  #ground = new Ground();
 }

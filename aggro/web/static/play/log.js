@@ -45,6 +45,7 @@ function sentence(world, event) {
       const amount = el("em.healed", {}, number(event.amount));
       return (
         mine &&
+        !event.cause &&
         event.amount && [who(event.source), " heals ", who(event.target), using, " for ", amount]
       );
     }

@@ -5,7 +5,7 @@ import { announce, makeHud } from "./hud.js";
 import { Lobby } from "./lobby.js";
 import { Scene } from "./scene.js";
 
-const URL = socketUrl("play");
+const PLAY_URL = socketUrl("play");
 const RETRY_MILLISECONDS = 2000;
 const FAREWELLS = {
   closed: "",
@@ -17,7 +17,7 @@ const lobby = new Lobby(play);
 const knownSkills = new Map();
 
 async function play(options) {
-  const game = new Connection(URL);
+  const game = new Connection(PLAY_URL);
   const scene = new Scene(byId("scene"), game.world, knownSkills);
   const controls = new Controls(game, scene, (text) => announce("complaint", text));
   const hud = makeHud(game, controls);
@@ -39,7 +39,7 @@ async function play(options) {
     lobby.show(FAREWELLS[cause.message] ?? cause.message);
   });
 
-  byId("enter").disabled = true;
+  lobby.wait();
   try {
     await game.join({ ...options, resume: left?.who === who ? left.resume : undefined });
   } catch {
@@ -63,7 +63,7 @@ async function play(options) {
 async function start(linked) {
   let offer;
   try {
-    offer = await askLobby(URL);
+    offer = await askLobby(PLAY_URL);
   } catch (refused) {
     lobby.show(`Waiting for the server: ${refused.message}`);
     return setTimeout(start, RETRY_MILLISECONDS, linked);

@@ -9,7 +9,8 @@ import { TAU, chance, glow, stroke } from "./paint.js";
 import { SIDE_COLOURS, Sprite, castShare, sideOf } from "./sprite.js";
 
 const OFF_SCREEN_PIXELS = 200;
-const MAX_PLATES = 40;
+const MAX_FOREMOST = 30;
+const MAX_LIFT_PIXELS = 70;
 
 export class Scene {
   camera = new Camera();
@@ -60,9 +61,10 @@ export class Scene {
     const time = performance.now() / 1000;
     const sprites = [...world.units.values()].map((unit) => this.sprite(unit));
     for (const sprite of sprites) sprite.advance(time - this.#time);
-    this.#time = time;
+    const foe = selected?.alive && selected.state === "combat" && world.isHostile(selected);
     camera.resize(width, height);
-    camera.at = this.sprite(world.me).at;
+    camera.follow(this.sprite(world.me).at, foe ? selected.at : null, time - this.#time);
+    this.#time = time;
     this.#shown = sprites
       .filter(({ chest: [x, y] }) => Math.max(-x, -y, x - width, y - height) < OFF_SCREEN_PIXELS)
       .sort((a, b) => a.unit.alive - b.unit.alive || b.at[1] - a.at[1]);
@@ -75,10 +77,11 @@ export class Scene {
       if (unit) this.#drawRing(context, this.sprite(unit), unit === selected, time);
     }
     for (const sprite of sprites) this.#drawThreatLine(context, sprite, time);
-    for (const sprite of this.#shown) sprite.draw(context, time);
+    const foremost = this.#foremost(selected);
+    for (const sprite of this.#shown) sprite.draw(context, time, foremost.includes(sprite));
     this.effects.draw(context, "air", time);
     this.#ground.drawMotes(context, camera, time);
-    this.#drawPlates(context, selected);
+    this.#drawPlates(context, foremost, selected);
     this.effects.draw(context, "text", time);
   }
 
@@ -169,22 +172,40 @@ export class Scene {
     }
   }
 
-  /** The nearest units' plates, each lifted clear of those before it. */
-  #drawPlates(context, selected) {
-    const { me } = this.world;
-    const rank = ({ unit }) => (unit === selected ? -1 : me.distanceTo(unit));
-    const living = this.#shown.filter(({ unit }) => unit.alive);
-    const nearest = living.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_PLATES);
+  /** The units that matter most, which in a crowd are the only ones with plates and animation. */
+  #foremost(selected) {
+    const { world } = this;
+    const tier = (unit) =>
+      unit === selected || unit === world.me ? 0 : !unit.alive ? 3 : world.isHostile(unit) ? 1 : 2;
+    return (
+      this.#shown
+        .map((sprite) => ({
+          sprite,
+          tier: tier(sprite.unit),
+          metres: world.me.distanceTo(sprite.unit),
+        }))
+        .sort((a, b) => a.tier - b.tier || a.metres - b.metres)
+        .slice(0, MAX_FOREMOST)
+        // By id and not by distance, or plates would swap places as units move.
+        .sort((a, b) => a.tier - b.tier || a.sprite.unit.id - b.sprite.unit.id)
+        .map(({ sprite }) => sprite)
+    );
+  }
+
+  /** Each plate is lifted clear of those before it, or left out if that would take it too far. */
+  #drawPlates(context, sprites, selected) {
     const placed = [];
-    const boxes = nearest.map((sprite) => ({ sprite, ...sprite.plateBox() }));
-    for (const box of boxes.sort((a, b) => b.y - a.y || a.sprite.unit.id - b.sprite.unit.id)) {
-      for (const other of placed) {
-        const beside = Math.abs(other.x - box.x) > (other.width + box.width) / 2 + 2;
-        const level = box.y > other.y - other.height && box.y - box.height < other.y;
-        if (level && !beside) box.y = other.y - other.height;
-      }
+    for (const sprite of sprites.filter(({ unit }) => unit.alive)) {
+      const box = sprite.plateBox();
+      const highest = box.y - MAX_LIFT_PIXELS;
+      const overlaps = (other) =>
+        Math.abs(other.x - box.x) <= (other.width + box.width) / 2 + 2 &&
+        box.y > other.y - other.height &&
+        box.y - box.height < other.y;
+      for (let other; (other = placed.find(overlaps)); ) box.y = other.y - other.height;
+      if (box.y < highest) continue;
       placed.push(box);
-      box.sprite.drawPlate(context, box, this.world, box.sprite.unit === selected);
+      sprite.drawPlate(context, box, this.world, sprite.unit === selected);
     }
   }
 }

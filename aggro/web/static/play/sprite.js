@@ -1,7 +1,7 @@
 // One unit on the screen: its eased position, its animation and its nameplate.
 
 import { clamp, title } from "../shared/format.js";
-import { drawFigure, figureHeight } from "./figures.js";
+import { drawFigure, drawStill, figureHeight } from "./figures.js";
 import { skillLook, unitLook } from "./looks.js";
 import { label, oval } from "./paint.js";
 
@@ -84,12 +84,12 @@ export class Sprite {
     return Math.abs(x - middleX) < halfWidth && Math.abs(y - middleY) < this.height / 2 + 8;
   }
 
-  draw(context, time) {
+  draw(context, time, animated) {
     const { unit, look, camera } = this;
     const [x, y] = camera.toScreen(this.at);
     const fallen = unit.alive ? 0 : clamp((time - this.#died) / FALL_SECONDS);
     const blow = (time - this.#struck) / BLOW_SECONDS;
-    const flash = time - this.#hurt < FLASH_SECONDS ? "#ffffff70" : null;
+    const flash = time - this.#hurt < FLASH_SECONDS ? "#ffffff40" : null;
     const faint =
       unit.state === "returning" || [...unit.buffs.keys()].some((key) => /stealth/.test(key));
     const shadow = this.radius * camera.scale * 0.8;
@@ -104,13 +104,15 @@ export class Sprite {
       context.translate(20 * look.size * fallen, -4 * fallen);
       context.rotate(-1.5 * fallen ** 2);
     }
-    drawFigure(context, look, {
+    const pose = {
       time: unit.alive ? time + unit.id : 0,
       stride: this.#gait * Math.sin((11 * time) / Math.sqrt(look.size) + unit.id),
       blow: unit.alive && blow < 1 ? Math.max(0, blow) : 0,
       casting: unit.cast && skillLook(unit.cast.skill).colour,
       wash: unit.alive ? flash : "#2c3038a0",
-    });
+    };
+    if (animated) drawFigure(context, look, pose);
+    else drawStill(context, look);
     context.restore();
   }
 
