@@ -1,7 +1,7 @@
 """Who is aware of whom, kept up to date by the units that move or change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TypeVar
 
 from actors.grid import Grid
@@ -65,24 +65,26 @@ class Awareness(ABC):
         return subject_id in self._subjects_of.get(observer_id, NOBODY)
 
     def update(self, unit: Presence) -> None:
-        if not self._radii:
-            return
-        perceives = self._perceives
+        if self._radii:
+            self._update_observers(unit)
+            self._update_subjects(unit)
 
-        known = self._observers_of.get(unit.id, NOBODY)
+    def _update_observers(self, unit: Presence) -> None:
+        perceives, known = self._perceives, self._observers_of.get(unit.id, NOBODY)
         for observer in [each for each in known.values() if not perceives(each, unit)]:
             self._unlink(observer, unit)
         for observer in self.observers.near(unit.x, unit.y, self._longest_radius):
             if observer.id not in known and observer is not unit and perceives(observer, unit):
                 self._link(observer, unit)
 
+    def _update_subjects(self, unit: Presence, factions: Container[str] | None = None) -> None:
         radius = self._radii.get(unit.id)
         if radius is None:
             return
-        known = self._subjects_of.get(unit.id, NOBODY)
+        perceives, known = self._perceives, self._subjects_of.get(unit.id, NOBODY)
         for subject in [each for each in known.values() if not perceives(unit, each)]:
             self._unlink(unit, subject)
-        for subject in self._everyone.near(unit.x, unit.y, radius):
+        for subject in self._everyone.near(unit.x, unit.y, radius, factions):
             if subject.id not in known and subject is not unit and perceives(unit, subject):
                 self._link(unit, subject)
 

@@ -8,7 +8,7 @@ nothing extra while nobody is over budget.
 
 import math
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -29,18 +29,63 @@ _LATEST_WINS |= {"evade", "immune", "target", "state", "phase"}
 _TIME_LEFT = {"cast": "seconds", "projectile": "seconds", "buff": "remaining"}
 
 
-class News:
-    """One encoded event, read once for all the clients that hear it."""
+class _Held(NamedTuple):
+    event: dict[str, Any]
+    data: bytes
+    tick: int
 
-    __slots__ = ("_aged", "_aged_tick", "data", "event", "kind", "parties", "tick", "unit")
+    def as_of(self, tick: int) -> bytes:
+        """The event as it would be if it happened at `tick`, with what has passed taken off."""
+        event, seconds = self.event, to_seconds(tick - self.tick)
+        if seconds and event["ev"] == "move":
+            left = math.dist(event["at"], event["to"]) - event["speed"] * seconds
+            # Of a walk that is over there is still the last step, which shows the way it faces.
+            at = short_of(event["at"], event["to"], max(left, event["speed"] * TICK_SECONDS))
+            return encode({**event, "at": wire_point(*at)})
+        field = _TIME_LEFT.get(event["ev"])
+        if seconds and field and event[field]:
+            return encode({**event, field: max(0, round(event[field] - seconds, 3))})
+        return self.data
 
-    def __init__(self, data: bytes, tick: int) -> None:
-        self.data = self._aged = data
-        self.tick = self._aged_tick = tick
+
+class Backlog:
+    """What a client has missed of one unit. It never changes, so a crowd's clients can share it."""
+
+    __slots__ = ("events", "latest", "old_hp", "size", "worded_tick")
+
+    def __init__(self, latest: dict[Hashable, _Held], old_hp: int | None) -> None:
+        self.latest = latest
+        self.old_hp = old_hp
+        self.events: list[bytes] = []
+        self.size = 0
+        self.worded_tick = -1
+
+    def word(self, unit: int, desk: "Desk") -> None:
+        """Make `events` and `size` those to send on this tick."""
+        tick = self.worded_tick = desk.tick
+        self.events = [held.as_of(tick) for held in self.latest.values()]
+        if self.old_hp is not None and unit in desk.units:
+            old, new = self.old_hp, desk.units[unit].health.current(tick)
+            self.events.append(
+                encode({"ev": "stat", "id": unit, "stat": "hp", "old": old, "new": new})
+            )
+        self.size = _size(self.events)
+
+
+_NOTHING = Backlog({}, None)
+
+
+class News(dict[Backlog, Backlog]):
+    """One encoded event, read once for all who hear it. It maps a backlog to that with it added."""
+
+    __slots__ = ("held", "kind", "of_monster", "parties", "unit")
+
+    def __init__(self, data: bytes, desk: "Desk") -> None:
         event: dict[str, Any] = orjson.loads(data)
-        self.event, ev = event, event["ev"]
+        self.held, ev = _Held(event, data, desk.tick), event["ev"]
         self.unit: int = event.get("target" if ev in _ABOUT_TARGET else "id", -1)
-        self.parties = self.unit, event.get("source"), event.get("target")
+        self.parties = {self.unit, event.get("source"), event.get("target")}
+        self.of_monster = self.unit in desk.units and desk.units[self.unit].type.kind == "monster"
         # A later event of the same kind replaces this one. None if nothing may.
         self.kind: Hashable = ev if ev in _LATEST_WINS else None
         if ev in ("buff", "buff_end"):
@@ -48,96 +93,18 @@ class News:
         elif ev in ("damage", "heal") or event.get("stat") == "hp":
             self.kind = "hp"
 
-    def as_of(self, tick: int) -> bytes:
-        """The event as it would be if it happened at `tick`, with what has passed taken off."""
-        if tick != self._aged_tick:
-            self._aged, self._aged_tick = self._age(to_seconds(tick - self.tick)), tick
-        return self._aged
-
-    def _age(self, seconds: float) -> bytes:
-        event = self.event
-        if event["ev"] == "move":
-            left = math.dist(event["at"], event["to"]) - event["speed"] * seconds
-            # Of a walk that is over there is still the last step, which shows the way it faces.
-            at = short_of(event["at"], event["to"], max(left, event["speed"] * TICK_SECONDS))
-            return encode({**event, "at": wire_point(*at)})
-        field = _TIME_LEFT.get(event["ev"])
-        if field is None or not event[field]:
-            return self.data
-        return encode({**event, field: max(0, round(event[field] - seconds, 3))})
-
-
-class Budget:
-    """One client's. It is made when that client first has a large frame."""
-
-    __slots__ = ("_credit", "_known_hp", "_monsters", "_tick", "held")
-
-    def __init__(self) -> None:
-        # unit -> kind -> its latest event. Both are in the order of waiting.
-        self.held: dict[int, dict[Hashable, News]] = {}
-        self._monsters: dict[int, None] = {}
-        self._known_hp: dict[int, int] = {}
-        self._credit = math.inf
-        self._tick = 0
-
-    def apply(self, viewer: int, feed: list[bytes], desk: "Desk") -> None:
-        """Make the feed what the client is to be sent for this tick."""
-        rate, tick = desk.bytes_per_second, desk.tick
-        credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
-        if self.held or _size(feed) > credit:
-            feed[:] = self._hold_back(viewer, feed, desk)
-            self._catch_up(feed, credit - _size(feed), desk)
-        self._credit, self._tick = max(0, credit - _size(feed)), tick
-
-    def _hold_back(self, viewer: int, feed: list[bytes], desk: "Desk") -> list[bytes]:
-        held = self.held
-        sent: list[bytes] = []
-        for news in map(desk.__getitem__, feed):
-            unit, kind = news.unit, news.kind
-            if kind is None or viewer in news.parties:
-                if news.event["ev"] in ("welcome", "zone"):
-                    for each in (held, self._monsters, self._known_hp):
-                        each.clear()
-                elif unit in held:
-                    earlier = self._release(unit, desk)
-                    sent += () if news.event["ev"] == "vanish" else earlier
-                sent.append(news.data)
-                continue
-            if kind == "hp" and unit not in self._known_hp:
-                self._known_hp[unit] = news.event["old" if "old" in news.event else "old_hp"]
-            if unit in held:
-                held[unit].pop(kind, None)
-                held[unit][kind] = news
-            else:
-                held[unit] = {kind: news}
-                if desk.is_monster(unit):
-                    self._monsters[unit] = None
-        return sent
-
-    def _catch_up(self, feed: list[bytes], room: float, desk: "Desk") -> None:
-        """Monsters first, with up to half of the room, since a boss matters more than a crowd."""
-        for units, reserve in ((self._monsters, room / 2), (self.held, 0)):
-            while units:
-                events = self._release(next(iter(units)), desk)
-                feed += events
-                room -= _size(events)
-                if room <= reserve:
-                    break
-
-    def _release(self, unit: int, desk: "Desk") -> list[bytes]:
-        events = []
-        self._monsters.pop(unit, None)
-        for kind, news in self.held.pop(unit).items():
-            if kind != "hp":
-                events.append(news.as_of(desk.tick))
-                continue
-            old = self._known_hp.pop(unit)
-            if presence := desk.units.get(unit):
-                new = presence.health.current(desk.tick)
-                events.append(
-                    encode({"ev": "stat", "id": unit, "stat": "hp", "old": old, "new": new})
-                )
-        return events
+    def __missing__(self, before: Backlog) -> Backlog:
+        event, latest, old_hp = self.held.event, before.latest, before.old_hp
+        if self.kind != "hp":
+            latest = {kind: held for kind, held in latest.items() if kind != self.kind}
+            latest[self.kind] = self.held
+        elif old_hp is None:
+            old_hp = event["old" if event["ev"] == "stat" else "old_hp"]
+        else:
+            self[before] = before
+            return before
+        after = self[before] = Backlog(latest, old_hp)
+        return after
 
 
 class Desk(dict[bytes, News]):
@@ -150,12 +117,78 @@ class Desk(dict[bytes, News]):
         self.bytes_per_second = bytes_per_second
 
     def __missing__(self, data: bytes) -> News:
-        news = self[data] = News(data, self.tick)
+        news = self[data] = News(data, self)
         return news
 
-    def is_monster(self, unit: int) -> bool:
-        presence = self.units.get(unit)
-        return presence is not None and presence.type.kind == "monster"
+
+class Budget:
+    """One client's. It is made when that client first has a large frame."""
+
+    __slots__ = ("_credit", "_monsters", "_others", "_tick")
+
+    def __init__(self) -> None:
+        # By unit, in the order of waiting.
+        self._monsters: dict[int, Backlog] = {}
+        self._others: dict[int, Backlog] = {}
+        self._credit = math.inf
+        self._tick = 0
+
+    @property
+    def units_waiting(self) -> int:
+        return len(self._monsters) + len(self._others)
+
+    def apply(self, viewer: int, feed: list[bytes], desk: Desk) -> None:
+        """Make the feed what the client is to be sent for this tick."""
+        rate, tick = desk.bytes_per_second, desk.tick
+        credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
+        if self.units_waiting or _size(feed) > credit:
+            feed[:] = self._hold_back(viewer, feed, desk)
+            credit -= _size(feed)
+            # Monsters first, with up to half of the room, since a boss matters more than a crowd.
+            credit -= _catch_up(self._monsters, feed, credit / 2, desk)
+            credit -= _catch_up(self._others, feed, credit, desk)
+        else:
+            credit -= _size(feed)
+        self._credit, self._tick = max(0, credit), tick
+
+    def _hold_back(self, viewer: int, feed: list[bytes], desk: Desk) -> list[bytes]:
+        monsters, others = self._monsters, self._others
+        sent: list[bytes] = []
+        for news in map(desk.__getitem__, feed):
+            unit = news.unit
+            if news.kind and viewer not in news.parties:
+                # By where it already waits, since a unit that has left is of no kind.
+                queue = (
+                    monsters
+                    if unit in monsters or (news.of_monster and unit not in others)
+                    else others
+                )
+                queue[unit] = news[queue.get(unit, _NOTHING)]
+                continue
+            ev, backlog = news.held.event["ev"], monsters.pop(unit, None) or others.pop(unit, None)
+            if ev == "welcome" or ev == "zone":
+                monsters.clear()
+                others.clear()
+            elif backlog and ev != "vanish":
+                if backlog.worded_tick != desk.tick:
+                    backlog.word(unit, desk)
+                sent += backlog.events
+            sent.append(news.held.data)
+        return sent
+
+
+def _catch_up(queue: dict[int, Backlog], feed: list[bytes], room: float, desk: Desk) -> int:
+    """Send the units that have waited longest, and always one. Returns how many bytes that took."""
+    spent, tick = 0, desk.tick
+    for unit in list(queue):
+        backlog = queue.pop(unit)
+        if backlog.worded_tick != tick:
+            backlog.word(unit, desk)
+        feed += backlog.events
+        spent += backlog.size
+        if spent >= room:
+            break
+    return spent
 
 
 def _size(events: list[bytes]) -> int:

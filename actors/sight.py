@@ -1,11 +1,30 @@
 """H5: wakes an aggressive monster when a hostile unit comes into its sight."""
 
-from actors.awareness import Awareness
+from actors.awareness import Awareness, Tell
+from actors.grid import Grid
 from actors.messages import Sighted
 from actors.presence import Presence
 
 
 class Sight(Awareness):
+    def __init__(self, everyone: Grid, tell: Tell) -> None:
+        super().__init__(everyone, tell)
+        # The factions that have ever been here, and those that an observer has ever looked for.
+        self._present: set[str] = set()
+        self._sought: set[str] = set()
+
+    def add_observer(self, observer: Presence, radius: float) -> None:
+        super().add_observer(observer, radius)
+        self._sought |= observer.type.enemies
+
+    def update(self, unit: Presence) -> None:
+        kind = unit.type
+        self._present.add(kind.faction)
+        if kind.faction in self._sought or unit.id in self._observers_of:
+            self._update_observers(unit)
+        if not self._present.isdisjoint(kind.enemies):
+            self._update_subjects(unit, kind.enemies)
+
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         return (
             subject.type.faction in observer.type.enemies

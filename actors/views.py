@@ -64,6 +64,7 @@ class Views(Awareness):
         self._feeds: dict[int, Feed] = {}
         self._holding = False
         self._calm: set[int] = set()
+        self._undisturbed: set[int] = set()
         self.resize(view)
 
     def resize(self, view: float) -> None:
@@ -96,10 +97,10 @@ class Views(Awareness):
             return
         desk, self._holding = Desk(units, tick, bytes_per_second), False
         for viewer, feed in feeds.items():
-            if len(feed) > FREE_EVENTS or (feed.budget and feed.budget.held):
+            if len(feed) > FREE_EVENTS or (feed.budget and feed.budget.units_waiting):
                 budget = feed.budget = feed.budget or Budget()
                 budget.apply(viewer, feed, desk)
-                self._holding = self._holding or bool(budget.held)
+                self._holding = self._holding or bool(budget.units_waiting)
 
     def update(self, unit: Presence) -> None:
         self._anchor(unit)
@@ -119,18 +120,20 @@ class Views(Awareness):
             return
         if self._may_have_changed(unit):
             super().update(unit)
+        elif unit.id not in self._undisturbed:
+            # In a restless crowd, finding out would cost more than the calm lasts.
+            self._undisturbed.add(unit.id)
         elif self._is_calm(unit):
             self._calm.add(unit.id)
 
     def _anchor(self, unit: Presence) -> None:
         unit.anchor, unit.strays = (unit.x, unit.y), True
-        if calm := self._calm:
-            calm.discard(unit.id)
-            calm.difference_update(
-                self._subjects_of.get(unit.id, ()), self._observers_of.get(unit.id, ())
-            )
-            for cell in self._cells_in_question(unit):
-                calm.difference_update(cell)
+        if not self._calm and not self._undisturbed:
+            return
+        linked = (index.get(unit.id, ()) for index in (self._subjects_of, self._observers_of))
+        concerned = {unit.id}.union(*linked, *self._cells_in_question(unit))
+        self._calm -= concerned
+        self._undisturbed -= concerned
 
     def _is_calm(self, unit: Presence) -> bool:
         anchor, play, sees = unit.anchor, 2 * _LEEWAY_METRES + _DOUBT_METRES, unit.id in self._feeds

@@ -6,6 +6,7 @@ false and `1e6` is text, and would let a repeated key silently replace the first
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import yaml
@@ -21,6 +22,7 @@ MAX_ALIASED_VALUES = 1_000_000
 _Locate = Callable[[int | None], Place]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_VALUE_EVENTS = yaml.ScalarEvent, yaml.CollectionStartEvent
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -34,7 +36,7 @@ _REAL = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]*)(\.[0-9]*)?)([eE][-+]?[0-9]+)
 def read_yaml(path: Path, problems: list[Problem]) -> Mapping:
     """Problems that leave the rest readable are added to `problems`; others are raised."""
     file = str(path)
-    root = _parse(read_text(path), lambda line: Place(file, line), problems)
+    root = _parse(read_text(path), cache(partial(Place, file)), problems)
     if not isinstance(root, Mapping | None):
         raise error_at(Place(file, 1), "should be a mapping of sections, such as 'units:'")
     return root or Mapping()
@@ -51,7 +53,7 @@ def read_snippet(text: str, place: Place) -> object:
 
 def _parse(text: str, locate: _Locate, problems: list[Problem]) -> object:
     try:
-        return _Builder(locate, yaml.parse(text, Loader=_LOADER), problems).root()
+        return _Builder(locate, iter(_LOADER(text).get_event, None), problems).root()
     except yaml.MarkedYAMLError as error:
         mark, start = error.problem_mark, error.context_mark
         context = f" ({error.context} from line {start.line + 1})" if start else ""
@@ -88,7 +90,7 @@ class _Builder:
     def _value(self, event: yaml.Event, depth: int) -> object:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
-        assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
+        assert isinstance(event, _VALUE_EVENTS)
         if depth > MAX_DEPTH:
             raise error_at(self._place(event), f"nested deeper than the limit of {MAX_DEPTH}")
         if event.tag not in (None, "tag:yaml.org,2002:str"):

@@ -58,14 +58,16 @@ def idle() -> Iterator[Result]:
 
 def _world(monsters: int) -> str:
     """The entry is out of view of the monsters, so that a login has as much to show in either."""
-    spawns = (f"{{unit: wolf, at: [{n % 300 * 10}, {n // 300 * 10}]}}" for n in range(monsters))
+    spawns = (
+        f"{{unit: wolf, at: [{n % 300 * 10}, {n // 300 * 10}]}},\n  " for n in range(monsters)
+    )
     return (
         "rules: {linger_seconds: 0}\n"
         "factions: {beasts: {hostile: [heroes]}, heroes: {}}\n"
         "units:\n"
         "  wolf: {kind: monster, faction: beasts, aggressive: true, stats: {hp_regen: 1}}\n"
         "  hero: {kind: player, faction: heroes}\n"
-        f"zones: {{field: {{entries: {{gate: [-200, -200]}}, spawns: [{', '.join(spawns)}]}}}}\n"
+        f"zones: {{field: {{entries: {{gate: [-200, -200]}}, spawns: [{''.join(spawns)}]}}}}\n"
     )
 
 
