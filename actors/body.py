@@ -85,8 +85,10 @@ class Body:
         self.remove_buffs(found[:count])
 
     def end_buffs_on(self, event: str) -> None:
-        if self.buffs.active:
-            self.remove_buffs(active for active in self.buffs if event in active.buff.ends_on)
+        for active in self.buffs.active.values():
+            if event in active.buff.ends_on:
+                self.remove_buffs(each for each in self.buffs if event in each.buff.ends_on)
+                return
 
     def show_auras(self) -> None:
         unit = self._unit

@@ -20,8 +20,8 @@ from protocol.events import wire_point
 
 BYTES_PER_SECOND = 32 * 1024
 BURST_SECONDS = 2
-# A frame with no more events than this is not even measured.
-FREE_EVENTS = 8
+# A frame that would fit a tick's share with events of this size is not even measured.
+USUAL_EVENT_BYTES = 100
 
 _ABOUT_TARGET = frozenset({"damage", "heal", "evade", "immune"})
 _LATEST_WINS = frozenset({"move", "stop", "swing", "cast", "cast_end", "projectile"})

@@ -49,9 +49,8 @@ class Legs:
         if walk is None:
             self.halt()
             return
-        me.walk = walk
         me.facing = atan2(to_y - y, to_x - x)
-        unit.zone.started_walking(me, goal)
+        unit.zone.start_walk(me, walk)
         at, to = wire_point(x, y), wire_point(to_x, to_y)
         unit.publish({"ev": "move", "id": me.id, "at": at, "to": to, "speed": speed})
 

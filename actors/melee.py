@@ -90,13 +90,14 @@ class Melee:
         if pursuit is None:
             return
         pursuit.reach = HEEL_METRES if self._heels else unit.body.sheet.stats["attack_range"]
-        pursuit.measure()
-        if (dash_end_tick := unit.legs.dash_end_tick) is not None:
+        pursuit.measure(unit.runtime.tick)
+        if unit.presence.walk and (dash_end_tick := unit.legs.dash_end_tick) is not None:
             unit.set_alarm("melee", dash_end_tick)
         elif not self.quarry_is_fair() or unit.casting.current or self._suspensions:
             self._end_chase()
         elif pursuit.in_reach:
-            self._end_chase()
+            if self._aim is not None:
+                self._end_chase()
             self._swing(pursuit.quarry)
         elif self.chases and unit.legs.speed:
             self._chase(pursuit)
@@ -134,7 +135,7 @@ class Melee:
         ):
             return
         late = now - self._next_swing
-        if late >= 1 or next_whole_tick(self._next_swing) <= now:
+        if late >= 1 or (late > -1 and next_whole_tick(self._next_swing) <= now):
             start = now if late >= 1 else self._next_swing
             self._next_swing = start + stats["attack_interval"] * TICKS_PER_SECOND
             me.face(quarry.x, quarry.y)

@@ -60,7 +60,7 @@ class Mind:
             for run in self._runs.values():
                 woken |= run.notice(event)
             if woken:
-                self._set_alarm()
+                self._unit.set_alarm("mind", self._unit.runtime.tick)
 
     def think(self) -> None:
         for key, run in list(self._runs.items()):

@@ -111,8 +111,9 @@ class Player(Unit):
         melee.act()
 
     def walk(self, goal: Point) -> None:
-        self.require_able("stun", "root")
-        self.melee.chases = False
+        if self.melee.chases:
+            self.require_able("stun", "root")
+            self.melee.chases = False
         super().walk(goal)
 
     def restart(self) -> None:

@@ -1,13 +1,16 @@
 """The little that a unit shows of itself to the rest of its zone."""
 
-from math import atan2, hypot
+from math import atan2, hypot, inf
 
 from combat.definitions import Spawn
 from combat.geometry import SLACK_METRES, Point, Walk
 from combat.pool import Pool
+from combat.ticks import TICKS_PER_SECOND
 from protocol.events import State
 
 IN_PLAY = frozenset({"combat", "idle"})
+# A little early, for float error.
+_CAUTIOUS_TICKS_PER_SECOND = TICKS_PER_SECOND * 0.99
 
 
 class Presence:
@@ -85,7 +88,7 @@ class Presence:
 class Pursuit:
     """An attacker and its target, whom the zone watches so that the attacker need not poll."""
 
-    __slots__ = ("attacker", "in_leash", "in_reach", "life", "quarry", "reach")
+    __slots__ = ("attacker", "due_tick", "in_leash", "in_reach", "life", "quarry", "reach")
 
     def __init__(self, attacker: Presence, quarry: Presence) -> None:
         self.attacker = attacker
@@ -94,16 +97,24 @@ class Pursuit:
         self.reach = 0.0
         self.in_reach = False
         self.in_leash = True
+        # Before this tick, neither walk can take the quarry across the reach or the leash.
+        self.due_tick = 0.0
 
-    def measure(self) -> bool:
+    def measure(self, tick: int) -> bool:
         """Whether the quarry has crossed the reach or the leash since the last measure."""
-        attacker, x, y = self.attacker, self.quarry.x, self.quarry.y
-        kind, (home_x, home_y) = attacker.type, attacker.home
-        # `near` and `has_in_leash`, written out because this runs on every tick of a chase.
-        in_reach = hypot(x - attacker.x, y - attacker.y) <= self.reach + SLACK_METRES
-        in_leash = (
-            kind.kind == "player" or hypot(x - home_x, y - home_y) <= kind.leash + SLACK_METRES
+        attacker, quarry = self.attacker, self.quarry
+        room = self.reach + SLACK_METRES - hypot(quarry.x - attacker.x, quarry.y - attacker.y)
+        in_reach, in_leash, room = room >= 0.0, True, abs(room)
+        if attacker.type.kind != "player":
+            x, y = attacker.home
+            slack = attacker.type.leash + SLACK_METRES - hypot(quarry.x - x, quarry.y - y)
+            in_leash = slack >= 0.0
+            if -room < slack < room:
+                room = abs(slack)
+        speed = (attacker.walk.speed if attacker.walk else 0.0) + (
+            quarry.walk.speed if quarry.walk else 0.0
         )
+        self.due_tick = tick + room / speed * _CAUTIOUS_TICKS_PER_SECOND if speed else inf
         if in_reach is self.in_reach and in_leash is self.in_leash:
             return False
         self.in_reach, self.in_leash = in_reach, in_leash

@@ -20,18 +20,18 @@ def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     """Where there is a choice, it is among the units within `reach`."""
     me = unit.presence
     if selector == "current":
-        return _fair(unit, unit.target)
+        return fair(unit, unit.target)
     if selector == "self":
         return me
     if selector in ALLY_SELECTORS:
         return _ally(unit, selector, reach)
     if selector == "assist":
         leader = _ally(unit, "leader", reach)
-        return _fair(unit, target_of(unit, leader)) if leader else None
+        return fair(unit, target_of(unit, leader)) if leader else None
     ranked = enemies(unit)
     if selector == "second":
-        return _fair(unit, ranked[1]) if len(ranked) > 1 else None
-    choices = [other for each in ranked if (other := _fair(unit, each)) and me.near(other, reach)]
+        return fair(unit, ranked[1]) if len(ranked) > 1 else None
+    choices = [other for each in ranked if (other := fair(unit, each)) and me.near(other, reach)]
     return _pick(unit, selector, choices)
 
 
@@ -67,7 +67,7 @@ def target_of(unit: Unit, other: Presence) -> int | None:
     return unit.world.units[other.id].target
 
 
-def _fair(unit: Unit, unit_id: int | None) -> Presence | None:
+def fair(unit: Unit, unit_id: int | None) -> Presence | None:
     other = None if unit_id is None else unit.zone.units.get(unit_id)
     return other if other and other.state != "dead" and not other.hidden else None
 

@@ -30,6 +30,17 @@ _MAIL_DETAILS = ("link", "amount", "restored", "skill_hate", "reason", "skill")
 _DEPARTED_NAMES_KEPT = 10_000
 
 
+class _Names(dict[int, str]):
+    """Those of the units that are here, and if need be of the latest to have left."""
+
+    def __init__(self) -> None:
+        # A poison outlives its caster, and should still be shown under the caster's name.
+        self.departed: dict[int, str] = {}
+
+    def __missing__(self, unit_id: int) -> str:
+        return self.departed.get(unit_id) or f"#{unit_id}"
+
+
 class Trace:
     """Costs nothing while nobody listens: callers check `listeners` first."""
 
@@ -37,36 +48,35 @@ class Trace:
         self.listeners: list[Listener] = []
         self.wants_mail = True
         self._runtime = runtime
-        self._names: dict[int, str] = {}
-        # A poison outlives its caster, and should still be shown under the caster's name.
-        self._departed: dict[int, str] = {}
+        self._names = _Names()
+        self.name: Callable[[int], str] = self._names.__getitem__
         self.histories = Histories(self._names)
 
     def arrived(self, unit_id: int, name: str) -> None:
         self._names[unit_id] = name
 
     def departed(self, unit_id: int) -> None:
-        self._departed[unit_id] = self._names.pop(unit_id)
+        departed = self._names.departed
+        departed[unit_id] = self._names.pop(unit_id)
+        if len(departed) > _DEPARTED_NAMES_KEPT:
+            del departed[next(iter(departed))]
         self.histories.drop(unit_id)
-        if len(self._departed) > _DEPARTED_NAMES_KEPT:
-            del self._departed[next(iter(self._departed))]
-
-    def name(self, unit_id: int) -> str:
-        return self._names.get(unit_id) or self._departed.get(unit_id) or f"#{unit_id}"
 
     def emit(self, ev: str, fields: Mapping[str, object]) -> None:
         self._send({"ev": ev, "t": self._runtime.tick / TICKS_PER_SECOND, **fields})
 
     def event(self, event: Mapping[str, Any]) -> None:
         """Pass on an event that names units by id, as the wire's do."""
-        fields: TraceEvent = {"ev": None, "t": self._runtime.tick / TICKS_PER_SECOND}
+        names, now = self._names, self._runtime.tick / TICKS_PER_SECOND
         if "id" in event:
-            fields["who"] = self.name(event["id"])
-        fields.update(event)
-        fields.pop("id", None)
-        for key in ("source", "target"):
-            if key in event and event[key] is not None:
-                fields[key] = self.name(event[key])
+            fields = {"ev": None, "t": now, "who": names[event["id"]], **event}
+            del fields["id"]
+        else:
+            fields = {"ev": None, "t": now, **event}
+        if "source" in event and event["source"] is not None:
+            fields["source"] = names[event["source"]]
+        if "target" in event and event["target"] is not None:
+            fields["target"] = names[event["target"]]
         self._send(fields)
 
     def mail(self, to: int, message: Any) -> None:

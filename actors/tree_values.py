@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from actors.presence import IN_PLAY
-from actors.selectors import allies, enemies, enemies_in_view, select, target_of
+from actors.selectors import allies, enemies, enemies_in_view, fair, select, target_of
 
 if TYPE_CHECKING:
     from actors.unit import Unit
@@ -31,7 +31,7 @@ def reader(name: str) -> Callable[[Unit], float]:
 
 def _of_target(read: Callable[[Unit, Unit], float]) -> Callable[[Unit], float]:
     def read_if_any(unit: Unit) -> float:
-        target = select(unit, "current", 0)
+        target = fair(unit, unit.target)
         return read(unit, unit.world.units[target.id]) if target else 0
 
     return read_if_any

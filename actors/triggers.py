@@ -24,11 +24,15 @@ def fire(unit: Unit, on: TriggerEvent, other: int, other_life: int, depth: int) 
     """`other` is the unit that was hit or killed, or that did the hitting."""
     if depth >= (MAX_DEPTH if on == "kill" else 1):
         return
+    buffs = unit.body.buffs
+    watching = [active for active in buffs.active.values() if active.buff.triggers]
+    if not watching:
+        return
     presence = unit.zone.units.get(other)
     if presence is not None and presence.life != other_life and presence.state != "dead":
         presence = None
-    for active in list(unit.body.buffs):
-        if active in unit.body.buffs:
+    for active in watching:
+        if active in buffs:
             _fire(unit, active, on, presence, depth + 1, None)
 
 

@@ -6,11 +6,11 @@ from itertools import chain
 from math import dist
 
 from actors.awareness import NOBODY, Awareness, Tell, drop_member
-from actors.budget import FREE_EVENTS, Budget, Desk
+from actors.budget import USUAL_EVENT_BYTES, Budget, Desk
 from actors.grid import Grid
 from actors.messages import Introduce
 from actors.presence import Presence
-from combat.geometry import Point
+from combat.ticks import TICKS_PER_SECOND
 from protocol.codec import encode
 from protocol.errors import Refusal
 from protocol.events import Event, error_event
@@ -20,7 +20,7 @@ from protocol.events import Event, error_event
 VANISH_FACTOR = 1.2
 # Far more than float error, so that the quick look leaves every close call to the exact one.
 _DOUBT_METRES = 0.001
-_LEEWAY_METRES = 6.0
+LEEWAY_METRES = 6.0
 
 
 class Feed(list[bytes]):
@@ -92,12 +92,12 @@ class Views(Awareness):
 
     def ration(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
         """Hold each feed to its client's budget."""
-        feeds = self._feeds
-        if not self._holding and max(map(len, feeds.values()), default=0) <= FREE_EVENTS:
+        feeds, free = self._feeds, bytes_per_second // (TICKS_PER_SECOND * USUAL_EVENT_BYTES)
+        if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
         desk, self._holding = Desk(units, tick, bytes_per_second), False
         for viewer, feed in feeds.items():
-            if len(feed) > FREE_EVENTS or (feed.budget and feed.budget.units_waiting):
+            if len(feed) > free or (feed.budget and feed.budget.units_waiting):
                 budget = feed.budget = feed.budget or Budget()
                 budget.apply(viewer, feed, desk)
                 self._holding = self._holding or bool(budget.units_waiting)
@@ -106,12 +106,9 @@ class Views(Awareness):
         self._anchor(unit)
         super().update(unit)
 
-    def may_stray(self, unit: Presence, goal: Point) -> bool:
-        return dist(unit.anchor, goal) > _LEEWAY_METRES
-
     def stepped(self, unit: Presence) -> None:
         """For each step of a walk that may stray."""
-        if dist(unit.anchor, (unit.x, unit.y)) > _LEEWAY_METRES:
+        if dist(unit.anchor, (unit.x, unit.y)) > LEEWAY_METRES:
             self._anchor(unit)
 
     def walked(self, unit: Presence) -> None:
@@ -136,7 +133,7 @@ class Views(Awareness):
         self._undisturbed -= concerned
 
     def _is_calm(self, unit: Presence) -> bool:
-        anchor, play, sees = unit.anchor, 2 * _LEEWAY_METRES + _DOUBT_METRES, unit.id in self._feeds
+        anchor, play, sees = unit.anchor, 2 * LEEWAY_METRES + _DOUBT_METRES, unit.id in self._feeds
         seen, seen_by = (
             self._subjects_of.get(unit.id, NOBODY),
             self._observers_of.get(unit.id, NOBODY),
@@ -160,7 +157,7 @@ class Views(Awareness):
     def _cells_in_question(self, unit: Presence) -> Iterable[dict[int, Presence]]:
         """They hold every unit that could come into view while both keep to their leeway."""
         return self._everyone.cells_near(
-            *unit.anchor, self._view + 3 * _LEEWAY_METRES + _DOUBT_METRES
+            *unit.anchor, self._view + 3 * LEEWAY_METRES + _DOUBT_METRES
         )
 
     def _may_have_changed(self, unit: Presence) -> bool:

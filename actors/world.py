@@ -103,13 +103,17 @@ class World:
 
     def advance(self) -> None:
         """Begin the next tick: walkers move, alarms ring and the mail is handled."""
-        self._handled_before_tick = self.runtime.handled
-        self.runtime.next_tick()
+        runtime = self.runtime
+        self._handled_before_tick = runtime.handled
+        runtime.next_tick()
         for zone in self.zones.values():
-            zone.advance(self.runtime.tick)
-        for event in self._later.pop(self.runtime.tick, ()):
-            event()
-        self.drain()
+            if zone.movers:
+                zone.advance(runtime.tick)
+        if runtime.tick in self._later:
+            for event in self._later.pop(runtime.tick):
+                event()
+        if runtime.queue:
+            self.drain()
 
     def later(self, tick: int, event: Callable[[], None]) -> None:
         """For what belongs to no actor, such as a projectile whose caster may leave."""

@@ -33,7 +33,8 @@ def evade(unit: Unit, hit: Impact | Backlash) -> None:
 def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
     me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
     life, by_another = me.life, source.id != me.id
-    if by_another and buffs.active and (amount := share_of(blow.amount, buffs.reflect_percent())):
+    percent = buffs.reflect_percent() if by_another and buffs.active else 0
+    if percent and (amount := share_of(blow.amount, percent)):
         backlash = Backlash(me.id, source.life, unit.source(), None, amount, blow.school, "reflect")
         unit.world.post(source.id, backlash)
     event = _damage_event(unit, blow, source, impact.skill)
@@ -125,9 +126,9 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
         unit.die(source)
         return True
     if amount:
-        if body.buffs.active:
+        if spent_shields:
             body.remove_buffs(spent_shields)
-            body.end_buffs_on("hurt")
+        body.end_buffs_on("hurt")
         unit.mind.notice("hurt")
     return False
 

@@ -1,15 +1,17 @@
 """A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
 
+from math import dist
+
 from actors.auras import Auras
 from actors.awareness import Awareness, Tell, drop_member
 from actors.grid import Grid, cell_of
 from actors.messages import Nudge
 from actors.presence import Presence, Pursuit
 from actors.sight import Sight
-from actors.views import Feed, Views
+from actors.views import LEEWAY_METRES, Feed, Views
 from combat.definitions import UnitType, ZonePlan
-from combat.geometry import Point
-from protocol.errors import Refusal, quote, unknown
+from combat.geometry import Walk
+from protocol.errors import Refusal, quote
 
 # Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
 VIEW_EVERY_TICKS = 5
@@ -30,18 +32,10 @@ class Zone:
         self.auras = Auras(self.grid, tell)
         self.player_count = 0
         self._tell = tell
-        self._movers: dict[int, Presence] = {}
+        self.movers: dict[int, Presence] = {}
         # unit id -> attacker id -> pursuit, filed under both the attacker and the quarry
         self._pursuits: dict[int, dict[int, Pursuit]] = {}
         self._name_counts: dict[str, int] = {}
-
-    def entry(self, name: str | None) -> Point:
-        entries = self.plan.entries
-        if name is None:
-            return next(iter(entries.values()), (0.0, 0.0))
-        if name not in entries:
-            raise Refusal("unknown_entry", unknown("entry", name, entries))
-        return entries[name]
 
     def fresh_name(self, unit_type: str) -> str:
         while True:
@@ -92,7 +86,7 @@ class Zone:
         del self.units[unit.id], self.names[unit.name]
         if unit.team is not None:
             drop_member(self.teams, unit.team, unit.id)
-        self._movers.pop(unit.id, None)
+        self.movers.pop(unit.id, None)
         self.grid.discard(unit)
         self.player_count -= unit.type.kind == "player"
         for awareness in (*self._rules(), self.views):
@@ -116,9 +110,15 @@ class Zone:
         for awareness in self._rules():
             awareness.forget(unit)
 
-    def started_walking(self, unit: Presence, goal: Point) -> None:
-        self._movers[unit.id] = unit
-        unit.strays = self.views.may_stray(unit, goal) or cell_of(goal[0], goal[1]) != unit.cell
+    def start_walk(self, unit: Presence, walk: Walk) -> None:
+        if unit.walk is None or walk.speed > unit.walk.speed:
+            self.movers[unit.id] = unit
+            if unit.id in self._pursuits:
+                for pursuit in self._pursuits[unit.id].values():
+                    pursuit.due_tick = 0
+        unit.walk = walk
+        x, y = walk.goal
+        unit.strays = dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
 
     def watch(self, pursuit: Pursuit) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
@@ -130,9 +130,7 @@ class Zone:
 
     def advance(self, tick: int) -> None:
         """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
-        if not self._movers:
-            return
-        movers = list(self._movers.values())
+        movers = list(self.movers.values())
         for unit in movers:
             walk = unit.walk
             if walk is None:
@@ -156,12 +154,12 @@ class Zone:
             unit_id = unit.id
             if unit_id in pursuits:
                 for pursuit in pursuits[unit_id].values():
-                    if pursuit.measure():
+                    if pursuit.due_tick <= tick and pursuit.measure(tick):
                         self._tell(pursuit.attacker.id, _NUDGE)
             if unit_id % VIEW_EVERY_TICKS == view_turn:
                 self.views.walked(unit)
                 if unit.walk is None:
-                    del self._movers[unit_id]
+                    del self.movers[unit_id]
 
     def end_tick(self, tick: int, bytes_per_second: int) -> None:
         """The tick's events are all in, so each client's can be held to its budget."""
@@ -180,5 +178,6 @@ class Zone:
                 grid.add(unit)
 
     def _nudge_attackers(self, unit: Presence) -> None:
-        for attacker_id in self._pursuits.get(unit.id, ()):
+        for attacker_id, pursuit in self._pursuits.get(unit.id, {}).items():
+            pursuit.due_tick = 0
             self._tell(attacker_id, _NUDGE)

@@ -97,20 +97,24 @@ class BuffSet:
     def modifiers(self) -> list[Modifier]:
         return [
             stacked
-            for active in self
+            for active in self.active.values()
             for modifier in active.buff.modifiers
             for stacked in modifier.times(active.stacks)
         ]
 
     def tagged(self, tags: frozenset[str]) -> list[ActiveBuff]:
-        return [active for active in self if active.buff.tags & tags]
+        return [active for active in self.active.values() if active.buff.tags & tags]
 
     def immune_to(self, tags: frozenset[str]) -> bool:
-        return any(active.buff.immune & tags for active in self)
+        return any(active.buff.immune & tags for active in self.active.values())
 
     def listen(self) -> bool:
         """Whether a trigger here waits to hear how the bearer's hits turn out."""
-        return any(each.on in ("hit", "kill") for active in self for each in active.buff.triggers)
+        for active in self.active.values():
+            for trigger in active.buff.triggers:
+                if trigger.on in ("hit", "kill"):
+                    return True
+        return False
 
     def stacks(self) -> dict[str, int]:
         total: dict[str, int] = {}
@@ -125,10 +129,12 @@ class BuffSet:
         return None
 
     def hide(self) -> bool:
-        return any(active.buff.hidden for active in self)
+        return any(active.buff.hidden for active in self.active.values())
 
     def reflect_percent(self) -> float:
-        return math.fsum(active.buff.reflect_percent * active.stacks for active in self)
+        return math.fsum([each.buff.reflect_percent * each.stacks for each in self.active.values()])
 
     def extra_damage_percent(self) -> float:
-        return math.fsum(active.buff.extra_damage_percent * active.stacks for active in self)
+        return math.fsum(
+            [each.buff.extra_damage_percent * each.stacks for each in self.active.values()]
+        )

@@ -47,7 +47,7 @@ class Pool:
         self.fill(share, tick)
 
     def percent(self, tick: int) -> float:
-        return 100 * self.current(tick) / self.maximum
+        return 100 * (self._steady or self.current(tick)) / self.maximum
 
     def fill(self, share: float, tick: int) -> None:
         self._share, self._since_tick, self._steady = share, tick, None
