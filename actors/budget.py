@@ -134,14 +134,19 @@ class Budget:
         self._tick = 0
 
     @property
-    def units_waiting(self) -> int:
-        return len(self._monsters) + len(self._others)
+    def held(self) -> set[int]:
+        """The units of which the client's picture is behind."""
+        return {*self._monsters, *self._others}
+
+    @property
+    def holding(self) -> bool:
+        return bool(self._monsters or self._others)
 
     def apply(self, viewer: int, feed: list[bytes], desk: Desk) -> None:
         """Make the feed what the client is to be sent for this tick."""
         rate, tick = desk.bytes_per_second, desk.tick
         credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
-        if self.units_waiting or _size(feed) > credit:
+        if self.holding or _size(feed) > credit:
             feed[:] = self._hold_back(viewer, feed, desk)
             credit -= _size(feed)
             # Monsters first, with up to half of the room, since a boss matters more than a crowd.

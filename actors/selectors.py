@@ -52,7 +52,7 @@ def enemies_in_view(unit: Unit) -> list[Presence]:
     me, zone = unit.presence, unit.zone
     return [
         other
-        for other in zone.grid.near(me.x, me.y, zone.plan.view, me.type.enemies)
+        for other in zone.neighbours(me, zone.plan.view, me.type.enemies)
         if other.state in IN_PLAY and not other.hidden and other is not me
     ]
 
@@ -60,7 +60,7 @@ def enemies_in_view(unit: Unit) -> list[Presence]:
 def allies(unit: Unit, reach: float) -> list[Presence]:
     """The dead among them, and the unit itself."""
     me = unit.presence
-    return unit.zone.grid.near(me.x, me.y, reach, (me.type.faction,))
+    return unit.zone.neighbours(me, reach, frozenset((me.type.faction,)))
 
 
 def target_of(unit: Unit, other: Presence) -> int | None:

@@ -97,10 +97,10 @@ class Views(Awareness):
             return
         desk, self._holding = Desk(units, tick, bytes_per_second), False
         for viewer, feed in feeds.items():
-            if len(feed) > free or (feed.budget and feed.budget.units_waiting):
+            if len(feed) > free or (feed.budget and feed.budget.holding):
                 budget = feed.budget = feed.budget or Budget()
                 budget.apply(viewer, feed, desk)
-                self._holding = self._holding or bool(budget.units_waiting)
+                self._holding = self._holding or budget.holding
 
     def update(self, unit: Presence) -> None:
         self._anchor(unit)

@@ -36,6 +36,8 @@ class Zone:
         # unit id -> attacker id -> pursuit, filed under both the attacker and the quarry
         self._pursuits: dict[int, dict[int, Pursuit]] = {}
         self._name_counts: dict[str, int] = {}
+        # Until anybody comes, goes, moves or changes.
+        self._neighbours: dict[tuple[int, float, frozenset[str]], list[Presence]] = {}
 
     def fresh_name(self, unit_type: str) -> str:
         while True:
@@ -46,6 +48,13 @@ class Zone:
     def require_free_name(self, name: str) -> None:
         if name in self.names:
             raise Refusal("name_taken", f"the name {quote(name)} is taken in {self.id}")
+
+    def neighbours(self, unit: Presence, radius: float, factions: frozenset[str]) -> list[Presence]:
+        """For trees, which ask the same again and again. The list is shared: do not change it."""
+        key = unit.id, radius, factions
+        if key not in self._neighbours:
+            self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, factions)
+        return self._neighbours[key]
 
     def add(self, unit: Presence, feed: Feed | None) -> None:
         self.units[unit.id] = self.names[unit.name] = unit
@@ -88,6 +97,7 @@ class Zone:
             drop_member(self.teams, unit.team, unit.id)
         self.movers.pop(unit.id, None)
         self.grid.discard(unit)
+        self._neighbours.clear()
         self.player_count -= unit.type.kind == "player"
         for awareness in (*self._rules(), self.views):
             awareness.remove(unit)
@@ -95,6 +105,7 @@ class Zone:
 
     def refresh(self, unit: Presence) -> None:
         """The unit's presence has changed, other than by walking."""
+        self._neighbours.clear()
         for awareness in (*self._rules(), self.views):
             awareness.update(unit)
         self._nudge_attackers(unit)
@@ -130,6 +141,7 @@ class Zone:
 
     def advance(self, tick: int) -> None:
         """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
+        self._neighbours.clear()
         movers = list(self.movers.values())
         for unit in movers:
             walk = unit.walk

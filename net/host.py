@@ -77,9 +77,15 @@ class Host:
     def tick(self) -> None:
         _guarded(self.world.advance)
         inbox, self.inbox = self.inbox, []
-        for seat, data in inbox:
+        # All are decoded first, since each kind of work is faster while its code is in the cache.
+        for seat, command in [(seat, _decode(data)) for seat, data in inbox]:
             try:
-                self._carry_out(seat, data)
+                if isinstance(command, Refusal):
+                    seat.feed.answer(command.ref, command)
+                else:
+                    self._dispatch(seat, command)
+            except Refusal as refusal:
+                seat.feed.answer(command.ref, refusal)
             except Exception:
                 logger.exception("a command of %s failed outside its actor", seat.player.name)
         for _ in range(len(self._orders)):
@@ -97,17 +103,6 @@ class Host:
             if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
                 return
 
-    def _carry_out(self, seat: Seat, data: bytes) -> None:
-        try:
-            command = decode_command(data)
-        except Refusal as refusal:
-            seat.feed.answer(refusal.ref, refusal)
-            return
-        try:
-            self._dispatch(seat, command)
-        except Refusal as refusal:
-            seat.feed.answer(command.ref, refusal)
-
     def _dispatch(self, seat: Seat, command: Command) -> None:
         world, feed, kind = self.world, seat.feed, type(command)
         if world.overloaded:
@@ -124,6 +119,16 @@ class Host:
             raise Refusal("not_joined", f"{command.op} needs a join first")
         else:
             raise Refusal("busy", "the player has left the zone; try again")
+
+
+def _decode(data: bytes) -> Command | Refusal:
+    try:
+        return decode_command(data)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    except Exception:
+        logger.exception("a command could not be decoded")
+        return Refusal("internal", "the server failed on this command")
 
 
 def _guarded(work: Callable[[], None]) -> None:
