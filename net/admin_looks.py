@@ -25,7 +25,7 @@ def look(world: World, request: Request) -> object:
                 for zone in world.zones.values()
             ]
         case admin.Map():
-            return zone_map(world, _open_zone(world, request.zone))
+            return zone_map(world, _open_zone(world, request.zone), request.near, request.limit)
         case admin.Units():
             zone = None if request.zone is None else _open_zone(world, request.zone)
             return [

@@ -115,6 +115,8 @@ class Zones(Request):
 class Map(Request):
     op: ClassVar[str] = "map"
     zone: Text | None = None
+    near: Position = (0, 0)
+    limit: Annotated[int, Field(strict=True, ge=1)] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -99,7 +99,7 @@ def test_every_link_between_pages_leads_somewhere():
         for file, anchor in re.findall(
             r"\]\(([\w/.]*)#?([\w-]*)\)", source.read_text(encoding="utf-8")
         ):
-            text = (source.parent / file if file else source).read_text(encoding="utf-8")
+            text = (source.parent / file if file else source).read_text("utf-8", errors="replace")
             titles = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
             assert anchor in ("", *anchors), f"{source.name}: {file}#{anchor}"

@@ -128,3 +128,9 @@ async def test_it_cannot_be_steered_and_tells_of_a_difference_and_of_a_lost_file
 def test_the_command_names_what_is_wrong(capsys, flags, cause):
     assert main(["replay", __file__, *flags]) == 2
     assert cause in capsys.readouterr().err
+
+
+async def test_a_map_can_be_limited_to_the_nearest_units(path):
+    async with Viewer(path) as viewer:
+        near = await viewer.ask("map", zone="meadow", near=[125, 1], limit=2)
+        assert [unit["name"] for unit in near["units"]] == ["alpha", "wolf-1"]

@@ -22,6 +22,8 @@ const COUNTS = {
   crashes: "Crashes",
 };
 const UNITS = { t: " s", tick_ms_median: " ms" };
+// Describing every unit of a large zone would hold up the game.
+const MAP_LIMIT = 300;
 const NO_HISTORY = { changes: [], retargets: [] };
 const NO_CHOICE = "Choose a unit, on the map or in the list.";
 // A zone or a unit may go at any moment, and the next look shows that.
@@ -36,6 +38,7 @@ export class Dashboard {
 
   #unit = null;
   #time = 0;
+  #zoneSizes = new Map();
   #recording = null;
   #zoneIsNew = true;
   #focusing = false;
@@ -156,6 +159,7 @@ export class Dashboard {
     const [stats, zones] = await Promise.all([this.ask("stats"), this.ask("zones")]);
     this.#recording = stats.playback ? (this.#recording ?? stats.playback) : null;
     this.#showPlayback(this.#recording);
+    this.mail.canRewind = Boolean(this.#recording);
     showStatus(this.#recording ? "Recording" : "Live");
     setText(byId("notice"), stats.playback?.problem ?? "");
     const keys = this.#recording ? ["players", "monsters", "in_combat"] : Object.keys(COUNTS);
@@ -167,6 +171,7 @@ export class Dashboard {
         el("dd", {}, number(key === "t" ? Math.floor(stats.t) : stats[key]) + (UNITS[key] ?? "")),
       );
     byId("counts").replaceChildren(...keys.map(count));
+    this.#zoneSizes = new Map(zones.map(({ zone, units }) => [zone, units]));
     // An instance that has closed stays chosen in a recording, where it can come back.
     const closed = !zones.some(({ zone }) => zone === this.zone);
     const kept = closed && this.#recording && this.zone !== null;
@@ -184,13 +189,19 @@ export class Dashboard {
     if (this.#recording) await this.#play({});
     const { zone } = this;
     if (zone === null) return;
-    const { t, units } = await this.ask("map", { zone }).catch((error) => {
+    const size = this.#zoneSizes.get(zone);
+    const part = size > MAP_LIMIT ? { near: this.#map.centre, limit: MAP_LIMIT } : {};
+    const { t, units } = await this.ask("map", { zone, ...part }).catch((error) => {
       if (error.code !== "unknown_zone") throw error;
       return { t: this.#time, units: [] };
     });
     if (zone !== this.zone) return;
     this.#time = t;
     this.#map.show(units);
+    setText(
+      byId("partial"),
+      part.limit ? `The nearest ${number(MAP_LIMIT)} of ${number(size)} units` : "",
+    );
     this.#showRoster(units);
     if (!this.#recording?.seeking) this.mail.show(units);
     if (this.#zoneIsNew) this.#map.fit();

@@ -23,6 +23,8 @@ function line(event) {
 }
 
 export class Mail {
+  /** In a recording, an earlier time means a seek. In a cluster it is another worker's clock. */
+  canRewind = false;
   #names = [];
   #waiting = [];
   #time = 0;
@@ -43,8 +45,7 @@ export class Mail {
   }
 
   hear(event) {
-    // A recording has gone back.
-    if (event.t < this.#time) this.clear();
+    if (this.canRewind && event.t < this.#time) this.clear();
     this.#time = event.t;
     const chosen = [event.from, event.to].filter((name) => this.#names.includes(name)).length;
     const wanted = byId("impacts").checked || !HIT_KINDS.includes(event.kind);
