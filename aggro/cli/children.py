@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.02
 _PR_SET_PDEATHSIG = 1
 
 # Linux can signal a child whose parent was killed outright.
-_DIE_WITH_PARENT = (
+DIE_WITH_PARENT = (
     partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGTERM))
     if sys.platform == "linux"
     else None
@@ -45,7 +45,7 @@ class Child:
             pass_fds=keep_open,
             # So that Ctrl-C reaches only the parent, which stops its children in order.
             start_new_session=True,
-            preexec_fn=_DIE_WITH_PARENT,
+            preexec_fn=DIE_WITH_PARENT,
         )
         self._pause_seconds = 0.0
         self._restart_at: float | None = None

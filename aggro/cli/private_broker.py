@@ -39,6 +39,16 @@ def find_nats_server() -> str | None:
     return shutil.which("nats-server") or shutil.which("nats-server", path=os.pathsep.join(_SBIN))
 
 
+def require_nats_server() -> str:
+    program = find_nats_server()
+    if program is None:
+        raise UsageError(
+            "a cluster needs nats-server, which is neither on the PATH nor in /usr/sbin. "
+            "On Debian or Ubuntu: apt install nats-server. On macOS: brew install nats-server"
+        )
+    return program
+
+
 def free_port(host: str) -> int:
     """For a child that must come back on the same port."""
     try:
@@ -51,13 +61,7 @@ def free_port(host: str) -> int:
 
 
 @contextlib.asynccontextmanager
-async def private_broker(data: Path) -> AsyncIterator[PrivateBroker]:
-    program = find_nats_server()
-    if program is None:
-        raise UsageError(
-            "a cluster needs nats-server, which is neither on the PATH nor in /usr/sbin. "
-            "On Debian or Ubuntu: apt install nats-server. On macOS: brew install nats-server"
-        )
+async def private_broker(program: str, data: Path) -> AsyncIterator[PrivateBroker]:
     folder = data_folder(data_folder(data) / FOLDER_NAME).resolve()
     port, password, log_path = free_port(LOOPBACK), secrets.token_hex(24), folder / "broker.log"
     config = {

@@ -17,7 +17,7 @@ from aggro.cli.common import BAD_INPUT, SUCCESS
 from aggro.cli.environment import settable
 from aggro.cli.importing import import_folder
 from aggro.cli.logs import server_logs
-from aggro.cli.private_broker import PrivateBroker, free_port, private_broker
+from aggro.cli.private_broker import PrivateBroker, free_port, private_broker, require_nats_server
 from aggro.editions import load_edition
 from aggro.extensions import load_extensions
 from net.store import STORE_NAME
@@ -31,6 +31,7 @@ _STOP_SECONDS = 3.6
 
 async def supervise(args: argparse.Namespace) -> int:
     require_extra()
+    program = require_nats_server()
     edition = load_edition(args.content, load_extensions(args.extend), with_source=True)
     # The gateway would find these faults too, but only after everything else had started.
     server_options.settings_from(args, guests=args.guests)
@@ -41,7 +42,7 @@ async def supervise(args: argparse.Namespace) -> int:
         for warning in edition.warnings:
             logger.warning("%s", warning)
         stopping = process.stop_on_signal()
-        async with private_broker(args.data) as broker:
+        async with private_broker(program, args.data) as broker:
             await _prepare(broker, args)
             keep_running_content(broker.folder / "content.json", edition)
             del edition

@@ -33,6 +33,7 @@ MAX_MESSAGE_BYTES = 2**19
 _ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
 _MAX_UNSENT_MESSAGES = 2000
+_BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
 _WRONG_REVISION = (10071, 10164)
 
 
@@ -124,6 +125,7 @@ class Broker:
         self._tasks: set[asyncio.Task[None]] = set()
         self._last_error: Exception | None = None
         self._has_connected = False
+        self._patience: asyncio.Timeout | None = None
 
     def subject(self, *parts: str) -> str:
         return ".".join((self.settings.cluster, *parts))
@@ -218,6 +220,8 @@ class Broker:
         except zlib.error:
             # A piece was lost, or this is the broker's empty word that nobody listens.
             raise Unreachable(f"the worker {worker}") from None
+        if answer.get("unreachable"):
+            raise Unreachable(f"the worker {worker}")
         if "code" in answer:
             raise Refusal(answer["code"], answer["message"])
         return answer["result"]
@@ -227,6 +231,8 @@ class Broker:
             answer: dict[str, object]
             try:
                 answer = {"result": await respond(orjson.loads(message.data))}
+            except Unreachable:
+                answer = {"unreachable": True}
             except Refusal as refusal:
                 answer = {"code": refusal.code, "message": refusal.message}
             except Exception:
@@ -248,7 +254,7 @@ class Broker:
         settings = self.settings
         shown = ", ".join(map(without_credentials, settings.urls))
         try:
-            async with asyncio.timeout(_CONNECT_SECONDS):
+            async with asyncio.timeout(_CONNECT_SECONDS) as self._patience:
                 await self.client.connect(
                     list(settings.urls),
                     name=name,
@@ -265,8 +271,8 @@ class Broker:
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = cause_of(self._last_error or error) or "no answer"
             raise StartError(f"cannot connect to the broker at {shown}: {cause}") from None
-        if settings.tls and not self.client._server_info.get("tls_required"):
-            raise StartError(f"TLS was asked for, but the broker at {shown} does not require it")
+        finally:
+            self._patience = None
         self._has_connected = True
 
     async def _open_buckets(self) -> None:
@@ -301,6 +307,10 @@ class Broker:
         if self._has_connected and str(error) != str(self._last_error):
             logger.warning("the broker: %s", cause_of(error) or type(error).__name__)
         self._last_error = error
+        # A broker that is still starting is waited for, but not one that has said no.
+        refused = isinstance(error, _BAD_TLS) or "Authorization" in str(error)
+        if refused and self._patience is not None and not self._patience.expired():
+            self._patience.reschedule(0)
 
     async def _on_disconnected(self) -> None:
         if self._has_connected:

@@ -71,6 +71,10 @@ class Placement:
             self._roster.tell(self.status())
 
     @property
+    def has_lease(self) -> bool:
+        return self._lease.valid and not self._lease.lost
+
+    @property
     def draining(self) -> bool:
         return self._drain_by is not None
 

@@ -15,7 +15,7 @@ from actors.snapshot import inspect
 from net import admin_looks
 from net.admin_ops import host_stats, look_or_steer
 from net.cluster.accord import Accord
-from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
+from net.cluster.broker import MAX_MESSAGE_BYTES, Broker, Unreachable
 from net.cluster.downlinks import Downlinks
 from net.cluster.placement import Placement
 from net.cluster.residents import Residents
@@ -53,6 +53,9 @@ class WorkerOps:
         broker.every(1, self._end_old_watches)
 
     async def respond(self, question: list[Any]) -> object:
+        if not self._placement.has_lease:
+            # What it has may be another's by now.
+            raise Unreachable("a worker that has lost its lease")
         match question:
             case ["admin", fields]:
                 return await self._perform(admin.decode_request(orjson.dumps(fields)))

@@ -25,7 +25,10 @@ async def fighter(cluster, name, zone, monster):
 
 async def test_a_worker_that_is_cut_off_stops_before_another_takes_over(cluster):
     admin = (await cluster.start()).admin
-    ann, bob = await fighter(cluster, "ann", "field", "alpha"), await fighter(cluster, "bob", "cave", "beta")
+    ann, bob = (
+        await fighter(cluster, "ann", "field", "alpha"),
+        await fighter(cluster, "bob", "cave", "beta"),
+    )
     old, other = cluster.owner("field"), cluster.owner("cave")
     fence = old.lease.zones["field"]
     await asyncio.sleep(0.5)
@@ -87,7 +90,9 @@ async def test_a_lost_batch_costs_a_fresh_view_and_nothing_else(cluster, monkeyp
     assert await ann.ask("stop") is None
 
 
-async def test_a_client_resumes_through_another_gateway_and_the_old_one_cannot_take_it_back(cluster):
+async def test_a_client_resumes_through_another_gateway_and_the_old_one_cannot_take_it_back(
+    cluster,
+):
     await cluster.start(1)
     second = await cluster.gateway()
     ann = await fighter(cluster, "ann", "field", "alpha")

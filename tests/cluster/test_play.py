@@ -132,10 +132,14 @@ async def test_other_content_is_refused_and_a_reload_is_everybodys_or_nobodys(cl
     cluster.gateways[0].files = second.files = cluster.workers[0].files = changed
     with pytest.raises(Refusal, match=f"{cluster.workers[1].name}: its files are not"):
         await admin.request("reload")
-    assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {200}
+    assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {
+        200
+    }
     cluster.workers[1].files = changed
     await admin.request("reload")
-    assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {999}
+    assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {
+        999
+    }
     await until(lambda: second.realm.content is changed.content)
 
 

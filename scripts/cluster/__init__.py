@@ -1,0 +1,1 @@
+"""Whole clusters of real processes: `scripts.cluster.faults` and `scripts.cluster.bench`."""
