@@ -5,6 +5,7 @@ import contextlib
 import functools
 import os
 import resource
+import signal
 import socket
 import subprocess
 import sys
@@ -236,7 +237,10 @@ async def test_1000_joins_at_once_and_a_stalled_watcher_leave_a_player_playing(s
         assert "an admin client stopped reading, and is cut off" in server.log.read_text()
 
 
-def test_bots_sign_in_with_the_servers_secret(short_dir):
+def test_the_tools_find_a_server_by_its_folder_and_a_hang_up_stops_it_cleanly(short_dir, request):
+    # Under nohup, the server would inherit that the signal is ignored.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     (short_dir / "tour.py").write_text("async def main(bot):\n    await bot.join(unit='tank')\n")
 
     def bots(*flags):
@@ -248,3 +252,7 @@ def test_bots_sign_in_with_the_servers_secret(short_dir):
         assert (done.returncode, "2 finished" in done.stdout) == (0, True)
         done = bots("--sign-in", "--data", short_dir / "elsewhere")
         assert (done.returncode, "has no token.secret" in done.stderr) == (2, True)
+        look = ["admin", "--data", server.data, "--json", "character", "tour-2"]
+        assert orjson.loads(subprocess.check_output([*AGGRO, *look]))["unit"] == "tank"
+        server.process.send_signal(signal.SIGHUP)
+        assert server.process.wait(5) == 0

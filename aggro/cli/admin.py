@@ -32,13 +32,14 @@ from protocol.errors import Refusal
 from protocol.values import MAX_REF
 
 _ANSWER_SECONDS = 120
-_NOT_SENT = ("run", "op", "socket", "url", "token_file", "ca", "json", "count", "follow", "x", "y")
+_WHERE = ("data", "socket", "url", "token_file", "ca")
+_NOT_SENT = ("run", "op", "json", "count", "follow", "x", "y", *_WHERE)
 
 
 def register(subcommands: Subcommands) -> None:
     parser = subcommands.add_parser("admin", help="observe and steer a running server")
     _add_shared_options(parser)
-    parser.set_defaults(run=_run, socket=None, url=None, token_file=None, ca=None, json=False)
+    parser.set_defaults(run=_run, json=False, **dict.fromkeys(_WHERE))
     requests = parser.add_subparsers(title="requests", metavar="REQUEST", required=True)
 
     def add(command: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
@@ -123,16 +124,11 @@ def register(subcommands: Subcommands) -> None:
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     """These are taken both before and after the request."""
-    parser.add_argument(
-        "--socket",
-        type=Path,
-        default=argparse.SUPPRESS,
-        metavar="PATH",
-        help=f"default: {DEFAULT_DATA / ADMIN_SOCKET_NAME}",
-    )
     for option, kind, example, meaning in (
+        ("--data", Path, "DIR", f"the server's own folder; default: {DEFAULT_DATA}"),
+        ("--socket", Path, "PATH", f"default: {ADMIN_SOCKET_NAME} in --data"),
         ("--url", str, "URL", "an admin port in place of the socket: tcp://H:N or tls://H:N"),
-        ("--token-file", Path, "FILE", f"its token; default: {DEFAULT_DATA / ADMIN_TOKEN_NAME}"),
+        ("--token-file", Path, "FILE", f"its token; default: {ADMIN_TOKEN_NAME} in --data"),
         ("--ca", Path, "FILE", "the certificate that a tls:// port's is checked against"),
     ):
         parser.add_argument(
@@ -167,7 +163,7 @@ def _run(args: argparse.Namespace) -> int:
         if args.y is None:
             raise UsageError("a position needs both X and Y")
         fields["at" if args.op == "spawn" else "to"] = [args.x, args.y]
-    data = _path_in("AGGRO_DATA", DEFAULT_DATA)
+    data = args.data or _path_in("AGGRO_DATA", DEFAULT_DATA)
     args.socket = args.socket or _path_in("AGGRO_ADMIN_SOCKET", data / ADMIN_SOCKET_NAME)
     args.token_file = args.token_file or _path_in("AGGRO_ADMIN_TOKEN_FILE", data / ADMIN_TOKEN_NAME)
     where = args.url or args.socket
@@ -178,7 +174,7 @@ def _run(args: argparse.Namespace) -> int:
     except TimeoutError:
         raise UsageError(f"the server gave no answer within {_ANSWER_SECONDS} s") from None
     except (FileNotFoundError, ConnectionRefusedError):
-        message = f"no server is listening at {where}; start one, or give --socket or --url"
+        message = f"no server is listening at {where}; start one, or give --data, --socket or --url"
         raise UsageError(message) from None
     except BrokenPipeError:
         raise

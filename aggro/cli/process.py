@@ -33,7 +33,7 @@ _QUIET_MILLISECONDS = 200
 
 
 def stop_on_signal() -> asyncio.Event:
-    """Set by SIGINT or SIGTERM. The process then ends within 5 s, even if a disk never answers."""
+    """Set by a signal to stop. The process then ends within 5 s, even if a disk never answers."""
     stopping = asyncio.Event()
 
     def stop() -> None:
@@ -42,7 +42,9 @@ def stop_on_signal() -> asyncio.Event:
         last_resort.daemon = True
         last_resort.start()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # A closed terminal must not lose what is unsaved, nor stop a server that is under nohup.
+    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]
+    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         asyncio.get_running_loop().add_signal_handler(number, stop)
     return stopping
 
