@@ -158,8 +158,8 @@ class Run:
         meek = orders.GiveBuff(world.content.buffs["meek", 1])
         for _ in range(to_ticks(_PEACE_SECONDS)):
             for unit in world.units.values():
+                unit.zone.sight.remove_observer(unit.presence)
                 if unit.presence.state == "combat" and "meek" not in unit.body.buffs.stacks():
-                    unit.zone.sight.remove_observer(unit.presence)
                     world.tell(unit.id, meek)
             world.advance()
         self._settle()
@@ -266,7 +266,7 @@ class Run:
     def _crash(self) -> None:
         world = self.world
         before, world.messages_per_tick = world.crashes, 5000
-        with crash_after(self._rng.randrange(self._rng.choice([10, 100, 400]))):
+        with crash_after(self._rng.randrange(self._rng.choice([10, 100, 400])), world):
             world.runtime.run(20)
             if world.crashes == before:
                 world.advance()

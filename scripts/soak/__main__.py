@@ -26,7 +26,7 @@ MAX_GROWTH_PERCENT = 3
 
 _PERIODS = 10
 _CALM_SECONDS = 45
-_COUNTED = ("connections", "players", "monsters", "npcs", "zones", "in_combat", "backlog")
+_COUNTED = ("connections", "players", "monsters", "npcs", "zones", "in_combat", "links", "backlog")
 
 
 class Verdict(NamedTuple):
@@ -110,16 +110,13 @@ async def _observe(
 
 async def _leaks(admin: AdminClient, before: dict[str, Any]) -> dict[str, int]:
     """Once everybody has gone, how the world differs from the one that they came to."""
+    leaks: dict[str, int] = {}
     for _ in range(_CALM_SECONDS):
         await asyncio.sleep(1)
         stats = await admin.request("stats")
         leaks = {key: stats[key] - before[key] for key in _COUNTED if stats[key] != before[key]}
         if not leaks:
             break
-    for unit in await admin.request("units"):
-        details = await admin.request("inspect", name=f"{unit['zone']}/{unit['name']}")
-        if links := len(details["hate"]) + len(details["hated_by"]):
-            leaks["links"] = leaks.get("links", 0) + links
     return leaks
 
 

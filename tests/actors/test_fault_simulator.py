@@ -21,10 +21,12 @@ def test_a_short_run_finds_nothing(capsys):
     assert int(counts["crashes"]) > 20
 
 
-def test_a_seed_repeats_its_run():
-    runs = [Run(seed) for seed in (7, 7, 8)]
+def test_a_seed_repeats_its_run_whether_or_not_it_is_traced():
+    runs = [Run(seed) for seed in (1, 1, 2)]
+    runs[1].world.trace.listeners.append(nothing)
     for run in runs:
-        run.play(200)
+        run.play(400)
+    assert runs[0].world.crashes > 0
     first, again, other = ((checksum(run.world), run.world.runtime.handled) for run in runs)
     assert first == again != other
 
