@@ -302,3 +302,7 @@ class Hater(Unit):
         for entry in self.table.entries.values():
             self.world.post(entry.unit, messages.Clear(self.id, entry.link))
         super().vanish(reason)
+
+    def dismantle(self) -> None:
+        super().dismantle()
+        del self.table

@@ -208,6 +208,8 @@ class Monster(Hater):
 
     def restart(self) -> None:
         super().restart()
+        # Losing its buffs with nobody left to hate may have turned it home.
+        self.cancel_alarm("home")
         self.rise(self.presence.home, 1)
 
     def teleport(self, to: Point) -> None:

@@ -408,9 +408,10 @@ class Unit(Member):
         self.world.vacated(self.zone)
         self.zone = zone
         me.home = me.x, me.y = to
+        # At once, so that no crash can leave it in neither zone.
+        zone.add(me, self.feed)
         at = wire_point(*to)
         self.confide({"ev": "zone", "id": me.id, "zone": zone.id, "view": zone.plan.view, "at": at})
-        zone.add(me, self.feed)
 
     @handles(orders.Leave)
     def _on_leave(self, order: orders.Leave) -> None:
@@ -432,3 +433,8 @@ class Unit(Member):
         if self.feed is not None:
             self.feed.end_reason = reason
         self.stop_now()
+
+    def dismantle(self) -> None:
+        """Once it has gone. Its parts refer to it, and a server's full collections are rare."""
+        del self.body, self.legs, self.melee, self.casting, self.mind, self.retinue
+        del self.actor_inbox.actor

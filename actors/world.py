@@ -26,6 +26,7 @@ from actors.zone import Zone
 from combat.definitions import Content, Spawn, UnitType
 from combat.effects import Summon
 from combat.loadout import outfit
+from combat.ticks import TICKS_PER_SECOND
 from protocol.errors import Refusal, quote, unknown
 from protocol.values import MAX_COORDINATE
 
@@ -222,6 +223,18 @@ class World:
             del self.players[unit.name]
             self.vacated(unit.zone)
         self.trace.departed(unit.id)
+        self._dismantle_soon(unit)
+
+    def _dismantle_soon(self, unit: Unit) -> None:
+        """Not at once, since it may have dead letters, and a kick's answer describes it."""
+
+        def dismantle() -> None:
+            if unit.actor_inbox.empty():
+                unit.dismantle()
+            else:
+                self._dismantle_soon(unit)
+
+        self.later(self.tick + TICKS_PER_SECOND, dismantle)
 
     # Opening and closing zones
 

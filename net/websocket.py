@@ -143,6 +143,8 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
+        # The parser and its protocol refer to each other, and would wait for a full collection.
+        self._protocol.parser.close()
 
     def data_received(self, data: bytes) -> None:
         # Nearly every read is one short, whole command, and all that it needs is unmasking.

@@ -44,3 +44,23 @@ def test_a_monster_that_crashes_too_often_leaves_nothing_behind(arena):
     a.until(1)
     assert [unit.name for unit in a.world.units.values()] == ["g"]
     check_nothing_is_kept(a.world)
+
+
+def test_a_restart_in_a_fight_does_not_call_the_monster_home_from_its_next(arena):
+    a = arena().heroes("a").add("m", "runner", (20, 0))
+    a.buff("m", "blessed")
+    a.hits("m", a=5).until(2).expected_crashes = 1
+    a.world.tell(a.unit("m").id, orders.GiveBuff(None))
+    a.release()
+    a.hits("m", a=5).until(6)
+    assert (a["m"]["state"], a.events("teleport")) == ("combat", [])
+
+
+def test_a_crash_on_the_way_to_another_zone_leaves_the_unit_in_one(arena, monkeypatch):
+    a = arena(zones={"field": {}, "cave": {}}).heroes("a", client=True)
+    a.expected_crashes = 1
+    fail_once(monkeypatch, a.unit("a"), "confide")
+    a.world.tell(a.unit("a").id, orders.Relocate("cave", (1, 1)))
+    a.release()
+    assert list(a.world.zones["cave"].names) == ["a"]
+    assert a.heard("a", "welcome")[-1]["zone"] == "cave"
