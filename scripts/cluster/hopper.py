@@ -17,6 +17,7 @@ from protocol.errors import Refusal
 from scripts.cluster.rig import Rig
 
 ZONES = ("north", "south", "east", "crypt")
+_FAR = {"sight": 900, "leash": 900}
 WORLD = {
     "factions": {"heroes": {"hostile": ["beasts"]}, "beasts": {}},
     "skills": {"scar": {"targets": "self", "cooldown": 86_400, "effects": [{"damage": 7}]}},
@@ -28,17 +29,18 @@ WORLD = {
             "skills": ["scar"],
         },
         # It hates all who come, so that every hand-off has links to clear.
-        "eye": {"kind": "monster", "faction": "beasts", "aggressive": True, "sight": 900},
+        "eye": {"kind": "monster", "faction": "beasts", "aggressive": True, **_FAR},
     },
     "zones": {
         zone: {
             "instanced": zone == "crypt",
-            "spawns": [{"unit": "eye", "at": [0, 0], "leash": 900, "stats": {"move_speed": 0}}],
+            "spawns": [{"unit": "eye", "at": [0, 0], "stats": {"move_speed": 0}}],
         }
         for zone in ZONES
     },
 }
 _PARTY_SIZE = 5
+_PATIENCE_SECONDS = 40
 
 
 class Hopper:
@@ -96,7 +98,9 @@ class Hopper:
             fields = {"zone": zone, "instance": instance or None, "to": [hop, self._index]}
             self._changed.clear()
             with contextlib.suppress(OSError, Refusal):
-                await self._rng.choice(self._rig.gateways).ask("teleport", name=self.name, **fields)
+                # An order that was given up could be carried out late, and look like a rollback.
+                gateway = self._rng.choice(self._rig.gateways)
+                await gateway.ask("teleport", _PATIENCE_SECONDS, name=self.name, **fields)
                 await asyncio.wait_for(self._changed.wait(), 1)
 
     async def _play(self, socket: ClientConnection) -> None:

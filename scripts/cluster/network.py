@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 from collections.abc import Iterator
+from pathlib import Path
 
 
 class Loopback:
@@ -58,9 +59,8 @@ def hub_namespace() -> Iterator[str]:
         _ip(f"-n {hub} link set lo up")
         yield hub
     finally:
-        for line in _ip("netns list").splitlines():
-            if line.split()[0].partition("-")[0] == hub:
-                _ip(f"netns delete {line.split()[0]}")
+        for space in (*Path("/run/netns").glob(f"{hub}-*"), Path(hub)):
+            _ip(f"netns delete {space.name}")
 
 
 def _ip(arguments: str) -> str:
