@@ -28,6 +28,8 @@ class Monster(Hater):
     def wake(self, alarm: str) -> None:
         if alarm == "melee":
             self.reconsider()
+        elif alarm == "mind":
+            self.mind.think()
         elif alarm == "idle":
             self._drop_idle_target()
         elif alarm == "hold":

@@ -67,10 +67,11 @@ class Player(Unit):
 
     def on_receive(self, message: Any) -> Refusal | None:
         if not isinstance(message, commands.Command):
-            return super().on_receive(message)
+            # Not super(), which before Python 3.12 costs as much as a short handler.
+            return Unit.on_receive(self, message)
         if self.world.trace.listeners:
             self.report({"ev": "command", "op": message.op})
-        refusal = super().on_receive(message)
+        refusal = Unit.on_receive(self, message)
         if refusal is not None or message.ref is not None:
             self._answer(message, refusal)
         return refusal
@@ -90,7 +91,7 @@ class Player(Unit):
         if alarm == "linger":
             self.leave("logout")
         else:
-            super().wake(alarm)
+            Unit.wake(self, alarm)
 
     def hated_by_changed(self) -> None:
         if self.presence.in_play:
@@ -114,7 +115,7 @@ class Player(Unit):
         if self.melee.chases:
             self.require_able("stun", "root")
             self.melee.chases = False
-        super().walk(goal)
+        Unit.walk(self, goal)
 
     def restart(self) -> None:
         super().restart()

@@ -21,7 +21,9 @@ class Alarm(NamedTuple):
     name: str
 
 
-_alarm = cache(Alarm)
+@cache
+def _ringing(name: str) -> Envelope[Any]:
+    return Envelope(Alarm(name))
 
 
 class Mailbox:
@@ -111,7 +113,7 @@ class LoopActor(pykka.Actor):
             self.cancel_alarm(name)
         self._alarms[name] = tick
         if tick <= runtime.tick:
-            self.tell(_alarm(name))
+            self.actor_inbox.put(_ringing(name))
         elif tick in runtime.alarms:
             runtime.alarms[tick][self, name] = None
         else:
@@ -127,10 +129,10 @@ class LoopActor(pykka.Actor):
 
     def take_alarm(self, alarm: Alarm) -> bool:
         """False if the alarm was cancelled or moved while it lay in the mailbox."""
-        tick = self._alarms.get(alarm.name)
-        if tick is None or tick > self.runtime.tick:
+        alarms, name = self._alarms, alarm.name
+        if name not in alarms or alarms[name] > self.runtime.tick:
             return False
-        del self._alarms[alarm.name]
+        del alarms[name]
         return True
 
 
@@ -148,9 +150,11 @@ class Runtime:
 
     def next_tick(self) -> None:
         self.tick += 1
-        for actor, name in self.alarms.pop(self.tick, ()):
-            if not actor.actor_inbox.closed:
-                actor.tell(_alarm(name))
+        if self.tick in self.alarms:
+            for actor, name in self.alarms.pop(self.tick):
+                mailbox = actor.actor_inbox
+                if not mailbox.closed:
+                    mailbox.put(_ringing(name))
 
     def run(self, limit: int) -> int:
         """Handle at most `limit` messages and return how many. The rest stay in their mailboxes."""
@@ -160,7 +164,19 @@ class Runtime:
                 _shuffle_next(queue, shuffle)
             mailbox = queue.popleft()
             # One message a turn: a busy boss cannot starve the others.
-            _deliver(mailbox.actor, mailbox.envelopes.pop(0))
+            envelope, actor = mailbox.envelopes.pop(0), mailbox.actor
+            if mailbox.closed:
+                _return_to_sender(actor, envelope)
+            else:
+                try:
+                    answer = actor._handle_receive(envelope.message)
+                except Exception as error:
+                    if envelope.reply_to is not None:
+                        envelope.reply_to.set_exception(sys.exc_info())
+                    actor.on_crash(envelope.message, error)
+                else:
+                    if envelope.reply_to is not None:
+                        envelope.reply_to.set(answer)
             count += 1
             if mailbox.envelopes:
                 queue.append(mailbox)
@@ -173,23 +189,11 @@ class Runtime:
         return sum(len(mailbox.envelopes) for mailbox in self.queue)
 
 
-def _deliver(actor: LoopActor, envelope: Envelope[Any]) -> None:
-    message, reply_to = envelope.message, envelope.reply_to
-    if actor.actor_inbox.closed:
-        actor.on_dead_letter(message)
-        if reply_to is not None:
-            error = pykka.ActorDeadError("the actor stopped before it handled the message")
-            reply_to.set_exception((type(error), error, None))
-        return
-    try:
-        answer = actor._handle_receive(message)
-    except Exception as error:
-        if reply_to is not None:
-            reply_to.set_exception(sys.exc_info())
-        actor.on_crash(message, error)
-    else:
-        if reply_to is not None:
-            reply_to.set(answer)
+def _return_to_sender(actor: LoopActor, envelope: Envelope[Any]) -> None:
+    actor.on_dead_letter(envelope.message)
+    if envelope.reply_to is not None:
+        error = pykka.ActorDeadError("the actor stopped before it handled the message")
+        envelope.reply_to.set_exception((type(error), error, None))
 
 
 def _shuffle_next(queue: deque[Mailbox], rng: Random) -> None:

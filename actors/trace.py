@@ -80,8 +80,6 @@ class Trace:
         self._send(fields)
 
     def mail(self, to: int, message: Any) -> None:
-        if not self.wants_mail:
-            return
         kind, details = _mail_form(message.__class__)
         event = {
             "ev": "mail",

@@ -98,14 +98,14 @@ class Unit(Member):
             self.vanish("logout")
 
     def wake(self, alarm: str) -> None:
-        if alarm == "melee":
+        if alarm == "mind":
+            self.mind.think()
+        elif alarm == "melee":
             self.reconsider()
         elif alarm == "buffs":
             impacts.run_buffs(self)
         elif alarm == "cast":
             self.casting.advance()
-        elif alarm == "mind":
-            self.mind.think()
 
     def set_target(self, target: int | None) -> None:
         if target != self.target:

@@ -129,7 +129,7 @@ class World:
 
     def post(self, to: int, message: NamedTuple) -> None:
         """Send from one unit to another."""
-        if self.trace.listeners:
+        if self.trace.listeners and self.trace.wants_mail:
             self.trace.mail(to, message)
         self.tell(to, message)
 

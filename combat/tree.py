@@ -55,10 +55,11 @@ def at_once(outcome: bool) -> Steps:
     return outcome
 
 
-def _watch(agent: Agent, condition: Formula, doing: tuple[str, ...]) -> Wait:
+def _watch(agent: Agent, condition: Formula, wait: Wait) -> Wait:
     """Conditions change with events, except for what drifts, as regeneration and distance do."""
-    tick = agent.tick + agent.glance_ticks if agent.drifts(condition) else math.inf
-    return Wait(doing, tick, ANY_EVENT)
+    glance = agent.tick + agent.glance_ticks
+    tick = glance if glance < wait.tick and agent.drifts(condition) else wait.tick
+    return Wait(wait.doing, tick, ANY_EVENT)
 
 
 def _resume(steps: Steps) -> Wait | bool:
@@ -109,14 +110,15 @@ class Parallel(Node):
             while True:
                 wait = None
                 for steps in list(running):
-                    step = _resume(steps)
-                    if isinstance(step, Wait):
-                        wait = step if wait is None else _merge(wait, step)
-                    elif self.race:
-                        return step
-                    else:
+                    try:
+                        step = next(steps)
+                    except StopIteration as end:
+                        if self.race:
+                            return bool(end.value)
                         running.remove(steps)
-                        succeeded &= step
+                        succeeded &= end.value
+                    else:
+                        wait = step if wait is None else _merge(wait, step)
                 if wait is None:
                     return succeeded
                 yield wait
@@ -181,7 +183,7 @@ class When(Node):
 
     def run(self, agent: Agent, path: str) -> Steps:
         while not agent.evaluate(self.condition):
-            yield _watch(agent, self.condition, (f"{path}wait until {self.condition.text}",))
+            yield _watch(agent, self.condition, Wait((f"{path}wait until {self.condition.text}",)))
         return (yield from self.child.run(agent, path))
 
 
@@ -197,7 +199,7 @@ class While(Node):
             return False
         with closing(self.child.run(agent, path)) as steps:
             while isinstance(step := _resume(steps), Wait):
-                yield _merge(step, _watch(agent, self.condition, ()))
+                yield _watch(agent, self.condition, step)
                 if not agent.evaluate(self.condition):
                     return False
             return step
@@ -286,7 +288,7 @@ class Phases(Node):
                 step = _resume(steps)
                 while not agent.evaluate(following.condition):
                     own = step if isinstance(step, Wait) else Wait((here,))
-                    yield _merge(own, _watch(agent, following.condition, ()))
+                    yield _watch(agent, following.condition, own)
                     if isinstance(step, Wait) and not agent.evaluate(following.condition):
                         step = _resume(steps)
         return True

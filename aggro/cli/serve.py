@@ -64,14 +64,15 @@ async def running_server(
     """The server, and an event that is set when a signal asks it to stop."""
     extensions = load_extensions(getattr(args, "extend", ()))
     load = partial(load_edition, content, extensions, with_source=args.record is not None)
-    edition = load()
+    with collector_paused():
+        edition = load()
+        # Free what loading has left behind, so that the monsters can use its memory.
+        gc.collect()
     settings = server_options.settings_from(args, guests=guests)
     with server_logs(args.log_format) as health:
         for warning in edition.warnings:
             logger.warning("%s", warning)
         world = World(edition.content, secrets.randbits(32) if args.seed is None else args.seed)
-        # Free what loading has left behind, so that the monsters can use its memory.
-        gc.collect()
         with collector_paused():
             world.populate()
             # The world lives as long as the process, so the collector need never walk it.

@@ -110,6 +110,7 @@ def _run_each(args: argparse.Namespace) -> int:
         # Printed between ticks, or a closed pipe would be the crash of whichever actor spoke.
         events: list[TraceEvent] = []
         runner = Runner(scenario, args.seed, events.append)
+        runner.world.trace.wants_mail = not args.quiet
         for _ in runner.play():
             for event in events:
                 show(event)

@@ -99,9 +99,9 @@ class Referee:
 
     def rule(self) -> None:
         """At the end of a tick, so that the order of its deaths does not matter."""
-        if self.verdict is not None:
+        terms, tick = self._terms, self._world.runtime.tick
+        if self.verdict is not None or (not self._news and tick < terms.limit_ticks):
             return
-        terms, tick = self._terms, self._world.tick
         ruling = self._decide() if self._news else None
         self._news = False
         if ruling is None and tick >= terms.limit_ticks:

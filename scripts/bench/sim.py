@@ -23,10 +23,11 @@ def sim() -> Iterator[Result]:
 
 
 def _times_real_time(scenario: Scenario, seed: int) -> float:
-    """With every event and message traced, as for a timeline."""
+    """As `aggro sim --quiet` plays it: every event is traced, but not the mail."""
     events: list[TraceEvent] = []
     started = time.perf_counter()
     runner = Runner(scenario, seed, events.append)
+    runner.world.trace.wants_mail = False
     for _ in runner.play():
         events.clear()
     seconds = time.perf_counter() - started
