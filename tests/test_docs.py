@@ -10,7 +10,7 @@ import pytest
 
 from actors.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
-from aggro.cli import serve
+from aggro.cli import cluster, serve
 from aggro.content.loader import load
 from aggro.content.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
@@ -74,10 +74,12 @@ def test_every_other_name_is_documented():
 
 
 def test_every_flag_limit_and_metric_is_documented():
-    commands, text = argparse.ArgumentParser().add_subparsers(), page("production")
+    commands, text = argparse.ArgumentParser().add_subparsers(), page("production") + page("cluster")
     serve.register(commands)
+    cluster.register(commands)
     for parser in commands.choices.values():
-        for flag in {flag for action in parser._actions[1:] for flag in action.option_strings}:
+        shown = [action for action in parser._actions[1:] if action.help != argparse.SUPPRESS]
+        for flag in {flag for action in shown for flag in action.option_strings}:
             assert re.search(f"`{flag}[ `]", text), flag
     for limit in dataclasses.fields(Limits):
         assert f"| `--{limit.name.replace('_', '-')}` | {limit.default or ''}" in text

@@ -76,8 +76,8 @@ def broker_settings(args: argparse.Namespace) -> BrokerSettings:
     except ValueError:
         # Not quoted, since it may hold a password.
         raise UsageError("--nats should be like nats://HOST:PORT or tls://HOST:PORT") from None
-    if args.nats_creds is not None and not args.nats_creds.is_file():
-        raise UsageError(f"there is no file {args.nats_creds}")
+    if args.nats_creds is not None:
+        _check_credentials(args.nats_creds)
     secure = args.nats_ca or args.nats_cert or any(url.scheme == "tls" for url in parts)
     return BrokerSettings(
         urls=urls,
@@ -87,6 +87,15 @@ def broker_settings(args: argparse.Namespace) -> BrokerSettings:
         lease_seconds=args.lease_seconds,
         replicas=args.replicas,
     )
+
+
+def _check_credentials(path: Path) -> None:
+    try:
+        text = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {cause_of(error)}") from None
+    if not re.search(rb"(?s)BEGIN NATS USER JWT.*BEGIN USER NKEY SEED-+\s+SU[A-Z2-7]{56}\s", text):
+        raise UsageError(f"{path} is not a NATS credentials file, with a user's JWT and seed")
 
 
 def _tls_context(args: argparse.Namespace) -> ssl.SSLContext:

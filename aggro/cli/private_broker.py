@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import fcntl
 import os
+import re
 import secrets
 import shutil
 import socket
+import subprocess
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -67,7 +69,7 @@ async def private_broker(program: str, data: Path) -> AsyncIterator[PrivateBroke
     config = {
         "listen": f"{LOOPBACK}:{port}",
         "authorization": {"user": "aggro", "password": password},
-        "jetstream": {"store_dir": str(folder)},
+        "jetstream": {"store_dir": str(folder), **_sync_option(program)},
     }
     with contextlib.ExitStack() as files:
         try:
@@ -85,6 +87,13 @@ async def private_broker(program: str, data: Path) -> AsyncIterator[PrivateBroke
             yield PrivateBroker(f"nats://aggro:{password}@{LOOPBACK}:{port}", folder, child)
         finally:
             await stop_children([child], _STOP_SECONDS)
+
+
+def _sync_option(program: str) -> dict[str, str]:
+    """JetStream syncs to the disk every two minutes, which can be changed only since 2.10."""
+    said = subprocess.run([program, "--version"], capture_output=True, text=True, check=False)
+    version = [int(number) for number in re.findall(r"\d+", said.stdout)[:2]]
+    return {"sync_interval": "1s"} if version >= [2, 10] else {}
 
 
 async def _lock(descriptor: int, data: Path) -> None:

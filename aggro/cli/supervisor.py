@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 
 from aggro.cli import process, server_options
@@ -25,6 +26,7 @@ from net.store import STORE_NAME
 logger = logging.getLogger("aggro.server")
 
 _POLL_SECONDS = 0.05
+_START_SECONDS = 20
 # With the broker's share, this stays within the 5 s that a stop may take.
 _STOP_SECONDS = 3.6
 
@@ -75,10 +77,11 @@ async def _prepare(private: PrivateBroker, args: argparse.Namespace) -> None:
 
 
 async def _keep_alive(children: list[Child], broker: Child, stopping: asyncio.Event) -> int:
-    first_gateway = children[0].process
+    firsts, began = [child.process for child in children], time.monotonic()
     while not stopping.is_set():
-        # It could not open its port or its socket, and has said why.
-        if first_gateway.poll() == BAD_INPUT:
+        # One that cannot start has said why. The gateway opens its port only once zones are up.
+        starting = firsts if time.monotonic() - began < _START_SECONDS else firsts[:1]
+        if any(first.poll() == BAD_INPUT for first in starting):
             return BAD_INPUT
         for child in (broker, *children):
             child.keep_alive()

@@ -95,12 +95,21 @@ class RemoteRealm:
             # Counted at once, so that instances opened together are spread out.
             self._roster.expect(lightest.name)
             answer = await self.broker.ask(lightest.name, ["take", zone], _OPEN_SECONDS)
-            live = answer and any(each.name == answer[0] for each in self._roster.live())
-            return Claim(*answer) if live else None
+            if answer and answer[0] != lightest.name:
+                # The key names another, who may never have heard that its claim went through.
+                answer = (
+                    await self.broker.ask(answer[0], ["take", zone])
+                    if self._hears(answer[0])
+                    else None
+                )
+            return Claim(*answer) if answer and self._hears(answer[0]) else None
         except Unreachable:
             return None
         finally:
             del self._opening[zone]
+
+    def _hears(self, worker: str) -> bool:
+        return any(status.name == worker for status in self._roster.live())
 
     # Links
 

@@ -136,7 +136,8 @@ async def test_a_fault_in_a_hand_off_leaves_the_player_in_one_zone(
 
     monkeypatch.setattr(Records, "swap", watched)
     moving = asyncio.create_task(admin.request("teleport", name="ann", zone="cave"))
-    await until(lambda: cuts and not doomed.lease.valid and cluster.zones_with("ann"))
+    await until(lambda: cuts and cluster.live_owners(victim) not in ([], [doomed]))
+    await until(lambda: cluster.zones_with("ann"))
     moving.cancel()
     doomed.cable.mend()
     await until(lambda: doomed.lease.valid and not doomed.world.zones)
@@ -168,6 +169,17 @@ async def test_a_worker_that_starts_late_is_given_a_zone_that_nobody_is_in(clust
     late = await cluster.worker()
     await until(lambda: late.lease.zones)
     assert (list(late.lease.zones), cluster.owner("field")) == (["cave"], cluster.workers[0])
+
+
+async def test_a_claim_whose_answer_was_lost_does_not_block_an_instance(cluster):
+    await cluster.start()
+    await cluster.enter("ann")
+    await asyncio.sleep(0.4)
+    busier = cluster.owner("field")
+    async with connect(cluster.settings(), "test") as broker:
+        await broker.zones.swap("crypt:bob", b'{"worker":"%b"}' % busier.name.encode(), 0)
+    await cluster.enter("bob", zone="crypt")
+    assert cluster.owner("crypt:bob") is busier
 
 
 async def test_of_many_rivals_one_gets_a_zone_and_a_returning_owner_beats_a_slow_one(cluster):

@@ -135,6 +135,8 @@ def test_what_is_missing_is_explained(short_dir, monkeypatch, capsys):
 
     assert "AGGRO_NATS" in complaint("gateway")
     assert "nats://HOST:PORT" in complaint("gateway", "--nats", "localhost")
+    junk = ("--nats", "nats://127.0.0.1:1", "--nats-creds", __file__)
+    assert "not a NATS credentials file" in complaint("gateway", *junk)
     monkeypatch.setattr("aggro.cli.private_broker.find_nats_server", lambda: None)
     assert "apt install nats-server" in complaint("serve", "--workers", "1")
     monkeypatch.setitem(sys.modules, "nats", None)
