@@ -74,7 +74,10 @@ def test_every_other_name_is_documented():
 
 
 def test_every_flag_limit_and_metric_is_documented():
-    commands, text = argparse.ArgumentParser().add_subparsers(), page("production") + page("cluster")
+    commands, text = (
+        argparse.ArgumentParser().add_subparsers(),
+        page("production") + page("cluster"),
+    )
     serve.register(commands)
     cluster.register(commands)
     for parser in commands.choices.values():

@@ -84,8 +84,10 @@ def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, se
     # The monster that is fighting is chosen for the reader.
     expect(page.locator("#state .entry")).to_have_text([f"{rival} ◂ target1,101", "lee1,000"])
     expect(page.locator("#state .node")).to_contain_text("cast brood")
-    *_, sight, leash = sorted(page.evaluate("[...radii]"))
-    assert round(leash / sight, 3) == round(25 / 6, 3)
+    # The two largest circles are the leash and the sight.
+    page.wait_for_function(
+        "() => (([a, b]) => Math.abs(a / b - 25 / 6) < 0.001)([...radii].sort((a, b) => b - a))"
+    )
     expect(page.locator("#hate-plot .js-line")).to_have_count(2)
     expect(page.locator("#hate-plot .point")).to_have_count(2)
     page.locator("#hate-plot .point").last.hover(force=True)
