@@ -6,7 +6,8 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from actors.reload import Changes
-from net.cluster.broker import FORMAT, Broker, Unreachable
+from net.cluster.broker import FORMAT, Broker
+from net.cluster.reach import Unreachable
 from net.errors import StartError
 from net.reloader import Edition, Loader
 from protocol.errors import Refusal

@@ -1,16 +1,15 @@
-"""The connection to NATS: messages, questions to workers, and buckets that are changed by CAS."""
+"""The connection to NATS: messages, questions to workers, and the cluster's buckets."""
 
 from __future__ import annotations
 
 import asyncio
-import base64
 import contextlib
 import logging
 import ssl
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 import nats.errors
@@ -18,8 +17,9 @@ import orjson
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import errors as js_errors
-from nats.js.kv import KeyValue
 
+from net.cluster.bucket import Bucket
+from net.cluster.reach import Unreachable, reaching
 from net.errors import StartError, cause_of
 from protocol.errors import Refusal
 
@@ -34,14 +34,6 @@ _ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
 _MAX_UNSENT_MESSAGES = 2000
 _BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
-_WRONG_REVISION = (10071, 10164)
-
-
-class Unreachable(Refusal):
-    """The broker or a worker gave no answer. What was asked may have happened even so."""
-
-    def __init__(self, what: str) -> None:
-        super().__init__("busy", f"{what} does not answer; try again")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,62 +45,6 @@ class BrokerSettings:
     tls: ssl.SSLContext | None = None
     lease_seconds: float = 5
     replicas: int = 1
-
-
-class Entry(NamedTuple):
-    # None if there is no such key. The revision is then that of its deletion, or 0.
-    value: bytes | None
-    revision: int
-
-
-@contextlib.contextmanager
-def reaching(what: str = "the broker") -> Iterator[None]:
-    try:
-        yield
-    except (nats.errors.Error, OSError) as error:
-        raise Unreachable(what) from error
-
-
-class Bucket:
-    def __init__(self, broker: Broker, store: KeyValue) -> None:
-        self._broker = broker
-        self._store = store
-
-    async def read(self, name: str) -> Entry:
-        self._broker.require_connection()
-        with reaching():
-            try:
-                entry = await self._store.get(_key(name))
-            except js_errors.KeyNotFoundError as missing:
-                return Entry(None, missing.entry.revision if missing.entry else 0)
-        return Entry(entry.value, entry.revision or 0)
-
-    async def swap(self, name: str, value: bytes, revision: int) -> int | None:
-        """The new revision, or None if the key has changed since it had this one."""
-        self._broker.require_connection()
-        with reaching(), contextlib.suppress(js_errors.KeyWrongLastSequenceError):
-            return await self._store.update(_key(name), value, revision)
-        return None
-
-    async def put(self, name: str, value: bytes) -> int:
-        self._broker.require_connection()
-        with reaching():
-            return await self._store.put(_key(name), value)
-
-    async def delete(self, name: str, revision: int | None = None) -> bool:
-        self._broker.require_connection()
-        with reaching():
-            try:
-                return await self._store.delete(_key(name), revision)
-            except js_errors.APIError as error:
-                if error.err_code not in _WRONG_REVISION:
-                    raise
-        return False
-
-
-def _key(name: str) -> str:
-    """A key may hold only a few kinds of character, and a name any."""
-    return base64.urlsafe_b64encode(name.encode()).decode()
 
 
 class Broker:
@@ -301,7 +237,7 @@ class Broker:
             raise StartError(f"the bucket {name} is for {found.description!r}, not {description!r}")
         if ttl is not None and found.max_age != ttl:
             raise StartError(f"this cluster has --lease-seconds {found.max_age:g}, not {ttl:g}")
-        return Bucket(self, store)
+        return Bucket(store, self.require_connection)
 
     async def _on_error(self, error: Exception) -> None:
         if self._has_connected and str(error) != str(self._last_error):

@@ -9,7 +9,8 @@ from actors.views import Feed
 from combat.ticks import TICKS_PER_SECOND
 from net.cluster import batches
 from net.cluster.batches import Batch, Item
-from net.cluster.broker import Broker, Unreachable
+from net.cluster.broker import Broker
+from net.cluster.reach import Unreachable
 from net.cluster.records import JoinOrder
 from net.cluster.residents import Elsewhere, Residents
 from net.host import Seat

@@ -8,7 +8,8 @@ from nats.js.errors import NotFoundError
 
 from actors.kills import Kill
 from combat.ticks import TICK_SECONDS
-from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker, Unreachable, reaching
+from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker
+from net.cluster.reach import Unreachable, reaching
 from net.kill_feed import UnsavedKills
 
 # A cursor is this, plus the message's sequence and the kill's place in it. Kills that were

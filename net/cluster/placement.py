@@ -8,8 +8,9 @@ from functools import partial
 
 from actors.lookup import zone_plan
 from actors.player import Player
-from net.cluster.broker import Broker, Unreachable
+from net.cluster.broker import Broker
 from net.cluster.leases import Claim, Lease
+from net.cluster.reach import Unreachable
 from net.cluster.records import RESUME_SECONDS, Records
 from net.cluster.residents import LOST, Residents
 from net.cluster.roster import Roster, Status

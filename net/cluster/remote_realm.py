@@ -14,8 +14,9 @@ from actors.player import MOVED, REPLACED
 from combat.definitions import Content
 from net.admission import Ticket, new_resume_key
 from net.cluster import batches
-from net.cluster.broker import Broker, Unreachable
+from net.cluster.broker import Broker
 from net.cluster.leases import Claim
+from net.cluster.reach import Unreachable
 from net.cluster.records import JoinOrder, Records, plan_entry
 from net.cluster.residents import LOST
 from net.cluster.roster import Roster, Status

@@ -15,8 +15,9 @@ from actors.player import MOVED, REPLACED
 from actors.views import Feed
 from net.admission import Saved, takes_over
 from net.characters import describe_character, refit_player
-from net.cluster.broker import Broker, Unreachable
+from net.cluster.broker import Broker
 from net.cluster.leases import Lease
+from net.cluster.reach import Unreachable
 from net.cluster.records import (
     Checkpoint,
     JoinOrder,

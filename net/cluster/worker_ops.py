@@ -15,9 +15,10 @@ from actors.snapshot import inspect
 from net import admin_looks
 from net.admin_ops import host_stats, look_or_steer
 from net.cluster.accord import Accord
-from net.cluster.broker import MAX_MESSAGE_BYTES, Broker, Unreachable
+from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
 from net.cluster.downlinks import Downlinks
 from net.cluster.placement import Placement
+from net.cluster.reach import Unreachable
 from net.cluster.residents import Residents
 from net.health import Health
 from net.host import Host
