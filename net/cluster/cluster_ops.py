@@ -15,9 +15,8 @@ from actors.world import split_label
 from combat.ticks import TICK_SECONDS, to_seconds
 from net.admin_looks import check_watch
 from net.characters import describe_character, refit_saved, require_saved
-from net.cluster.broker import 
-from net.cluster.reach import Unreachable
 from net.cluster.kill_stream import KillStream
+from net.cluster.reach import Unreachable
 from net.cluster.records import Records
 from net.cluster.remote_realm import RemoteRealm
 from net.cluster.roster import Roster
