@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Member(LoopActor):
+    __slots__ = ("feed", "hated_by", "id", "name", "presence", "world", "zone")
+
     _handlers: ClassVar[dict[type, Handler]]
 
     def __init_subclass__(cls) -> None:

@@ -65,6 +65,9 @@ class LoopActor(pykka.Actor):
     It stays out of pykka's ActorRegistry, which is a list that every logout would search.
     """
 
+    # Shared code meets players and monsters in turn, and then a slot is much the quicker to read.
+    __slots__ = ("_alarms", "actor_inbox", "runtime")
+
     actor_inbox: Mailbox
 
     def __init__(self, runtime: Runtime) -> None:

@@ -43,6 +43,8 @@ _CRASHES_COUNT_FOR_TICKS = 60 * TICKS_PER_SECOND
 
 
 class Unit(Member):
+    __slots__ = ("_redirect", "body", "casting", "legs", "melee", "mind", "retinue", "target")
+
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _ledger: kills.Ledger | None = None
     _crash_ticks: tuple[int, ...] = ()
