@@ -33,18 +33,19 @@ class Legs:
 
     def dash(self, goal: Point, speed: float) -> None:
         if not self._held():
-            self._go(goal, speed)
+            self.walk_to(goal, speed)
             self._dash = self._unit.presence.walk
-
-    def walk_to(self, goal: Point) -> None:
-        self._go(goal, self.speed)
 
     def _held(self) -> bool:
         return self._unit.body.buffs.control_among("stun", "root") is not None
 
-    def _go(self, goal: Point, speed: float) -> None:
-        unit, me = self._unit, self._unit.presence
-        x, y, (to_x, to_y) = me.x, me.y, goal
+    def walk_to(self, goal: Point, speed: float | None = None) -> None:
+        unit = self._unit
+        me = unit.presence
+        if speed is None:
+            speed = self.speed if me.controlled else unit.body.sheet.stats["move_speed"]
+        x, y = me.x, me.y
+        to_x, to_y = goal
         walk = plan_walk(x, y, goal, speed, unit.runtime.tick)
         if walk is None:
             self.halt()

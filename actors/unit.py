@@ -14,7 +14,7 @@ from actors.legs import Legs
 from actors.melee import Melee
 from actors.member import Member
 from actors.mind import Mind
-from actors.presence import Presence
+from actors.presence import IN_PLAY, Presence
 from actors.retinue import Retinue
 from actors.runtime import Alarm
 from actors.views import Feed
@@ -224,7 +224,8 @@ class Unit(Member):
         raise NotImplementedError
 
     def walk(self, goal: Point) -> None:
-        self.require_able("stun", "root")
+        if self.presence.controlled or self.presence.state not in IN_PLAY:
+            self.require_able("stun", "root")
         if self.casting.current:
             self.casting.interrupt()
         self.melee.give_way()

@@ -51,18 +51,41 @@ class Gateway:
         self.turned_away: Counter[str] = Counter()
         self.joins: set[asyncio.Task[None]] = set()
         self.tick = 0
+        # The sessions by the tick of the second on which they came, so that no tick has all pings.
+        self.rounds: list[dict[Session, None]] = [{} for _ in range(TICKS_PER_SECOND)]
+        self._deferred: list[Session] = []
         health.readiness["connections"] = self._lack_of_room
 
     def new_session(self) -> Session:
         return Session(self)
 
-    def end_tick(self, tick: int) -> None:
-        """Send the frames of a tick."""
+    def end_tick(self, tick: int, *, thrifty: bool = False) -> None:
+        """Send the frames of a tick.
+
+        A write costs far more than its bytes. So when `thrifty`, the frame of a client that is
+        waiting for no answer may go in one write with its next, a tick late.
+        """
         self.tick = tick
-        self.send_frames(self.sessions)
-        if tick % TICKS_PER_SECOND == 0:
-            for session in list(self.sessions):
-                session.each_second()
+        overdue, self._deferred = self._deferred, []
+        urgent, ending = [], []
+        for session in self.sessions:
+            feed = session.feed
+            if feed.end_reason is not None:
+                ending.append(session)
+            elif feed and session.sent_tick != tick:
+                if not thrifty or session.spoke_tick == tick - 1:
+                    urgent.append(session)
+                elif not session.corked:
+                    self._deferred.append(session)
+                session.sent_tick, session.corked = tick, True
+                session.send_text(encode_frame(tick, feed))
+                feed.clear()
+        # In a loop of their own, since each call to the kernel pushes the rest out of the cache.
+        for session in (*urgent, *overdue):
+            session.flush()
+        self.send_frames(ending)
+        for session in list(self.rounds[tick % TICKS_PER_SECOND]):
+            session.each_second()
 
     def send_frames(self, sessions: Iterable[Client]) -> None:
         tick = self.tick
@@ -106,7 +129,7 @@ class Session(WebSocket):
         self._seat: Seat | None = None
         # While a join is under way, the frames that came after it.
         self._held: list[bytes] | None = None
-        self._sent_tick = -1
+        self.sent_tick = self.spoke_tick = -1
 
     # Before the handshake
 
@@ -114,7 +137,8 @@ class Session(WebSocket):
         super().connection_made(transport)
         self._intake = Intake(self._transport, self._limits.max_read_bytes_per_tick)
         gateway = self._gateway
-        gateway.sessions[self] = None
+        self._round = gateway.rounds[gateway.tick % TICKS_PER_SECOND]
+        gateway.sessions[self] = self._round[self] = None
         peer = parse_address((transport.get_extra_info("peername") or ("",))[0])
         if peer is not None and gateway.addresses.is_proxy(peer):
             self._proxy = peer
@@ -125,7 +149,7 @@ class Session(WebSocket):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        del self._gateway.sessions[self]
+        del self._gateway.sessions[self], self._round[self]
         if self._address is not None:
             self._gateway.addresses.remove(self._address)
 
@@ -173,11 +197,13 @@ class Session(WebSocket):
         return not self.ended
 
     def on_message(self, data: bytes, *, text: bool) -> None:
-        limit = self._limits.max_commands_per_second
+        limit, self.spoke_tick = self._limits.max_commands_per_second, self._gateway.tick
         if not text:
             self.feed.answer(None, Refusal("bad_frame", "commands go in text frames, not binary"))
         elif self.frames_this_second > limit:
             self._refuse(data, Refusal("rate_limited", f"more than {limit} commands in a second"))
+        elif self._seat is not None:
+            self._seat.receive(data)
         else:
             self._pass_on(data)
 
@@ -234,9 +260,9 @@ class Session(WebSocket):
 
     def send_frame(self, tick: int) -> None:
         feed = self.feed
-        if tick == self._sent_tick:
+        if tick == self.sent_tick:
             return
-        self._sent_tick = tick
+        self.sent_tick = tick
         if feed:
             self.send_text(encode_frame(tick, feed))
             feed.clear()

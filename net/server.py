@@ -55,7 +55,11 @@ async def serve(
     gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
     ops = LocalOps(host, gateway, characters, reloader, saver.kills)
     health.checks["store"], health.readiness["lag"] = saver.problem, ticker.overload
-    ticker.work += [host.tick, lambda: gateway.end_tick(world.tick), characters.tick]
+    ticker.work += [
+        host.tick,
+        lambda: gateway.end_tick(world.tick, thrifty=ticker.busy()),
+        characters.tick,
+    ]
     async with contextlib.AsyncExitStack() as stack:
         await stack.enter_async_context(saver.running())
         doors = await stack.enter_async_context(open_doors(gateway, ops, reloader))

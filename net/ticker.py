@@ -1,21 +1,21 @@
 """The wall clock: runs a process's work every 50 ms, and measures how it keeps up."""
 
 import asyncio
-import gc
 import logging
 import time
 from collections import deque
 from collections.abc import Callable
 
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
+from net.collector import Collector
 
 logger = logging.getLogger("aggro.server")
 
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
 _WARN_EVERY_SECONDS = 10
-# A full collection can take a whole tick, and by default one comes whenever the heap has grown by a
-# quarter. With these it waits until half a million more objects have been made than freed.
-_COLLECTOR_THRESHOLDS = (2000, 5, 50)
+# Beyond this share of the time, fewer writes are worth a little delay.
+_BUSY_SHARE = 0.45
+_SMOOTHED_TICKS = 5
 
 
 class Ticker:
@@ -27,21 +27,26 @@ class Ticker:
         self.lag_seconds = 0.0
         self._max_lag_seconds = max_lag_ms / 1000
         self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
+        self._usual_seconds = 0.0
         self._started = 0.0
         self._next_warning = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def start(self, delay: float = TICK_SECONDS) -> None:
-        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+        self._collector = Collector()
         self._schedule(asyncio.get_running_loop().time() + delay)
 
     def stop(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
+            self._collector.close()
 
     def elapsed(self) -> float:
         """The seconds that the present tick has taken so far."""
         return time.perf_counter() - self._started
+
+    def busy(self) -> bool:
+        return self._usual_seconds > TICK_SECONDS * _BUSY_SHARE
 
     def overload(self) -> str | None:
         if self.lag_seconds <= self._max_lag_seconds:
@@ -77,7 +82,9 @@ class Ticker:
                 work()
             except Exception:
                 logger.exception("part of tick %d failed; the rest goes on", self.ticks)
+        self._collector.after_tick(self.ticks)
         seconds = self.elapsed()
+        self._usual_seconds += (seconds - self._usual_seconds) / _SMOOTHED_TICKS
         self._tick_seconds.append(seconds)
         self.busy_seconds += seconds
         self.late_ticks += self.lag_seconds + seconds > TICK_SECONDS

@@ -11,7 +11,7 @@ import os
 from functools import lru_cache
 from typing import cast
 
-from websockets import frames
+import websockets.frames
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
@@ -34,7 +34,7 @@ _SHORT_TEXT_HEADERS = {
     for frame in [Frame(Opcode.TEXT, bytes(length)).serialize(mask=True)]
 }
 # In C where that is built, and otherwise in Python.
-_unmask = frames.apply_mask  # type: ignore[attr-defined]
+_unmask = websockets.frames.apply_mask  # type: ignore[attr-defined]
 
 # What websockets logs is the peer's fault, and the peer is told.
 _QUIET = logging.getLogger("aggro.websocket")
@@ -65,6 +65,9 @@ class WebSocket(asyncio.Protocol):
         self._ping: bytes | None = None
         self._pinged_at_age = 0
         self._closing_seconds = 0
+        # Set it, and text waits for `flush`.
+        self.corked = False
+        self._unflushed = b""
         self._open = False
         # Never less than what the parser holds of an unfinished frame.
         self._unparsed_bytes: float = 0
@@ -85,7 +88,13 @@ class WebSocket(asyncio.Protocol):
         raise NotImplementedError
 
     def send_text(self, data: bytes) -> None:
-        if not self._open:
+        self._unflushed += _text_header(len(data)) + data
+        if not self.corked:
+            self.flush()
+
+    def flush(self) -> None:
+        frames, self._unflushed, self.corked = self._unflushed, b"", False
+        if not frames or not self._open:
             return
         transport = self._transport
         if transport.is_closing():
@@ -93,9 +102,10 @@ class WebSocket(asyncio.Protocol):
         elif transport.get_write_buffer_size() > self._limits.max_unsent_bytes:
             self.cut_off("unsent_bytes")
         else:
-            transport.write(_text_header(len(data)) + data)
+            transport.write(frames)
 
     def close(self, code: CloseCode, reason: str) -> None:
+        self.flush()
         if self.ended:
             return
         if self._protocol.state is State.OPEN:
