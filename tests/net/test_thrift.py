@@ -9,7 +9,9 @@ from net.collector import Collector
 from tests.support.client import enter
 
 
-async def test_a_busy_server_pairs_an_onlookers_frames_and_answers_at_once(server, stack, monkeypatch):
+async def test_a_busy_server_pairs_an_onlookers_frames_and_answers_at_once(
+    server, stack, monkeypatch
+):
     monkeypatch.setattr(server.host.ticker, "busy", lambda: True)
     ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
     await asyncio.sleep(1)
@@ -57,3 +59,14 @@ def test_young_garbage_goes_each_tick_and_old_garbage_once_the_heap_has_doubled(
     sweeper.after_tick(400)
     sweeper.close()
     assert (old(), gc.get_threshold()) == (None, usual)
+
+
+async def test_the_limit_on_bytes_merges_a_bystanders_moves(start, stack):
+    server = await start(limits={"max_bytes_per_second": 1024})
+    ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
+    await ann.send(*({"op": "move", "to": [-9, step]} for step in range(100)))
+    goals = [
+        [event["to"][1] for event in await each.until("move") if event["ev"] == "move"]
+        for each in (ann, bob)
+    ]
+    assert goals == [list(range(100)), [99]]
