@@ -21,10 +21,11 @@ from scripts.server_process import ServerProcess, serving
 from . import clients, world
 
 MAX_P99_MS = 100
-# From the middle of the run, by when the server's bounded caches have filled, to its end.
+# The bounded histories that `why` reads take about six minutes to fill, so only the end counts.
 MAX_GROWTH_PERCENT = 3
 
 _PERIODS = 10
+_FLAT_PERIODS = 4
 _CALM_SECONDS = 45
 _COUNTED = ("connections", "players", "monsters", "npcs", "zones", "in_combat", "links", "backlog")
 
@@ -63,7 +64,7 @@ async def soak(server: ServerProcess, bots: int, seconds: int) -> list[Verdict]:
         f"{delays.total():,} commands: median {percentile(delays, 50)} ms, "
         f"longest {max(delays, default=0)} ms; {after['late_ticks']} late ticks"
     )
-    growth, p99 = 100 * (memory[-1] / memory[_PERIODS // 2] - 1), percentile(delays, 99)
+    growth, p99 = 100 * (memory[-1] / memory[-_FLAT_PERIODS] - 1), percentile(delays, 99)
     stalls, floods = (
         tally.events[f"cut-offs of the {who}"] for who in ("stalled client", "flooder")
     )
@@ -71,7 +72,7 @@ async def soak(server: ServerProcess, bots: int, seconds: int) -> list[Verdict]:
     return [
         Verdict(f"p99 under {MAX_P99_MS} ms", f"{p99} ms", 0 < p99 < MAX_P99_MS),
         Verdict(
-            f"memory grows under {MAX_GROWTH_PERCENT}% in the second half",
+            f"memory grows under {MAX_GROWTH_PERCENT}% over the last {_FLAT_PERIODS} lines",
             f"{growth:+.1f}%",
             growth < MAX_GROWTH_PERCENT,
         ),
