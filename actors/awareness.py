@@ -73,8 +73,8 @@ class Awareness(ABC):
         perceives, known = self._perceives, self._observers_of.get(unit.id, NOBODY)
         for observer in [each for each in known.values() if not perceives(each, unit)]:
             self._unlink(observer, unit)
-        for observer in self.observers.near(unit.x, unit.y, self._longest_radius):
-            if observer.id not in known and observer is not unit and perceives(observer, unit):
+        for observer in self.observers.near(unit.x, unit.y, self._longest_radius, known):
+            if observer is not unit and perceives(observer, unit):
                 self._link(observer, unit)
 
     def _update_subjects(self, unit: Presence, factions: Container[str] | None = None) -> None:
@@ -84,8 +84,8 @@ class Awareness(ABC):
         perceives, known = self._perceives, self._subjects_of.get(unit.id, NOBODY)
         for subject in [each for each in known.values() if not perceives(unit, each)]:
             self._unlink(unit, subject)
-        for subject in self._everyone.near(unit.x, unit.y, radius, factions):
-            if subject.id not in known and subject is not unit and perceives(unit, subject):
+        for subject in self._everyone.near(unit.x, unit.y, radius, known, factions):
+            if subject is not unit and perceives(unit, subject):
                 self._link(unit, subject)
 
     def _forget_subjects(self, observer: Presence) -> None:

@@ -35,13 +35,18 @@ class Grid:
         return True
 
     def near(
-        self, x: float, y: float, radius: float, factions: Container[str] | None = None
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        besides: Container[int] = (),
+        factions: Container[str] | None = None,
     ) -> list[Presence]:
         radius += SLACK_METRES
         limit, found = radius * radius, []
         for cell in self.cells_near(x, y, radius):
-            for unit in cell.values():
-                if factions is None or unit.type.faction in factions:
+            for unit_id, unit in cell.items():
+                if unit_id not in besides and (factions is None or unit.type.faction in factions):
                     dx, dy = unit.x - x, unit.y - y
                     if dx * dx + dy * dy <= limit:
                         found.append(unit)

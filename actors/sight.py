@@ -1,9 +1,12 @@
 """H5: wakes an aggressive monster when a hostile unit comes into its sight."""
 
+from math import hypot
+
 from actors.awareness import Awareness, Tell
 from actors.grid import Grid
 from actors.messages import Sighted
-from actors.presence import Presence
+from actors.presence import IN_PLAY, Presence
+from combat.geometry import SLACK_METRES
 
 
 class Sight(Awareness):
@@ -26,14 +29,18 @@ class Sight(Awareness):
             self._update_subjects(unit, kind.enemies)
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
+        # With `near` and `in_play` written out, since this runs for each pair on each step.
+        kind = observer.type
         return (
-            subject.type.faction in observer.type.enemies
+            hypot(subject.x - observer.x, subject.y - observer.y) <= kind.sight + SLACK_METRES
+            and subject.type.faction in kind.enemies
             and not subject.hidden
-            and subject.in_play
-            and observer.in_play
-            and observer.near(subject, observer.type.sight)
+            and subject.state in IN_PLAY
             # A first entry beyond the leash would be dropped, and seen again, for ever.
-            and (observer.state == "combat" or observer.has_in_leash(subject))
+            and (
+                observer.state == "combat"
+                or (observer.state == "idle" and observer.has_in_leash(subject))
+            )
         )
 
     def _gained(self, observer: Presence, subject: Presence) -> None:

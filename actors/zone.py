@@ -53,7 +53,7 @@ class Zone:
         """For trees, which ask the same again and again. The list is shared: do not change it."""
         key = unit.id, radius, factions
         if key not in self._neighbours:
-            self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, factions)
+            self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, (), factions)
         return self._neighbours[key]
 
     def add(self, unit: Presence, feed: Feed | None) -> None:

@@ -6,11 +6,11 @@ import sys
 from tabulate import tabulate
 
 from scripts.bench.idle import idle
-from scripts.bench.players import crowd, field, scale
+from scripts.bench.players import aggressive, crowd, field, scale
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
 
-WORKLOADS = {each.__name__: each for each in (field, scale, crowd, idle, sim)}
+WORKLOADS = {each.__name__: each for each in (field, scale, crowd, aggressive, idle, sim)}
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

@@ -55,6 +55,12 @@ def crowd() -> Iterator[Result]:
     yield Result("crowd 200: % of a core", f"{run['serverPct']:.0f}")
 
 
+def aggressive() -> Iterator[Result]:
+    """The field, with monsters that watch every step and all join in."""
+    cost = _run("aggressive", 500)["usPerPlayerSecond"]
+    yield Result("aggressive 500: µs per player-second", f"{cost:,.0f}")
+
+
 def _latency(workload: str, run: Run) -> Result:
     what = f"{workload}: p99 ms from cast to answer"
     return Result(what, f"{run['p99Ms']:.0f}", "at most 100", run["p99Ms"] <= 100)
