@@ -1,24 +1,28 @@
 """aggro, an authoritative combat server. Only the names here are public."""
 
-from actors.custom import EffectContext, NodeContext
-from aggro.content.problems import ContentError
-from aggro.extensions import Extensions
-from aggro.sim.simulation import ExpectationError, Simulation, simulate
-from combat.damage import Hit
-from net.bot import Bot
-from net.bot_errors import (
-    BadCommand,
-    BadTarget,
-    CannotAct,
-    Disconnected,
-    JoinRefused,
-    NotEnoughMana,
-    OnCooldown,
-    OutOfRange,
-    Refused,
-    Unanswered,
-)
-from net.mirror import UnitView
+import importlib
+import typing
+
+if typing.TYPE_CHECKING:
+    from actors.custom import EffectContext, NodeContext
+    from aggro.content.problems import ContentError
+    from aggro.extensions import Extensions
+    from aggro.sim.simulation import ExpectationError, Simulation, simulate
+    from combat.damage import Hit
+    from net.bot import Bot
+    from net.bot_errors import (
+        BadCommand,
+        BadTarget,
+        CannotAct,
+        Disconnected,
+        JoinRefused,
+        NotEnoughMana,
+        OnCooldown,
+        OutOfRange,
+        Refused,
+        Unanswered,
+    )
+    from net.mirror import UnitView
 
 __all__ = [
     "BadCommand",
@@ -42,3 +46,19 @@ __all__ = [
     "UnitView",
     "simulate",
 ]
+
+_HOMES = (
+    *("net.bot_errors", "net.bot", "net.mirror", "aggro.content.problems", "combat.damage"),
+    *("aggro.extensions", "actors.custom", "aggro.sim.simulation"),
+)
+
+if not typing.TYPE_CHECKING:
+    # On first use, since they bring in the whole engine, which `aggro admin` never needs.
+    def __getattr__(name: str) -> object:
+        for home in map(importlib.import_module, _HOMES if name in __all__ else ()):
+            if name in vars(home):
+                return vars(home)[name]
+        raise AttributeError(f"module 'aggro' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

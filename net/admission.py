@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from actors.character import Character, require_known
 from actors.lookup import entry_point, full_zone_id, unit_type, zone_plan
+from actors.player import Player
 from combat.definitions import Content
 from combat.loadout import Loadout
 from net.limits import Limits
@@ -85,11 +86,12 @@ def same_secret(given: str | None, kept: str) -> bool:
     )
 
 
-def takes_over(ticket: Ticket, *, resumes: bool, from_guest: bool) -> bool:
+def takes_over(ticket: Ticket, holder: Player, *, resumes: bool) -> bool:
     """For a name that is in the world. False if its holder is a guest who must make way."""
     if ticket.proof == "token":
-        return not from_guest
-    if resumes:
+        return not holder.guest
+    # A guest's name is no secret, so it takes only a guest whose connection is known to be gone.
+    if resumes or (ticket.proof == "guest" and holder.guest and holder.feed is None):
         return True
     if ticket.proof == "resume":
         raise Refusal("unauthorized", ticket.denied)

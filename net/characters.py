@@ -68,7 +68,7 @@ class Characters:
             return None
         visit = self._visits.setdefault(player.name, _Visit("", 0))
         resumes = same_secret(ticket.resume, visit.resume_key)
-        if not takes_over(ticket, resumes=resumes, from_guest=player.guest):
+        if not takes_over(ticket, player, resumes=resumes):
             self._host.inputs.dismiss(player.id, REPLACED)
             return None
         if not resumes:

@@ -23,7 +23,7 @@ from net.settings import DEFAULT_SAVE_SECONDS, Settings
 from net.store import Store
 from net.ticker import Ticker
 
-Record = Callable[[Inputs], contextlib.AbstractContextManager[Recorder]]
+StartRecording = Callable[[Inputs], contextlib.AbstractContextManager[Recorder]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ async def serve(
     store_path: Path,
     load: Loader,
     save_seconds: float = DEFAULT_SAVE_SECONDS,
-    record: Record | None = None,
+    record: StartRecording | None = None,
     health: Health | None = None,
 ) -> AsyncIterator[Server]:
     health, limits = health or Health(), settings.limits

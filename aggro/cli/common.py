@@ -13,6 +13,7 @@ import orjson
 
 SUCCESS, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
+LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 DEFAULT_DATA = Path(".aggro")
 ADMIN_SOCKET_NAME = "admin.sock"
 

@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 
 import orjson
 
+from aggro.cli.common import LOG_FORMAT
 from net.health import Health
 from net.spool import Spool
-
-TEXT_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 
 _MAX_UNWRITTEN_BYTES = 2**20
 _CLOSE_SECONDS = 0.3
@@ -60,8 +59,8 @@ def server_logs(log_format: str, process: str | None = None) -> Iterator[Health]
     """Gives the process's health, with the log as its first part."""
     spool = Spool(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
     handler, root = _Spooled(spool), logging.getLogger()
-    named = TEXT_FORMAT.replace("%(message)s", f"{process}: %(message)s")
-    text = logging.Formatter(TEXT_FORMAT if process is None else named)
+    named = LOG_FORMAT.replace("%(message)s", f"{process}: %(message)s")
+    text = logging.Formatter(LOG_FORMAT if process is None else named)
     handler.setFormatter(_JsonLines(process) if log_format == "json" else text)
     before, root.handlers = root.handlers, [handler]
     logging.captureWarnings(True)

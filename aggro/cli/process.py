@@ -21,7 +21,7 @@ from aggro.editions import digests
 from net.doors import Doors
 from net.recording import recording
 from net.reloader import Edition, Reloader
-from net.server import Record
+from net.server import StartRecording
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -61,7 +61,7 @@ def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: argparse.Names
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, renew, tls)
 
 
-def record_from(args: argparse.Namespace, edition: Edition) -> Record | None:
+def record_from(args: argparse.Namespace, edition: Edition) -> StartRecording | None:
     if args.record is None:
         return None
     extensions = digests(getattr(args, "extend", ()))

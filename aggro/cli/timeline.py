@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from aggro.cli.why import why_text
-from aggro.sim.expectations import Miss
 
 Event = Mapping[str, Any]
 
@@ -102,6 +101,9 @@ def _describe(event: Event) -> str:
             lines = filter(None, why_text(event).splitlines())
             return "why " + f"\n{'':13}".join(lines)
         case "missed":
+            # Only a simulation has these, and `aggro admin` starts sooner without it.
+            from aggro.sim.expectations import Miss
+
             return f"MISSED {Miss(**{key: event[key] for key in event if key != 'ev'})}"
     points = {key: point(event[key]) for key in ("at", "to") if key in event}
     return _TEMPLATES.get(ev, "{ev}").format_map({**event, **points})

@@ -83,8 +83,10 @@ class Residents:
             await host.on_next_tick(partial(self._dismiss, name, LOST))
             return None
         order.require_connection(record)
-        resumes, guest = order.again or order.resumes(record), record.saved.character.guest
-        if not takes_over(order.ticket, resumes=resumes, from_guest=guest):
+        resumes, holder = order.again or order.resumes(record), self._world.players.get(name)
+        if holder is None:
+            return None
+        if not takes_over(order.ticket, holder, resumes=resumes):
             await host.on_next_tick(partial(self._dismiss, name, REPLACED))
             return None
         feed.resume_key = (resumes and order.ticket.resume) or order.resume_key

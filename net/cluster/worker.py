@@ -28,7 +28,7 @@ from net.health import Health
 from net.host import Host
 from net.limits import Limits
 from net.reloader import Edition, Loader
-from net.server import Record
+from net.server import StartRecording
 from net.ticker import Ticker
 
 logger = logging.getLogger("aggro.cluster")
@@ -68,7 +68,7 @@ async def run_worker(
     limits: Limits,
     save_seconds: float,
     health: Health,
-    record: Record | None = None,
+    record: StartRecording | None = None,
     expected_workers: int = 0,
 ) -> AsyncIterator[Worker]:
     world, ticker = World(edition.content, seed, whole=False), Ticker(limits.max_lag_ms)

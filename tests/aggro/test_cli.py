@@ -11,6 +11,8 @@ import sys
 import orjson
 import pytest
 
+import aggro
+from aggro.cli.main import _MODULES, main
 from tests.support.arena import CASES
 
 AGGRO = [sys.executable, "-m", "aggro"]
@@ -50,6 +52,15 @@ def running(folder, *arguments):
             yield process
         finally:
             process.kill()
+
+
+def test_each_public_name_loads_and_each_command_is_found_alone():
+    assert [getattr(aggro, name).__name__ for name in aggro.__all__] == dir(aggro)
+    commands = re.findall(r"^    (\w+) ", run(".", "--help").stdout, re.MULTILINE)
+    assert sorted(commands) == sorted(_MODULES)
+    for command in commands:
+        with pytest.raises(SystemExit, match="0"):
+            main([command, "--help"])
 
 
 def url_in(line):

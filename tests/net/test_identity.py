@@ -153,7 +153,9 @@ async def test_the_resume_key_is_enough_while_the_unit_lingers(start, stack, fir
     client.socket.transport.abort()
     await asyncio.sleep(4)
     back = await dial(stack, server.url)
-    assert await back.join(resume="x" + key, **expired) in ("name_taken", "unauthorized")
+    if "token" in first:
+        assert await back.join(resume="x" + key, **expired) == "unauthorized"
+        assert await back.join(name="ann") == "name_taken"
     assert await back.join(resume=key, **expired) is None
     await asyncio.sleep(10)
     assert server.world.players["ann"].id == back.welcome["you"] == you
@@ -161,6 +163,17 @@ async def test_the_resume_key_is_enough_while_the_unit_lingers(start, stack, fir
     await asyncio.sleep(5.2)
     late = await dial(stack, server.url)
     assert await late.join(resume=key, **expired) == ("unauthorized" if "token" in first else None)
+
+
+async def test_a_guests_name_is_enough_only_once_its_connection_has_gone(start, stack):
+    server = await start(rules=LINGER)
+    first, second = await enter(stack, server.url, name="gus"), await dial(stack, server.url)
+    assert await second.join(name="gus") == "name_taken"
+    first.socket.transport.abort()
+    await asyncio.sleep(1)
+    assert await second.join(name="gus") is None
+    assert second.welcome["you"] == first.welcome["you"]
+    assert second.welcome["resume"] != first.welcome["resume"]
 
 
 async def test_two_joins_at_once_leave_one_player_and_commands_wait_for_theirs(server, stack):
