@@ -89,7 +89,9 @@ def test_when_a_welcome_is_lost_it_waits_for_its_own_name(run, served):
     run("""
       window.game = connect({ maxRetrySeconds: 0.05 });
       window.joining = game.join({ name: "flo", zone: "den" });
-      sockets[0].onmessage = () => sockets[0].close();
+      // Half open: the client takes it for broken, and the server does not know.
+      sockets[0].close = () => {};
+      sockets[0].onmessage = () => sockets[0].onclose({ code: 1006, reason: "" });
       await game.waitFor(() => sockets.length > 2);
     """)
     served.admin("kick", name="flo")
