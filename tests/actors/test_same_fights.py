@@ -11,6 +11,9 @@ from random import Random
 import pytest
 
 from actors import orders
+from actors.awareness import Awareness
+from actors.presence import Pursuit
+from actors.views import Views
 from protocol import commands
 from tests.support.arena import Arena, check_settled
 
@@ -125,3 +128,38 @@ def digest(events):
 def test_a_seeded_fight_is_as_it_always_was(setting, digests):
     trace, heard = fight(*setting)
     assert (digest(trace), digest(heard)) == digests
+
+
+def camps(seed):
+    """Most mill about in one of three camps, and now and then somebody runs to another."""
+    rng, names = Random(seed), [f"p{n}" for n in range(9)]
+    a = Arena(seed=seed, buffs=BUFFS, zones={"field": {"view": 30}})
+    places = [(0, 0), (rng.uniform(28, 60), 0), (0, rng.uniform(60, 90))]
+    homes = {name: rng.choice(places) for name in names}
+    for name, home in homes.items():
+        a.heroes([name], home, client=True, stats={"move_speed": rng.choice([5, 14])})
+        a.add(f"{name}'s foe", "runner", (home[0] + 7, home[1]), leash=rng.choice([10, 99]))
+        a.hit(name, f"{name}'s foe", 1)
+    heard, calm = [], 0
+    for _ in range(600):
+        a.world.advance()
+        who, dice = rng.choice(names), rng.random()
+        if dice < 0.02:
+            homes[who] = rng.choice(places)
+        elif dice < 0.03:
+            a.buff(who, "hidden")
+        elif dice < 0.1:
+            a.hit(who, f"{who}'s foe", 1)
+        a.move(who, tuple(each + rng.uniform(-3, 3) for each in homes[who]))
+        heard += [a.heard(name) for name in names]
+        calm += bool(a.unit(who).zone.views._calm)
+    return a.log, heard, calm
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_zones_short_cuts_miss_nothing_that_a_full_search_finds(seed, monkeypatch):
+    trace, heard, calm = camps(seed)
+    monkeypatch.setattr(Views, "walked", Awareness.update)
+    monkeypatch.setattr(Pursuit, "due_tick", property(lambda _: 0, lambda *_: None))
+    assert camps(seed) == (trace, heard, 0)
+    assert calm > 100
