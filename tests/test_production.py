@@ -19,6 +19,7 @@ import uvloop
 from websockets.asyncio.client import connect
 
 from aggro import Bot, Refused
+from aggro.cli.main import main
 from aggro.cli.process import allow_many_sockets
 from net.admin_client import connect_admin
 from net.store import STORE_NAME, Store
@@ -237,22 +238,20 @@ async def test_1000_joins_at_once_and_a_stalled_watcher_leave_a_player_playing(s
         assert "an admin client stopped reading, and is cut off" in server.log.read_text()
 
 
-def test_the_tools_find_a_server_by_its_folder_and_a_hang_up_stops_it_cleanly(short_dir, request):
+def test_the_tools_find_a_server_by_its_folder_and_a_hang_up_stops_it_cleanly(
+    short_dir, request, capsys
+):
     # Under nohup, the server would inherit that the signal is ignored.
     before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
     request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     (short_dir / "tour.py").write_text("async def main(bot):\n    await bot.join(unit='tank')\n")
 
-    def bots(*flags):
-        command = [*AGGRO, "bots", short_dir / "tour.py", "--count", "2", "--url", server.url]
-        return subprocess.run([*command, *flags], capture_output=True, text=True, timeout=60)
-
+    bots = ["bots", str(short_dir / "tour.py"), "--count", "2", "--sign-in", "--data"]
+    assert main([*bots, str(short_dir / "elsewhere")]) == 2
+    assert "has no token.secret" in capsys.readouterr().err
     with serving(short_dir) as server:
-        done = bots("--sign-in", "--data", server.data)
-        assert (done.returncode, "2 finished" in done.stdout) == (0, True)
-        done = bots("--sign-in", "--data", short_dir / "elsewhere")
-        assert (done.returncode, "has no token.secret" in done.stderr) == (2, True)
-        look = ["admin", "--data", server.data, "--json", "character", "tour-2"]
-        assert orjson.loads(subprocess.check_output([*AGGRO, *look]))["unit"] == "tank"
+        subprocess.run([*AGGRO, *bots, server.data, "--url", server.url], check=True, timeout=60)
+        assert main(["admin", "--data", str(server.data), "--json", "character", "tour-2"]) == 0
+        assert orjson.loads(capsys.readouterr().out)["unit"] == "tank"
         server.process.send_signal(signal.SIGHUP)
         assert server.process.wait(5) == 0
