@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -32,14 +33,16 @@ class Child:
         command: Sequence[str],
         environment: Mapping[str, str] | None = None,
         *,
+        at_first: Mapping[str, str] | None = None,
         keep_open: Sequence[int] = (),
         errors_to: int | None = None,
     ) -> None:
+        """`at_first` is added to the environment, but not when it is started again."""
         self.name = name
+        self._environment = os.environ if environment is None else environment
         self._spawn = partial(
             subprocess.Popen,
             command,
-            env=environment,
             stdin=subprocess.DEVNULL,
             stderr=errors_to,
             pass_fds=keep_open,
@@ -49,10 +52,10 @@ class Child:
         )
         self._pause_seconds = 0.0
         self._restart_at: float | None = None
-        self._start()
+        self._start(at_first or {})
 
-    def _start(self) -> None:
-        self.process = self._spawn()
+    def _start(self, variables: Mapping[str, str]) -> None:
+        self.process = self._spawn(env={**self._environment, **variables})
         self._started_at, self._restart_at = time.monotonic(), None
 
     def keep_alive(self) -> None:
@@ -69,7 +72,7 @@ class Child:
             self._pause_seconds = min(2 * self._pause_seconds + 0.1, _LONGEST_PAUSE_SECONDS)
         if now >= self._restart_at:
             try:
-                self._start()
+                self._start({})
             except OSError as error:
                 logger.error("cannot start the %s: %s", self.name, error)
                 self._restart_at = now + _LONGEST_PAUSE_SECONDS

@@ -106,7 +106,7 @@ def _start(
 ) -> Child:
     parser = argparse.ArgumentParser()
     add_flags(parser)
-    flags = [f"--expect-workers={args.workers}", f"--lease-seconds={args.lease_seconds}"]
+    flags = [f"--lease-seconds={args.lease_seconds}"]
     flags.append(f"--running-content={broker.folder / 'content.json'}")
     for action in settable(parser):
         value = getattr(args, action.dest)
@@ -118,4 +118,5 @@ def _start(
     environment["AGGRO_NATS"] = broker.url
     # -P keeps a game's own folder called `net` or `protocol` from being imported in our place.
     python = [sys.executable, "-P", "-m", "aggro"]
-    return Child(command, [*python, command, *flags, "--", str(args.content)], environment)
+    line = [*python, command, *flags, "--", str(args.content)]
+    return Child(command, line, environment, at_first={"AGGRO_EXPECT_WORKERS": str(args.workers)})

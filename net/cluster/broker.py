@@ -237,7 +237,7 @@ class Broker:
             raise StartError(f"the bucket {name} is for {found.description!r}, not {description!r}")
         if ttl is not None and found.max_age != ttl:
             raise StartError(f"this cluster has --lease-seconds {found.max_age:g}, not {ttl:g}")
-        return Bucket(store, self.require_connection)
+        return Bucket(self.jetstream, name, store, self.require_connection)
 
     async def _on_error(self, error: Exception) -> None:
         if self._has_connected and str(error) != str(self._last_error):

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
 
+from nats.js import JetStreamContext
 from nats.js import errors as js_errors
 from nats.js.kv import KeyValue
 
@@ -20,8 +21,16 @@ class Entry(NamedTuple):
 
 
 class Bucket:
-    def __init__(self, store: KeyValue, require_connection: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        jetstream: JetStreamContext,
+        name: str,
+        store: KeyValue,
+        require_connection: Callable[[], None],
+    ) -> None:
         self._require_connection = require_connection
+        self._jetstream = jetstream
+        self._name = name
         self._store = store
 
     async def read(self, name: str) -> Entry:
@@ -54,6 +63,13 @@ class Bucket:
                 if error.err_code not in _WRONG_REVISION:
                     raise
         return False
+
+    async def erase(self, name: str) -> None:
+        self._require_connection()
+        with reaching():
+            await self._jetstream.purge_stream(
+                f"KV_{self._name}", subject=f"$KV.{self._name}.{_key(name)}"
+            )
 
 
 def _key(name: str) -> str:

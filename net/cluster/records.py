@@ -167,7 +167,8 @@ class Records:
         return {} if value is None else _CHECKPOINT.validate_json(zlib.decompress(value))
 
     async def drop_checkpoint(self, fence: int) -> None:
-        await self._broker.checkpoints.delete(str(fence))
+        """With no marker left, since a fence is never used again."""
+        await self._broker.checkpoints.erase(str(fence))
 
     async def settle(self, fence: int) -> None:
         """Move a lost zone's checkpoint into the records of those who have not come back."""

@@ -116,9 +116,21 @@ async def test_an_instance_opens_once_on_the_least_loaded_worker_and_is_given_up
     owner = cluster.owner("crypt:red")
     assert owner is cluster.owner("cave")
     assert owner.world.zones["crypt:red"].player_count == 4
+    fence = str(owner.lease.zones["crypt:red"])
+    await asyncio.sleep(0.3)
     for client in party:
         await client.socket.close()
-    await until(lambda: not cluster.live_owners("crypt:red"))
+    async with connect(cluster.settings(), "test") as broker:
+
+        async def forgotten():
+            claim, checkpoint = (
+                await broker.zones.read("crypt:red"),
+                await broker.checkpoints.read(fence),
+            )
+            return claim.value is None and checkpoint == (None, 0)
+
+        await until(forgotten)
+    assert not cluster.live_owners("crypt:red")
 
 
 async def test_other_content_is_refused_and_a_reload_is_everybodys_or_nobodys(cluster):
