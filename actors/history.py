@@ -77,6 +77,11 @@ class History:
         self.changes_kept = max(self.changes_kept, entries * CHANGES_KEPT_PER_ENTRY)
         del self.changes[: -self.changes_kept]
 
+    def begin_fight(self) -> None:
+        """Or every monster that once met a crowd would keep a crowd's worth for ever."""
+        self.changes_kept = CHANGES_KEPT_PER_ENTRY
+        del self.changes[:-CHANGES_KEPT_PER_ENTRY]
+
     def chose(self, choice: Switch | Stay) -> None:
         """Of a run of stays against one rival, only the latest is kept."""
         last = self.choices[-1] if self.choices else None
@@ -109,8 +114,9 @@ class Histories(dict[int, History]):
         return self.get(unit_id) or History()
 
     def passed(self, passage: Passage) -> None:
-        if passage.what == "entered":
-            self._finished.pop(passage.monster, None)
+        if passage.what == "entered" and passage.monster in self._finished:
+            del self._finished[passage.monster]
+            self[passage.monster].begin_fight()
         for unit_id in (passage.monster, passage.unit):
             passages = self[unit_id].passages
             passages.append(passage)

@@ -21,11 +21,11 @@ from scripts.server_process import ServerProcess, serving
 from . import clients, world
 
 MAX_P99_MS = 100
-# The bounded histories that `why` reads take about six minutes to fill, so only the end counts.
+# Over the second half, since bounded stores such as the names of departed units fill in the first.
 MAX_GROWTH_PERCENT = 3
 
 _PERIODS = 10
-_FLAT_PERIODS = 4
+_FLAT_PERIODS = 6
 _CALM_SECONDS = 45
 _COUNTED = ("connections", "players", "monsters", "npcs", "zones", "in_combat", "links", "backlog")
 

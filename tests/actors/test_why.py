@@ -224,6 +224,18 @@ def test_the_steps_of_any_hit_arrive_at_its_amount(arena, seed):
     assert len(hits) == 2
 
 
+def test_a_crowds_history_lasts_until_the_next_fight(arena):
+    a = arena().heroes("abc").dummies("m")
+    for _ in range(history.CHANGES_KEPT_PER_ENTRY):
+        a.hits("m", a=1, b=1, c=1)
+    a.kill("m")
+    a.revive("m")
+    assert len(hate_history(a.unit("m"))["changes"]) == 3 * history.CHANGES_KEPT_PER_ENTRY
+    a.hits("m", a=7)
+    changes = hate_history(a.unit("m"))["changes"]
+    assert (len(changes), changes[-1]["new"]) == (history.CHANGES_KEPT_PER_ENTRY, 7)
+
+
 def test_histories_are_bounded_and_go_with_their_units(arena, monkeypatch):
     monkeypatch.setattr(history, "FINISHED_FIGHTS_KEPT", 2)
     a = arena().heroes("a").dummies("mnop")
