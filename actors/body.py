@@ -35,9 +35,9 @@ class Body:
 
     def figures(self) -> Figures:
         unit, now = self._unit, self._unit.runtime.tick
-        return Figures(
-            self.sheet, self.health.current(now), self.mana.current(now), unit.presence.type.level
-        )
+        hp, mana = self.health.current(now), self.mana.current(now)
+        # A named tuple's own constructor is written in Python, and takes twice as long.
+        return tuple.__new__(Figures, (self.sheet, hp, mana, unit.presence.type.level))
 
     def spend_mana(self, amount: int) -> None:
         now = self._unit.runtime.tick

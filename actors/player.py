@@ -88,7 +88,9 @@ class Player(Unit):
             self.feed.answer(command.ref, refusal)
 
     def wake(self, alarm: str) -> None:
-        if alarm == "linger":
+        if alarm == "mind":
+            self.mind.think()
+        elif alarm == "linger":
             self.leave("logout")
         else:
             Unit.wake(self, alarm)

@@ -100,7 +100,7 @@ class Pursuit:
         # Before this tick, neither walk can take the quarry across the reach or the leash.
         self.due_tick = 0.0
 
-    def measure(self, tick: int) -> bool:
+    def measure(self, tick: float) -> bool:
         """Whether the quarry has crossed the reach or the leash since the last measure."""
         attacker, quarry = self.attacker, self.quarry
         room = self.reach + SLACK_METRES - hypot(quarry.x - attacker.x, quarry.y - attacker.y)

@@ -47,6 +47,8 @@ class Trace:
     def __init__(self, runtime: Runtime) -> None:
         self.listeners: list[Listener] = []
         self.wants_mail = True
+        # Kinds of event that no listener cares for. They may be left out.
+        self.unwanted: frozenset[str] = frozenset()
         self._runtime = runtime
         self._names = _Names()
         self.name: Callable[[int], str] = self._names.__getitem__
@@ -67,6 +69,8 @@ class Trace:
 
     def event(self, event: Mapping[str, Any]) -> None:
         """Pass on an event that names units by id, as the wire's do."""
+        if event["ev"] in self.unwanted:
+            return
         names, now = self._names, self._runtime.tick / TICKS_PER_SECOND
         if "id" in event:
             fields = {"ev": None, "t": now, "who": names[event["id"]], **event}

@@ -53,7 +53,8 @@ def _source_line(unit: Unit, source: StatSource) -> Line:
 
 
 def _sum_lines(unit: Unit, stat: str) -> Iterator[Line]:
-    sources, (stats, groups) = unit.presence.type.sources, unit.body.sheet
+    sources, sheet = unit.presence.type.sources, unit.body.sheet
+    stats, groups = sheet.stats, sheet.groups
     base, bonus = sources.base[stat], sources.bonus(stat, stats)
     text = _applied(number(base), groups.get(f"{stat}.base"))
     if bonus or f"{stat}.bonus" in groups:

@@ -33,8 +33,8 @@ class Zone:
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
-        # unit id -> attacker id -> pursuit, filed under both the attacker and the quarry
-        self._pursuits: dict[int, dict[int, Pursuit]] = {}
+        # By unit id, each filed under both its attacker and its quarry.
+        self._pursuits: dict[int, list[Pursuit]] = {}
         self._name_counts: dict[str, int] = {}
         # Until anybody comes, goes, moves or changes.
         self._neighbours: dict[tuple[int, float, frozenset[str]], list[Presence]] = {}
@@ -124,31 +124,33 @@ class Zone:
     def start_walk(self, unit: Presence, walk: Walk) -> None:
         if unit.walk is None or walk.speed > unit.walk.speed:
             self.movers[unit.id] = unit
-            if unit.id in self._pursuits:
-                for pursuit in self._pursuits[unit.id].values():
-                    pursuit.due_tick = 0
+            for pursuit in self._pursuits.get(unit.id, ()):
+                pursuit.due_tick = 0.0
         unit.walk = walk
         x, y = walk.goal
         unit.strays = dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
 
     def watch(self, pursuit: Pursuit) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
-            self._pursuits.setdefault(unit.id, {})[pursuit.attacker.id] = pursuit
+            self._pursuits.setdefault(unit.id, []).append(pursuit)
 
     def unwatch(self, pursuit: Pursuit) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
-            drop_member(self._pursuits, unit.id, pursuit.attacker.id)
+            self._pursuits[unit.id].remove(pursuit)
+            if not self._pursuits[unit.id]:
+                del self._pursuits[unit.id]
 
     def advance(self, tick: int) -> None:
         """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
         self._neighbours.clear()
-        movers = list(self.movers.values())
+        # Python's arithmetic is quick only between two numbers of one type.
+        movers, now = list(self.movers.values()), float(tick)
         for unit in movers:
             walk = unit.walk
             if walk is None:
                 continue
             if tick < walk.end_tick:
-                steps = tick - walk.start_tick
+                steps = now - walk.start_tick
                 unit.x = walk.x + walk.step_x * steps
                 unit.y = walk.y + walk.step_y * steps
             else:
@@ -165,8 +167,8 @@ class Zone:
                     awareness.update(unit)
             unit_id = unit.id
             if unit_id in pursuits:
-                for pursuit in pursuits[unit_id].values():
-                    if pursuit.due_tick <= tick and pursuit.measure(tick):
+                for pursuit in pursuits[unit_id]:
+                    if pursuit.due_tick <= now and pursuit.measure(now):
                         self._tell(pursuit.attacker.id, _NUDGE)
             if unit_id % VIEW_EVERY_TICKS == view_turn:
                 self.views.walked(unit)
@@ -190,6 +192,6 @@ class Zone:
                 grid.add(unit)
 
     def _nudge_attackers(self, unit: Presence) -> None:
-        for attacker_id, pursuit in self._pursuits.get(unit.id, {}).items():
-            pursuit.due_tick = 0
-            self._tell(attacker_id, _NUDGE)
+        for pursuit in self._pursuits.get(unit.id, ()):
+            pursuit.due_tick = 0.0
+            self._tell(pursuit.attacker.id, _NUDGE)

@@ -79,7 +79,7 @@ def form_hit(
     defender: Figures,
 ) -> Hit:
     """Step 4."""
-    stats, groups = attacker.sheet
+    stats, groups = attacker.sheet.stats, attacker.sheet.groups
     amount = groups.apply_to_school("damage_dealt", school, base) if groups else base
     return Hit(
         amount if amount > 0 else 0.0,
@@ -95,7 +95,7 @@ def form_hit(
 def resolve_hit(hit: Hit, rng: Random) -> Blow:
     """Step 5."""
     amount, school, attacker = hit.amount, hit.school, hit.attacker.sheet.stats
-    defender, groups = hit.defender.sheet
+    defender, groups = hit.defender.sheet.stats, hit.defender.sheet.groups
     critical = blocked = False
     if hit.crit_chance and roll(hit.crit_chance, rng):
         critical = True

@@ -162,6 +162,10 @@ def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> 
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             combine, (first, second) = _OPERATORS[type(op)], compiled(left, right)
             return lambda scope: combine(first(scope), second(scope))
+        case ast.Compare(left, [op], [ast.Constant() as right]) if type(op) in _OPERATORS:
+            test, (first, _) = _OPERATORS[type(op)], compiled(left, right)
+            bound = float(ast.literal_eval(right))
+            return lambda scope: 1.0 if test(first(scope), bound) else 0.0
         case ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
             test, (first, second) = _OPERATORS[type(op)], compiled(left, right)
             return lambda scope: 1.0 if test(first(scope), second(scope)) else 0.0

@@ -45,7 +45,7 @@ class Walk:
     y: float
     goal: Point
     speed: float
-    start_tick: int
+    start_tick: float
     end_tick: int
     step_x: float
     step_y: float
@@ -59,4 +59,4 @@ def plan_walk(x: float, y: float, goal: Point, speed: float, tick: int) -> Walk 
         return None
     ticks = distance / speed * TICKS_PER_SECOND
     end_tick = tick + (next_whole_tick(ticks) or 1)
-    return Walk(x, y, goal, speed, tick, end_tick, dx / ticks, dy / ticks)
+    return Walk(x, y, goal, speed, float(tick), end_tick, dx / ticks, dy / ticks)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
-from typing import NamedTuple
 
 from combat.modifiers import Groups, Modifier, group_modifiers
 from combat.rounding import whole
@@ -45,7 +44,8 @@ _SHEETS_KEPT = 32
 Grants = Mapping[str, Mapping[str, float]]
 
 
-class Sheet(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sheet:
     """A unit's stats at one moment. Never changed, so units and hits can share one."""
 
     stats: Mapping[str, float]

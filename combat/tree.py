@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Literal, get_args
 
 from combat.formula import Formula
@@ -76,9 +76,9 @@ def _merge(one: Wait, other: Wait) -> Wait:
     return Wait(one.doing + other.doing, one.tick if one.tick < other.tick else other.tick, events)
 
 
-@cache
-def _places(kind: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{kind} {number}/{count} > " for number in range(1, count + 1))
+@lru_cache(maxsize=4096)
+def _paths(path: str, kind: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{path}{kind} {number}/{count} > " for number in range(1, count + 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +90,9 @@ class Series(Node):
 
     def run(self, agent: Agent, path: str) -> Steps:
         stops_at = self.kind == "selector"
-        places = _places(self.kind, len(self.children))
+        paths = _paths(path, self.kind, len(self.children))
         for index, child in enumerate(self.children):
-            if (yield from child.run(agent, path + places[index])) == stops_at:
+            if (yield from child.run(agent, paths[index])) == stops_at:
                 return stops_at
         return not stops_at
 
@@ -197,12 +197,16 @@ class While(Node):
     def run(self, agent: Agent, path: str) -> Steps:
         if not agent.evaluate(self.condition):
             return False
-        with closing(self.child.run(agent, path)) as steps:
-            while isinstance(step := _resume(steps), Wait):
-                yield _watch(agent, self.condition, step)
+        steps = self.child.run(agent, path)
+        try:
+            while True:
+                yield _watch(agent, self.condition, next(steps))
                 if not agent.evaluate(self.condition):
                     return False
-            return step
+        except StopIteration as end:
+            return bool(end.value)
+        finally:
+            steps.close()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

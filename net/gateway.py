@@ -119,6 +119,19 @@ class Gateway:
 
 
 class Session(WebSocket):
+    __slots__ = (
+        "_address",
+        "_gateway",
+        "_held",
+        "_intake",
+        "_proxy",
+        "_round",
+        "_seat",
+        "feed",
+        "sent_tick",
+        "spoke_tick",
+    )
+
     def __init__(self, gateway: Gateway) -> None:
         self._limits = limits = gateway.settings.limits
         super().__init__(limits, _FLOOD_FACTOR * limits.max_commands_per_second)

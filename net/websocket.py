@@ -51,6 +51,24 @@ def _text_header(length: int) -> bytes:
 class WebSocket(asyncio.Protocol):
     """A subclass gives `answer_request`, `on_message` and `on_end`, and calls `each_second`."""
 
+    __slots__ = (
+        "_closing_seconds",
+        "_fragments",
+        "_limits",
+        "_max_frames_per_second",
+        "_open",
+        "_ping",
+        "_pinged_at_age",
+        "_protocol",
+        "_transport",
+        "_unflushed",
+        "_unparsed_bytes",
+        "age_seconds",
+        "corked",
+        "ended",
+        "frames_this_second",
+    )
+
     _transport: asyncio.Transport
 
     def __init__(self, limits: Limits, max_frames_per_second: int) -> None:

@@ -344,7 +344,7 @@ Event = (
 
 def wire_point(x: float, y: float) -> Point:
     """To the centimetre, which halves the size of a `move`."""
-    return round(x * 100) / 100, round(y * 100) / 100
+    return round(x * 100.0) / 100, round(y * 100.0) / 100
 
 
 def wire_angle(radians: float) -> float:

@@ -109,8 +109,7 @@ def _run_each(args: argparse.Namespace) -> int:
             show({"ev": "scenario", "t": 0.0, "file": file.encode(errors="replace").decode()})
         # Printed between ticks, or a closed pipe would be the crash of whichever actor spoke.
         events: list[TraceEvent] = []
-        runner = Runner(scenario, args.seed, events.append)
-        runner.world.trace.wants_mail = not args.quiet
+        runner = Runner(scenario, args.seed, None if args.quiet else events.append)
         for _ in runner.play():
             for event in events:
                 show(event)

@@ -17,6 +17,8 @@ from protocol.errors import Refusal
 
 Outcome = Literal["won", "lost", "timeout"]
 
+HEEDED_KINDS = frozenset({"spawn", "zone", "death", "leave", "damage", "hate"})
+
 
 class Verdict(NamedTuple):
     outcome: Outcome
@@ -94,6 +96,8 @@ class Referee:
         self._watched: dict[tuple[str, str], Presence] = {}
         # Whom the party has fought, where the terms name nobody to kill.
         self._quarry: dict[int, Presence] = {}
+        # The names already weighed for that, since anybody last came or changed zone.
+        self._weighed: set[tuple[str, str]] = set()
         self._news = True
         world.trace.listeners.append(self._hear)
 
@@ -138,7 +142,14 @@ class Referee:
 
     def _hear(self, event: TraceEvent) -> None:
         ev = event["ev"]
-        if ev == "spawn":
+        if ev == "damage":
+            self._note_quarry(event["source"], event["target"])
+        elif ev == "hate":
+            self._note_quarry(event["target"], event["who"])
+        elif ev == "zone":
+            self._weighed.clear()
+        elif ev == "spawn":
+            self._weighed.clear()
             key = event["zone"], event["who"]
             if key in self._wanted and key not in self._watched:
                 # It is not in its zone yet, but is the newest in the world.
@@ -147,16 +158,13 @@ class Referee:
             self._news = True
             concerned = (*self._watched.values(), *self._quarry.values())
             self.slain.update(each.id for each in concerned if each.state == "dead")
-        elif ev in ("damage", "hate") and not self._terms.kill:
-            ours, theirs = event["target"], event.get("who")
-            if ev == "damage":
-                ours, theirs = event["source"], event["target"]
-            if ours in self._party_names:
-                self._note_quarry(ours, theirs)
 
-    def _note_quarry(self, ours: str, theirs: str | None) -> None:
+    def _note_quarry(self, ours: str, theirs: str) -> None:
+        if (ours, theirs) in self._weighed or self._terms.kill or ours not in self._party_names:
+            return
+        self._weighed.add((ours, theirs))
         for member in self._presences(self._terms.party):
             if member.name == ours and (unit := self._world.units.get(member.id)):
-                other = unit.zone.names.get(theirs or "")
+                other = unit.zone.names.get(theirs)
                 if other and other.owner is None and other.type.faction in member.type.enemies:
                     self._quarry[other.id] = other

@@ -7,12 +7,12 @@ from random import Random
 from actors import orders
 from actors.autopilot import Autopilot
 from actors.snapshot import snapshot, snapshot_world
-from actors.trace import Listener
+from actors.trace import EVENT_KINDS, Listener
 from actors.unit import Unit
 from actors.why import why
 from actors.world import DEFAULT_INSTANCE, World
 from aggro.sim.expectations import Miss, differences
-from aggro.sim.referee import Referee
+from aggro.sim.referee import HEEDED_KINDS, Referee
 from aggro.sim.scenario import Scenario
 from aggro.sim.schema import Step
 from combat.ticks import to_seconds, to_ticks
@@ -25,14 +25,18 @@ class Runner:
         self,
         scenario: Scenario,
         seed: int,
-        listener: Listener,
+        listener: Listener | None,
         shuffle: Random | None = None,
     ) -> None:
         self._scenario = scenario
         self.misses: list[Miss] = []
         self.world = World(scenario.content, seed, shuffle=shuffle)
         self.world.player_class = Autopilot
-        self.world.trace.listeners.append(listener)
+        trace = self.world.trace
+        if listener is None:
+            trace.wants_mail, trace.unwanted = False, frozenset(EVENT_KINDS) - HEEDED_KINDS
+        else:
+            trace.listeners.append(listener)
         self.referee = Referee(scenario.terms, self.world)
 
     def run(self) -> list[Miss]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from actors.trace import TraceEvent
 from aggro.extensions import Extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import Scenario, load_scenario
@@ -23,13 +22,10 @@ def sim() -> Iterator[Result]:
 
 
 def _times_real_time(scenario: Scenario, seed: int) -> float:
-    """As `aggro sim --quiet` plays it: every event is traced, but not the mail."""
-    events: list[TraceEvent] = []
+    """As `aggro sim --quiet` plays it."""
     started = time.perf_counter()
-    runner = Runner(scenario, seed, events.append)
-    runner.world.trace.wants_mail = False
-    for _ in runner.play():
-        events.clear()
+    runner = Runner(scenario, seed, None)
+    runner.run()
     seconds = time.perf_counter() - started
     if runner.world.crashes:
         raise CannotMeasure(f"an actor crashed with seed {seed}")

@@ -10,6 +10,7 @@ import pytest
 
 from aggro import ContentError, simulate
 from aggro.cli.main import main
+from aggro.extensions import Extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
 from combat.formula import Formula, Vocabulary
@@ -371,3 +372,13 @@ def test_a_bad_question_is_refused_before_the_run(switch, capsys, step, flags, e
     assert main(["sim", switch({"t": 1, **step}), *flags.split()]) == 2
     out, err = capsys.readouterr()
     assert (out, error in err) == ("", True)
+
+
+def test_a_fight_that_nobody_hears_ends_as_one_that_is_heard():
+    scenario = load_scenario(RAID, Extensions())
+    heard, unheard = Runner(scenario, 3, [].append), Runner(scenario, 3, None)
+    heard.run()
+    unheard.run()
+    assert heard.referee.verdict.outcome == "won"
+    assert unheard.referee.verdict == heard.referee.verdict
+    assert unheard.world.health_lost == heard.world.health_lost

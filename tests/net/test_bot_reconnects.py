@@ -77,8 +77,15 @@ async def test_a_command_in_flight_is_reported_and_not_repeated(start, monkeypat
     async with Bot(server.url) as bot:
         await bot.join()
         (session,) = server.gateway.sessions
-        lose = (lambda _: session.abort()) if fault == "dropped" else (lambda _: None)
-        monkeypatch.setattr(session, "send_text", lose)
+        send = type(session).send_text
+
+        def lose(each, data):
+            if each is not session:
+                send(each, data)
+            elif fault == "dropped":
+                session.abort()
+
+        monkeypatch.setattr(type(session), "send_text", lose)
         with pytest.raises(aggro.Unanswered, match="cast may or may not have been carried out"):
             await bot.cast("strike", "alpha")
         assert (bot.connected, bot.reconnects) == (True, 1)
