@@ -22,7 +22,7 @@ Token = str | Callable[[], str | Awaitable[str]]
 
 ANSWER_SECONDS = 10
 # A server paces its joins, so one of a crowd waits longer than any other command.
-JOIN_SECONDS = 30
+JOIN_SECONDS = 60
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.25, 5
 # A guest's name stays taken for a while if the bot missed the welcome that had its key.

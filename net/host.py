@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 # Entering or leaving a crowd costs far more than an empty field, so a count is not enough.
 _PACED_UNTIL_SECONDS = TICK_SECONDS / 2
+# While ticks run late, comings and goings get only this much of each, on average.
+_PACED_WHEN_LATE_SECONDS = TICK_SECONDS / 10
 
 
 class Seat:
@@ -42,9 +44,9 @@ class Seat:
         self._host.inbox.append((self, data))
 
     def leave(self) -> None:
-        self._host.leaving.append(self._disconnect)
+        self._host.leaving.append(self)
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
         if self.player.feed is self.feed and self.player.actor_ref.is_alive():
             self._host.inputs.disconnect(self.player.id)
 
@@ -56,11 +58,12 @@ class Host:
         self.ticker = ticker
         self.inputs = Inputs(world)
         self.inbox: list[tuple[Seat, bytes]] = []
-        self.leaving: deque[Callable[[], None]] = deque()
+        self.leaving: deque[Seat] = deque()
         self._limits = limits
         self._guests = guests
         self._orders: deque[Callable[[], None]] = deque()
         self._joining: deque[Callable[[], None]] = deque()
+        self._overspent_seconds = 0.0
 
     @property
     def joins_waiting(self) -> int:
@@ -90,16 +93,30 @@ class Host:
                 logger.exception("a command of %s failed outside its actor", seat.player.name)
         for _ in range(len(self._orders)):
             self._orders.popleft()()
-        self._take_paced(self.leaving, len(self.leaving))
-        self._take_paced(self._joining, self._limits.max_joins_per_tick)
+        self._let_come_and_go()
+        # Nobody reads these, and they would be measured against the budget again on every tick.
+        for seat in self.leaving:
+            seat.feed.clear()
         for zone in self.world.zones.values():
             zone.end_tick(self.world.tick, self._limits.max_bytes_per_second)
 
-    def _take_paced(self, queue: deque[Callable[[], None]], most: int) -> None:
+    def _let_come_and_go(self) -> None:
+        """In a great crowd even one takes most of a tick, so a late server lets some ticks pass."""
+        ticker = self.ticker
+        self._overspent_seconds -= _PACED_WHEN_LATE_SECONDS
+        if ticker.lag_seconds > _PACED_WHEN_LATE_SECONDS and self._overspent_seconds > 0:
+            return
+        began = ticker.elapsed()
+        self._take_paced(len(self.leaving), lambda: self.leaving.popleft().disconnect())
+        joins = min(len(self._joining), self._limits.max_joins_per_tick)
+        self._take_paced(joins, lambda: self._joining.popleft()())
+        self._overspent_seconds = ticker.elapsed() - began
+
+    def _take_paced(self, most: int, take_one: Callable[[], None]) -> None:
         for _ in range(most):
-            if not queue or self.world.overloaded:
+            if self.world.overloaded:
                 return
-            _guarded(queue.popleft())
+            _guarded(take_one)
             if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
                 return
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from ipaddress import ip_address, ip_network
+from types import SimpleNamespace
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -109,6 +110,31 @@ async def test_joins_are_paced_and_one_that_gives_up_never_enters(server, stack)
     await asyncio.sleep(1)
     assert len(entered) == 12
     assert max(map(entered.count, entered)) <= 3
+
+
+async def test_joins_and_logouts_that_each_outlast_a_tick_build_up_no_lag(
+    server, stack, monkeypatch
+):
+    loop, ticker, lags, unread = asyncio.get_running_loop(), server.host.ticker, [], []
+    monkeypatch.setattr("net.ticker.time", SimpleNamespace(perf_counter=loop.time))
+
+    def as_in_a_crowd(event):
+        loop._jumping.now += 0.08 * (event["ev"] in ("spawn", "leave"))
+
+    server.world.trace.listeners.append(as_in_a_crowd)
+    ticker.work.append(lambda: lags.append(ticker.lag_seconds))
+    ticker.work.append(lambda: unread.extend(len(seat.feed) for seat in server.host.leaving))
+    clients = [await dial(stack, server.url) for _ in range(12)]
+    for number, client in enumerate(clients):
+        await client.send({"op": "join", "protocol": 1, "name": f"p{number}"})
+    for client in clients:
+        await client.until("welcome")
+    for client in clients:
+        client.socket.transport.abort()
+    await asyncio.sleep(3)
+    assert not server.world.players
+    assert 0.02 < max(lags) < 0.05
+    assert set(unread) == {0}
 
 
 async def test_a_late_server_skips_no_tick_and_lets_only_its_own_players_back(server, admin, stack):
