@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 from typing import TYPE_CHECKING, Literal
 
-from actors import describe, impacts, kills, messages, orders, wounds
+from actors import describe, impacts, kills, messages, orders, recovery, wounds
 from actors.body import Body
 from actors.casting import Casting
 from actors.dispatch import handles
@@ -16,7 +15,6 @@ from actors.member import Member
 from actors.mind import Mind
 from actors.presence import IN_PLAY, Presence
 from actors.retinue import Retinue
-from actors.runtime import Alarm
 from actors.views import Feed
 from actors.zone import Zone
 from combat import effects
@@ -25,7 +23,6 @@ from combat.definitions import Control, Targets, UnitType
 from combat.geometry import Point, short_of
 from combat.hate_entry import Grudge
 from combat.hate_notes import GainReason
-from combat.ticks import TICKS_PER_SECOND
 from protocol import commands
 from protocol.errors import Refusal
 from protocol.events import State, wire_point
@@ -33,13 +30,8 @@ from protocol.events import State, wire_point
 if TYPE_CHECKING:
     from actors.world import World
 
-logger = logging.getLogger("aggro.actors")
-
-_LINGER = Alarm("linger")
-_PARTINGS = (orders.Leave, orders.ConnectionLost, orders.Depart)
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
 _DASH_GAP_METRES = 1
-_CRASHES_COUNT_FOR_TICKS = 60 * TICKS_PER_SECOND
 
 
 class Unit(Member):
@@ -47,7 +39,7 @@ class Unit(Member):
 
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _ledger: kills.Ledger | None = None
-    _crash_ticks: tuple[int, ...] = ()
+    crash_ticks: tuple[int, ...] = ()
 
     def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
         super().__init__(world, zone, presence, feed)
@@ -75,29 +67,7 @@ class Unit(Member):
         self.mind.start_ai(self.presence.type.idle_ai)
 
     def on_crash(self, message: object, error: Exception) -> None:
-        logger.error("%s crashed on %.300r", self.name, message, exc_info=error)
-        self.world.crashes += 1
-        self.world.bounce(self.id, message)
-        self.report({"ev": "crash", "error": repr(error)})
-        leaving = isinstance(message, _PARTINGS) or message == _LINGER
-        now = self.runtime.tick
-        recent = [tick for tick in self._crash_ticks if now - tick < _CRASHES_COUNT_FOR_TICKS]
-        self._crash_ticks = (*recent, now)
-        if not self.actor_ref.is_alive():
-            return
-        try:
-            if len(recent) >= self.world.max_restarts:
-                logger.error("%s has crashed too often in a minute, and is removed", self.name)
-                self.leave("internal error")
-            else:
-                self.restart()
-            if self.actor_ref.is_alive():
-                self.show_afresh()
-        except Exception:
-            logger.exception("%s could not restart, and is removed", self.name)
-            self.vanish("internal error")
-        if leaving and self.actor_ref.is_alive():
-            self.vanish("logout")
+        recovery.recover(self, message, error)
 
     def wake(self, alarm: str) -> None:
         if alarm == "mind":
