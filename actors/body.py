@@ -34,8 +34,9 @@ class Body:
         self.buffs = BuffSet()
 
     def figures(self) -> Figures:
-        unit, now = self._unit, self._unit.runtime.tick
-        hp, mana = self.health.current(now), self.mana.current(now)
+        unit, hp, mana = self._unit, self.health.steady, self.mana.steady
+        if hp is None or mana is None:
+            hp, mana = self.health.current(unit.runtime.tick), self.mana.current(unit.runtime.tick)
         # A named tuple's own constructor is written in Python, and takes twice as long.
         return tuple.__new__(Figures, (self.sheet, hp, mana, unit.presence.type.level))
 

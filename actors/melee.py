@@ -89,8 +89,10 @@ class Melee:
         pursuit, unit = self.pursuit, self._unit
         if pursuit is None:
             return
-        pursuit.reach = HEEL_METRES if self._heels else unit.body.sheet.stats["attack_range"]
-        pursuit.measure(unit.runtime.tick)
+        reach = HEEL_METRES if self._heels else unit.body.sheet.stats["attack_range"]
+        if pursuit.due_tick <= unit.runtime.tick or reach != pursuit.reach:
+            pursuit.reach = reach
+            pursuit.measure(unit.runtime.tick)
         if unit.presence.walk and (dash_end_tick := unit.legs.dash_end_tick) is not None:
             unit.set_alarm("melee", dash_end_tick)
         elif not self.quarry_is_fair() or unit.casting.current or self._suspensions:

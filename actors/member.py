@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from actors import messages
 from actors.dispatch import Handler, collect_handlers, handles
 from actors.presence import Presence
-from actors.runtime import Alarm, LoopActor
+from actors.runtime import LoopActor
 from actors.views import Feed
 from actors.zone import Zone
 from combat.hate_notes import RefusalReason
@@ -48,17 +48,21 @@ class Member(LoopActor):
                 raise Refusal("invalid_target", f"{self.name} is a {kind}, and cannot do that")
             handler(self, message)
         except Refusal as refusal:
-            self.report({"ev": "refused", "code": refusal.code, "message": refusal.message})
+            self._report_refusal(refusal)
             return refusal.with_traceback(None)
         return None
 
+    def on_alarm(self, name: str) -> None:
+        try:
+            self.wake(name)
+        except Refusal as refusal:
+            self._report_refusal(refusal)
+
+    def _report_refusal(self, refusal: Refusal) -> None:
+        self.report({"ev": "refused", "code": refusal.code, "message": refusal.message})
+
     def on_dead_letter(self, message: object) -> None:
         self.world.bounce(self.id, message)
-
-    @handles(Alarm)
-    def _on_alarm(self, alarm: Alarm) -> None:
-        if self.take_alarm(alarm):
-            self.wake(alarm.name)
 
     def wake(self, alarm: str) -> None:
         raise NotImplementedError

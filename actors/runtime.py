@@ -95,6 +95,9 @@ class LoopActor(pykka.Actor):
         """As `actor_ref.tell`, except that a stopped actor gets a dead letter."""
         self.actor_inbox.put(Envelope(message))
 
+    def on_alarm(self, name: str) -> None:
+        raise NotImplementedError
+
     def on_crash(self, message: object, error: Exception) -> None:
         """Handling `message` raised. Recover; the mailbox goes on either way."""
         raise NotImplementedError
@@ -108,7 +111,7 @@ class LoopActor(pykka.Actor):
         self._stop()
 
     def set_alarm(self, name: str, tick: int) -> None:
-        """Have Alarm(name) delivered at `tick`, in place of any earlier alarm of that name."""
+        """Have it rung by the mailbox at `tick`, in place of any earlier alarm of that name."""
         earlier, runtime = self._alarms.get(name), self.runtime
         if earlier == tick:
             return
@@ -129,14 +132,6 @@ class LoopActor(pykka.Actor):
             del due[self, name]
             if not due:
                 del self.runtime.alarms[tick]
-
-    def take_alarm(self, alarm: Alarm) -> bool:
-        """False if the alarm was cancelled or moved while it lay in the mailbox."""
-        alarms, name = self._alarms, alarm.name
-        if name not in alarms or alarms[name] > self.runtime.tick:
-            return False
-        del alarms[name]
-        return True
 
 
 class Runtime:
@@ -170,13 +165,22 @@ class Runtime:
             envelope, actor = mailbox.envelopes.pop(0), mailbox.actor
             if mailbox.closed:
                 _return_to_sender(actor, envelope)
+            elif type(message := envelope.message) is Alarm:
+                alarms, name = actor._alarms, message.name
+                # It may have been cancelled or moved while it lay in the mailbox.
+                if name in alarms and alarms[name] <= self.tick:
+                    del alarms[name]
+                    try:
+                        actor.on_alarm(name)
+                    except Exception as error:
+                        actor.on_crash(message, error)
             else:
                 try:
-                    answer = actor._handle_receive(envelope.message)
+                    answer = actor._handle_receive(message)
                 except Exception as error:
                     if envelope.reply_to is not None:
                         envelope.reply_to.set_exception(sys.exc_info())
-                    actor.on_crash(envelope.message, error)
+                    actor.on_crash(message, error)
                 else:
                     if envelope.reply_to is not None:
                         envelope.reply_to.set(answer)

@@ -116,6 +116,18 @@ class World:
         if runtime.queue:
             self.drain()
 
+    def skip_idle_ticks(self, before: int) -> None:
+        """For a virtual clock. The next tick will be one with something to do, or `before`."""
+        runtime, tick = self.runtime, self.runtime.tick + 1
+        if runtime.queue:
+            return
+        for zone in self.zones.values():
+            if zone.movers:
+                return
+        while tick < before and tick not in runtime.alarms and tick not in self._later:
+            tick += 1
+        runtime.tick = tick - 1
+
     def later(self, tick: int, event: Callable[[], None]) -> None:
         """For what belongs to no actor, such as a projectile whose caster may leave."""
         self._later.setdefault(tick, []).append(event)

@@ -6,7 +6,7 @@ from combat.ticks import TICKS_PER_SECOND
 
 class Pool:
     # The share is kept unrounded, so that changing the maximum and changing it back is free.
-    __slots__ = ("_floor", "_share", "_since_tick", "_steady", "maximum", "regen")
+    __slots__ = ("_floor", "_share", "_since_tick", "maximum", "regen", "steady")
 
     def __init__(self, maximum: int, regen: float, *, floor: int) -> None:
         """`floor` is the least that a pool which is not empty shows: 1 for health."""
@@ -16,11 +16,11 @@ class Pool:
         self._share = 1.0
         self._since_tick = 0
         # The value, while time does not change it.
-        self._steady: int | None = maximum
+        self.steady: int | None = maximum
 
     def current(self, tick: int) -> int:
-        if self._steady is not None:
-            return self._steady
+        if self.steady is not None:
+            return self.steady
         share = self._share_at(tick)
         return (whole(share * self.maximum) or self._floor) if share else 0
 
@@ -38,7 +38,7 @@ class Pool:
             if whole(share * self.maximum) != value:
                 share = value / self.maximum
         self._share, self._since_tick = share, tick
-        self._steady = None if self.regen and share < 1 else value
+        self.steady = None if self.regen and share < 1 else value
         return value
 
     def resize(self, maximum: int, regen: float, tick: int) -> None:
@@ -47,12 +47,12 @@ class Pool:
         self.fill(share, tick)
 
     def percent(self, tick: int) -> float:
-        return 100 * (self._steady or self.current(tick)) / self.maximum
+        return 100 * (self.steady or self.current(tick)) / self.maximum
 
     def fill(self, share: float, tick: int) -> None:
-        self._share, self._since_tick, self._steady = share, tick, None
+        self._share, self._since_tick, self.steady = share, tick, None
         if not self.regen or share >= 1:
-            self._steady = self.current(tick)
+            self.steady = self.current(tick)
 
     def _share_at(self, tick: int) -> float:
         share = self._share

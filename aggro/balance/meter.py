@@ -82,7 +82,7 @@ class _Meter:
 
     def play(self) -> Run:
         world, run, beat = self._world, None, sample_ticks(self._terms)
-        for _ in self._runner.play():
+        for _ in self._runner.play(every_tick=True):
             if run is not None:
                 continue
             verdict = self._referee.verdict

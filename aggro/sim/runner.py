@@ -44,8 +44,11 @@ class Runner:
             pass
         return self.misses
 
-    def play(self) -> Iterator[None]:
-        """Pauses at the end of each tick. Every step is played, even once the fight is decided."""
+    def play(self, *, every_tick: bool = False) -> Iterator[None]:
+        """Pauses at the end of each tick in which something happened, if not of every one.
+
+        Every step is played, even once the fight is decided.
+        """
         world, referee = self.world, self.referee
         world.populate(self._scenario.scene)
         for index, step in enumerate(self._scenario.steps):
@@ -66,6 +69,8 @@ class Runner:
             yield
             if referee.verdict is not None:
                 return
+            if not every_tick:
+                world.skip_idle_ticks(self._scenario.terms.limit_ticks)
             world.advance()
 
     def _act(self, index: int, step: Step, who: str) -> None:

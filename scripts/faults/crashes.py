@@ -71,6 +71,6 @@ def _is_an_actors_own_call(called: FrameType) -> bool:
     frame: FrameType | None = called
     while frame is not None and frame.f_code.co_filename in _OWN_FILES:
         frame = frame.f_back
-        if frame is not None and frame.f_code.co_name == "on_receive":
+        if frame is not None and frame.f_code.co_name in ("on_receive", "on_alarm"):
             return True
     return False

@@ -25,9 +25,11 @@ class Recorder(LoopActor):
     def on_receive(self, message):
         if message == "boom":
             raise ValueError("boom")
-        if not isinstance(message, Alarm) or self.take_alarm(message):
-            self.got.append(message)
+        self.got.append(message)
         return len(self.got)
+
+    def on_alarm(self, name):
+        self.got.append(Alarm(name))
 
     def on_crash(self, message, error):
         self.crashes.append((message, str(error)))

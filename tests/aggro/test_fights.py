@@ -10,7 +10,6 @@ import pytest
 
 from aggro import ContentError, simulate
 from aggro.cli.main import main
-from aggro.extensions import Extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
 from combat.formula import Formula, Vocabulary
@@ -244,7 +243,7 @@ def test_a_formula_lists_its_names_however_they_are_spaced():
 
 def test_the_raid_is_won_in_about_five_minutes_in_any_order_of_mail():
     runner = Runner(load_scenario(RAID), 0, lambda event: None, Random(1))
-    for _ in runner.play():
+    for _ in runner.play(every_tick=True):
         if runner.world.tick % 20 == 0:
             check_settled(runner.world)
     outcome, tick, _ = runner.referee.verdict
@@ -374,8 +373,15 @@ def test_a_bad_question_is_refused_before_the_run(switch, capsys, step, flags, e
     assert (out, error in err) == ("", True)
 
 
+def test_skipping_idle_ticks_changes_no_event():
+    scenario, skipping, plodding = load_scenario(RAID), [], []
+    pauses = len(list(Runner(scenario, 3, skipping.append).play()))
+    assert pauses < len(list(Runner(scenario, 3, plodding.append).play(every_tick=True)))
+    assert skipping == plodding
+
+
 def test_a_fight_that_nobody_hears_ends_as_one_that_is_heard():
-    scenario = load_scenario(RAID, Extensions())
+    scenario = load_scenario(RAID)
     heard, unheard = Runner(scenario, 3, [].append), Runner(scenario, 3, None)
     heard.run()
     unheard.run()
