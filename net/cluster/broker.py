@@ -9,7 +9,8 @@ import ssl
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import nats.errors
@@ -34,6 +35,11 @@ _ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
 _MAX_UNSENT_MESSAGES = 2000
 _BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
+# JetStream's codes for a stream's name, and its subjects, being in use.
+_TAKEN = (10058, 10065)
+_LOOKS_AFTER_A_RACE = 10
+
+_Stream = TypeVar("_Stream")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,12 +232,12 @@ class Broker:
 
     async def _bucket(self, part: str, ttl: float | None = None) -> Bucket:
         name, description = f"{self.settings.cluster}_{part}", f"aggro, format {FORMAT}"
-        try:
-            store = await self.jetstream.key_value(name)
-        except js_errors.BucketNotFoundError:
-            store = await self.jetstream.create_key_value(
+        store = await find_or_make(
+            partial(self.jetstream.key_value, name),
+            lambda: self.jetstream.create_key_value(
                 bucket=name, description=description, ttl=ttl, replicas=self.settings.replicas
-            )
+            ),
+        )
         found = (await self.jetstream.stream_info(f"KV_{name}")).config
         if found.description != description:
             raise StartError(f"the bucket {name} is for {found.description!r}, not {description!r}")
@@ -289,6 +295,24 @@ async def forget_leases(settings: BrokerSettings) -> None:
         await broker._open_buckets()
     finally:
         await broker._close()
+
+
+async def find_or_make(
+    find: Callable[[], Awaitable[_Stream]], make: Callable[[], Awaitable[_Stream]]
+) -> _Stream:
+    """Processes that start together race to make a stream, and the broker may refuse the losers."""
+    try:
+        return await find()
+    except js_errors.NotFoundError:
+        pass
+    try:
+        return await make()
+    except js_errors.APIError as error:
+        for _ in range(_LOOKS_AFTER_A_RACE if error.err_code in _TAKEN else 0):
+            with contextlib.suppress(js_errors.NotFoundError):
+                return await find()
+            await asyncio.sleep(0.05)
+        raise
 
 
 def without_credentials(url: str) -> str:

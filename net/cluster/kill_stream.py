@@ -3,13 +3,15 @@
 import asyncio
 import contextlib
 
+import nats.errors
 import orjson
 from nats.js.errors import NotFoundError
 
 from actors.kills import Kill
 from combat.ticks import TICK_SECONDS
-from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker
+from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker, find_or_make
 from net.cluster.reach import Unreachable, reaching
+from net.errors import StartError
 from net.kill_feed import UnsavedKills
 
 # A cursor is this, plus the message's sequence and the kill's place in it. Kills that were
@@ -35,17 +37,19 @@ class KillStream:
 
     async def open(self, max_kills: int) -> None:
         broker = self._broker
-        with reaching():
-            try:
-                await broker.jetstream.stream_info(self._name)
-            except NotFoundError:
-                await broker.jetstream.add_stream(
+        try:
+            await find_or_make(
+                lambda: broker.jetstream.stream_info(self._name),
+                lambda: broker.jetstream.add_stream(
                     name=self._name,
                     description=f"aggro, format {FORMAT}",
                     subjects=[broker.subject("kills")],
                     max_msgs=max_kills,
                     num_replicas=broker.settings.replicas,
-                )
+                ),
+            )
+        except nats.errors.Error as error:
+            raise StartError(f"cannot open the stream {self._name}: {error}") from None
         broker.start(self._keep_writing())
 
     # Writing

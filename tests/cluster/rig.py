@@ -143,7 +143,10 @@ class Cluster:
         return gateway
 
     async def start(self, workers=2):
-        await asyncio.gather(*(self.worker(expected_workers=workers) for _ in range(workers)))
+        # Unlike `gather`, this leaves none starting behind the back of `stop` if one fails.
+        async with asyncio.TaskGroup() as group:
+            for _ in range(workers):
+                group.create_task(self.worker(expected_workers=workers))
         self.admin = (await self.gateway(expected_workers=workers)).admin
         return self
 

@@ -1,0 +1,46 @@
+"""The first processes of a cluster make its buckets and its stream."""
+
+import asyncio
+import uuid
+from dataclasses import replace
+
+import pytest
+from nats.js import JetStreamContext
+from nats.js.errors import NotFoundError
+
+from net.cluster.broker import connect
+from net.cluster.kill_stream import KillStream
+from net.errors import StartError
+
+
+async def open_all(settings):
+    async with connect(settings, "test") as broker:
+        await KillStream(broker).open(10)
+        return await broker.zones.put("field", b"mine")
+
+
+async def test_processes_that_start_together_all_get_the_same_buckets(cluster):
+    for _ in range(25):
+        settings = replace(cluster.settings(), cluster=uuid.uuid4().hex)
+        starts = (open_all(settings) for _ in range(8))
+        assert set(await asyncio.gather(*starts, return_exceptions=True)) == set(range(1, 9))
+
+
+async def test_the_loser_of_a_race_for_a_bucket_is_told_how_its_settings_differ(
+    cluster, monkeypatch
+):
+    async def too_early(jetstream, name):
+        monkeypatch.undo()
+        raise NotFoundError
+
+    await open_all(cluster.settings())
+    monkeypatch.setattr(JetStreamContext, "stream_info", too_early)
+    with pytest.raises(StartError, match=r"this cluster has --lease-seconds 1\.5, not 9"):
+        await open_all(replace(cluster.settings(), lease_seconds=9))
+
+
+async def test_another_stream_on_the_kills_subject_is_named_as_the_cause(cluster):
+    async with connect(cluster.settings(), "test") as broker:
+        await broker.jetstream.add_stream(name=cluster.name, subjects=[broker.subject("kills")])
+    with pytest.raises(StartError, match=r"cannot open the stream \w+_kills: .*subjects overlap"):
+        await open_all(cluster.settings())
