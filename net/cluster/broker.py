@@ -37,7 +37,7 @@ _MAX_UNSENT_MESSAGES = 2000
 _BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
 # JetStream's codes for a stream's name, and its subjects, being in use.
 _TAKEN = (10058, 10065)
-_LOOKS_AFTER_A_RACE = 10
+_RETRIES_AFTER_A_RACE = 3
 
 _Stream = TypeVar("_Stream")
 
@@ -300,19 +300,23 @@ async def forget_leases(settings: BrokerSettings) -> None:
 async def find_or_make(
     find: Callable[[], Awaitable[_Stream]], make: Callable[[], Awaitable[_Stream]]
 ) -> _Stream:
-    """Processes that start together race to make a stream, and the broker may refuse the losers."""
-    try:
-        return await find()
-    except js_errors.NotFoundError:
-        pass
-    try:
+    """Processes that start together race to make a stream. A loser is refused, or kept waiting."""
+
+    async def attempt() -> _Stream:
+        with contextlib.suppress(js_errors.NotFoundError):
+            return await find()
         return await make()
-    except js_errors.APIError as error:
-        for _ in range(_LOOKS_AFTER_A_RACE if error.err_code in _TAKEN else 0):
-            with contextlib.suppress(js_errors.NotFoundError):
-                return await find()
-            await asyncio.sleep(0.05)
-        raise
+
+    for _ in range(_RETRIES_AFTER_A_RACE):
+        try:
+            return await attempt()
+        except nats.errors.TimeoutError:
+            pass
+        except js_errors.APIError as error:
+            if error.err_code not in _TAKEN:
+                raise
+            await asyncio.sleep(0.1)
+    return await attempt()
 
 
 def without_credentials(url: str) -> str:

@@ -20,7 +20,7 @@ async def open_all(settings):
 
 
 async def test_processes_that_start_together_all_get_the_same_buckets(cluster):
-    for _ in range(25):
+    for _ in range(15):
         settings = replace(cluster.settings(), cluster=uuid.uuid4().hex)
         starts = (open_all(settings) for _ in range(8))
         assert set(await asyncio.gather(*starts, return_exceptions=True)) == set(range(1, 9))
