@@ -25,9 +25,10 @@ const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds
 
 @pytest.fixture
 def run(page, served):
+    # First, since the browser asks for an icon as soon as the page is there.
+    page.route("**/favicon.ico", lambda route: route.fulfill())
     # Any page of the server's will do, and this one costs nothing to draw.
     page.goto(f"{served.page}client/protocol.d.ts")
-    page.route("**/favicon.ico", lambda route: route.fulfill())
     return lambda code: page.evaluate(
         f"""(url) => Promise.race([
           (async () => {{ {PRELUDE} {code} }})(),
