@@ -49,6 +49,9 @@ class Minion(Monster):
     def reconsider(self) -> None:
         if master := self.master():
             self.presence.home = master.at
+            if self.melee.pursuit:
+                # Its next measure was put off by the room that the old leash left.
+                self.melee.pursuit.due_tick = 0.0
         super().reconsider()
 
     def is_home(self) -> bool:

@@ -191,6 +191,18 @@ def test_a_pet_follows_its_owner_far_beyond_a_leash(arena):
     assert a.until(28).hate("m")["imp-1"] == 7
 
 
+def test_a_pet_drops_a_target_that_walks_out_of_a_leash_which_has_moved(arena):
+    cub = {"kind": "npc", "faction": "heroes", "stats": {"attack": 0, "attack_range": 200}}
+    a = arena(units={"cub": cub}).heroes("a").heroes("b", (3, 0), faction="beasts")
+    a.cast("a", None, {"summon": "cub", "pet": True})
+    a.hits("cub-1", b=1)
+    a.move("a", (-15, 0)), a.move("b", (100, 0))
+    a.until(3).hits("cub-1", b=1)
+    assert (a["a"]["at"], a["b"]["at"]) == ([-15, 0], [18, 0])
+    assert a.until(4.4).target("cub-1") == "b"
+    assert a.until(4.45).target("cub-1") is None
+
+
 def test_a_pet_defends_its_owner_and_changes_target_with_it(arena):
     a = with_pet(arena).dummies("mn").hits("a", m=1)
     assert a.target("imp-1") == "m"
