@@ -88,9 +88,7 @@ class Player(Unit):
             self.feed.answer(command.ref, refusal)
 
     def wake(self, alarm: str) -> None:
-        if alarm == "mind":
-            self.mind.think()
-        elif alarm == "linger":
+        if alarm == "linger":
             self.leave("logout")
         else:
             Unit.wake(self, alarm)
