@@ -48,7 +48,7 @@ class KillStream:
                     num_replicas=broker.settings.replicas,
                 ),
             )
-        except nats.errors.Error as error:
+        except (nats.errors.Error, OSError) as error:
             raise StartError(f"cannot open the stream {self._name}: {error}") from None
         broker.start(self._keep_writing())
 
