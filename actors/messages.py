@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from combat.damage import Source
 from combat.effects import ApplyBuff, Effect
 from combat.formula import CastFactors
-from combat.hate_entry import Grudge
-from combat.hate_notes import RefusalReason
+from combat.hate.changes import RefusalReason
+from combat.hate.entry import Grudge
 from combat.modifiers import School
 
 

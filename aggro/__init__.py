@@ -4,13 +4,9 @@ import importlib
 import typing
 
 if typing.TYPE_CHECKING:
-    from actors.custom import EffectContext, NodeContext
-    from aggro.content.problems import ContentError
-    from aggro.extensions import Extensions
-    from aggro.sim.simulation import ExpectationError, Simulation, simulate
-    from combat.damage import Hit
-    from net.bot import Bot
-    from net.bot_errors import (
+    from actors.skills.extension_api import EffectContext, NodeContext
+    from aggro.client.bot import Bot
+    from aggro.client.errors import (
         BadCommand,
         BadTarget,
         CannotAct,
@@ -22,7 +18,11 @@ if typing.TYPE_CHECKING:
         Refused,
         Unanswered,
     )
-    from net.mirror import UnitView
+    from aggro.client.mirror import UnitView
+    from aggro.content.compile.extensions import Extensions
+    from aggro.content.source.problems import ContentError
+    from aggro.sim.simulation import ExpectationError, Simulation, simulate
+    from combat.damage import Hit
 
 __all__ = [
     "BadCommand",
@@ -48,8 +48,16 @@ __all__ = [
 ]
 
 _HOMES = (
-    *("net.bot_errors", "net.bot", "net.mirror", "aggro.content.problems", "combat.damage"),
-    *("aggro.extensions", "actors.custom", "aggro.sim.simulation"),
+    *(
+        "aggro.client.errors",
+        "aggro.client.bot",
+        "aggro.client.mirror",
+        "aggro.content.source.problems",
+        "combat.damage",
+    ),
+    "aggro.content.compile.extensions",
+    "actors.skills.extension_api",
+    "aggro.sim.simulation",
 )
 
 if not typing.TYPE_CHECKING:

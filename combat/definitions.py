@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
-from combat.areas import Area
 from combat.effects import ApplyBuff, Effect
-from combat.geometry import Point
 from combat.modifiers import Modifier
+from combat.space.areas import Area
+from combat.space.geometry import Point
 from combat.stats import Sheet, StatSources
 
 if TYPE_CHECKING:
     from combat.damage import Hit
-    from combat.tree import Node
+    from combat.trees.nodes import Node
 
 UnitKind = Literal["player", "monster", "npc"]
 Control = Literal["stun", "root", "slow", "silence"]

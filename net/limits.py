@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from actors.budget import BYTES_PER_SECOND
-from actors.world import MAX_RESTARTS
+from actors.world.world import MAX_RESTARTS
+from actors.zone.bandwidth import BYTES_PER_SECOND
 from protocol.values import MAX_COORDINATE, MAX_NAME_CHARS
 
 DEFAULT_CONNECTIONS_PER_ADDRESS = 200

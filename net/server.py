@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from actors.inputs import Inputs
-from actors.reload import Changes
-from actors.world import World
-from net.admin_ops import LocalOps
-from net.characters import Characters
-from net.doors import Doors, open_doors
-from net.gateway import Gateway
-from net.health import Health
-from net.host import Host
-from net.recording import Recorder
-from net.reloader import Edition, Loader, Reloader
-from net.saver import Saver
-from net.settings import DEFAULT_SAVE_SECONDS, Settings
-from net.store import Store
-from net.ticker import Ticker
+from actors.world.inputs import Inputs
+from actors.world.reload import Changes
+from actors.world.world import World
+from net.admin.handlers import LocalOps
+from net.gateway.gateway import Gateway
+from net.gateway.settings import DEFAULT_SAVE_SECONDS, Settings
+from net.hosting.local_backend import Characters
+from net.hosting.reloader import Edition, Loader, Reloader
+from net.hosting.world_host import Host
+from net.listeners import Doors, open_doors
+from net.process.health import Health
+from net.process.ticker import Ticker
+from net.replay.recorder import Recorder
+from net.storage.sqlite import Store
+from net.storage.write_behind import Saver
 
 StartRecording = Callable[[Inputs], contextlib.AbstractContextManager[Recorder]]
 

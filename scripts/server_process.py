@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from net.tokens import TokenKey
+from net.auth.tokens import TokenKey
 
 AGGRO = (sys.executable, "-m", "aggro")
 

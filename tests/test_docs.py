@@ -8,18 +8,18 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from actors.trace import EVENT_KINDS, MAIL_KINDS
+from actors.tracing.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
-from aggro.cli import cluster, serve
+from aggro.cli.commands import cluster, serve
+from aggro.codegen.reference import markdown
 from aggro.content.loader import load
-from aggro.content.yaml_reader import read_yaml
+from aggro.content.source.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
-from aggro.reference import markdown
-from combat.hate_notes import GainReason, RetargetCause
-from combat.tree_agent import Selector
-from net import metrics
+from combat.hate.changes import GainReason, RetargetCause
+from combat.trees.agent import Selector
+from net.auth.tokens import TokenKey
 from net.limits import Limits
-from net.tokens import TokenKey
+from net.process import metrics
 from protocol import admin, commands, events
 from protocol.errors import ErrorCode
 

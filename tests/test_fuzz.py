@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from actors.legs import Legs
+from actors.units.movement import Legs
 from scripts.fuzz import mutate, targets
 
 

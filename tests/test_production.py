@@ -20,9 +20,9 @@ from websockets.asyncio.client import connect
 
 from aggro import Bot, Refused
 from aggro.cli.main import main
-from aggro.cli.process import allow_many_sockets
-from net.admin_client import connect_admin
-from net.store import STORE_NAME, Store
+from aggro.cli.supervision.process import allow_many_sockets
+from aggro.client.admin import connect_admin
+from net.storage.sqlite import STORE_NAME, Store
 from scripts.server_process import AGGRO, ServerProcess, serving
 from scripts.soak import world
 

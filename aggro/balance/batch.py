@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aggro.balance.meter import Run, measure
-from aggro.extensions import load_extensions
+from aggro.content.compile.extensions import load_extensions
 from aggro.sim.scenario import Scenario, load_scenario, recompile
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from actors.trace import TraceEvent
-from actors.world import World
+from actors.tracing.trace import TraceEvent
+from actors.world.world import World
 from combat.ticks import to_seconds
 
 SWING = "(attack)"

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from actors.presence import Presence
-from actors.trace import TraceEvent
+from actors.tracing.trace import TraceEvent
+from actors.zone.presence import Presence
 from aggro.balance.ledger import Entry, Ledger, Role
 from aggro.sim.referee import Outcome, Terms, Verdict
 from aggro.sim.runner import Runner

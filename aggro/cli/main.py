@@ -11,7 +11,7 @@ from importlib.metadata import version
 
 from aggro.cli.common import BAD_INPUT, INTERRUPTED, LOG_FORMAT, UsageError, note
 from aggro.cli.environment import apply_environment
-from aggro.content.problems import ContentError
+from aggro.content.source.problems import ContentError
 from net.errors import StartError
 
 _BROKEN_PIPE = 141
@@ -21,7 +21,7 @@ _MODULES = {
     "token": "keys",
     **dict.fromkeys(("init", "check", "export", "schema"), "authoring"),
     **dict.fromkeys(("gateway", "worker"), "cluster"),
-    "import": "importing",
+    "import": "import_store",
 }
 
 
@@ -33,7 +33,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     wanted = [_MODULES[argv[0]]] if argv and argv[0] in _MODULES else _MODULES.values()
     for module in dict.fromkeys(wanted):
-        importlib.import_module(f"aggro.cli.{module}").register(subcommands)
+        importlib.import_module(f"aggro.cli.commands.{module}").register(subcommands)
     return parser.parse_args(argv)
 
 

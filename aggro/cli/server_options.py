@@ -7,7 +7,7 @@ import re
 import ssl
 from pathlib import Path
 
-from aggro.cli import keys
+from aggro.cli.commands import keys
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     UsageError,
@@ -16,14 +16,14 @@ from aggro.cli.common import (
     seed_number,
     whole_number,
 )
+from aggro.client.bot import DEFAULT_PORT
 from aggro.demo import DEMO_WORLD
 from aggro.web.pages import client_page, console_page
-from net.addresses import Network
-from net.bot import DEFAULT_PORT
+from net.auth.tokens import MAX_LIFETIME_SECONDS
 from net.errors import cause_of
+from net.gateway.settings import DEFAULT_SAVE_SECONDS, AdminPortSettings, Settings
 from net.limits import Limits
-from net.settings import DEFAULT_SAVE_SECONDS, AdminPortSettings, Settings
-from net.tokens import MAX_LIFETIME_SECONDS
+from net.transport.addresses import Network
 
 LOOPBACK = "127.0.0.1"
 

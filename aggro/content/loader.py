@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from aggro.content.compiler import Compiler
-from aggro.content.document import Document, Mapping, Sequence
-from aggro.content.problems import Place, Problem, error_at
-from aggro.content.schema import ContentFile
-from aggro.content.shapes import KEYED_BY
-from aggro.content.validation import validate
-from aggro.content.yaml_reader import read_yaml
-from aggro.extensions import Extensions
-from aggro.tables.csv_reader import read_csv
-from aggro.tables.header import LooseKey
-from aggro.tables.records import SECTIONS, Table, key_column, section_named
-from aggro.tables.sheet import Sheet
+from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.world import Compiler
+from aggro.content.schema.shapes import KEYED_BY
+from aggro.content.schema.validation import validate
+from aggro.content.schema.world import ContentFile
+from aggro.content.source.document import Document, Mapping, Sequence
+from aggro.content.source.problems import Place, Problem, error_at
+from aggro.content.source.yaml_reader import read_yaml
+from aggro.content.tables.csv_reader import read_csv
+from aggro.content.tables.header import LooseKey
+from aggro.content.tables.records import SECTIONS, Table, key_column, section_named
+from aggro.content.tables.sheet import Sheet
 from combat.definitions import Content
 from combat.stats import DEFAULT_STATS
 from protocol.errors import quote, unknown
@@ -88,7 +88,7 @@ def _read_file(document: Document, path: Path) -> Iterator[Mapping]:
         yield Table(read_csv(path, key_column(section)), section, document.problems).sections()
     elif suffix in _WORKBOOKS:
         # Only now, since openpyxl takes a tenth of a second to import.
-        from aggro.tables.xlsx_reader import read_xlsx
+        from aggro.content.tables.xlsx_reader import read_xlsx
 
         sheets = [sheet for sheet in read_xlsx(path) if sheet.rows]
         for sheet in sheets:

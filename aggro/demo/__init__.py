@@ -1,4 +1,4 @@
-"""The bundled world and its bots. In a checkout, the party's scripts are links to `scripts/`."""
+"""The bundled world and its bots."""
 
 from pathlib import Path
 
@@ -6,6 +6,6 @@ _HERE = Path(__file__).parent
 
 DEMO_WORLD = _HERE / "world"
 BRAWLER = _HERE / "brawler.py"
-WARDENS = _HERE / "wardens.py"
+WARDENS = _HERE / "gate_guards.py"
 DUNGEON = _HERE / "dungeon.py"
 PARTY = {"tank": _HERE / "tank.py", "healer": _HERE / "healer.py", "mage": _HERE / "damage.py"}

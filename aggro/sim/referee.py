@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from actors.presence import Presence
-from actors.trace import TraceEvent
-from actors.world import World
-from aggro.content.checker import Checker
-from aggro.content.document import Route
-from aggro.sim.roster import Entrant, Roster
+from actors.tracing.trace import TraceEvent
+from actors.world.world import World
+from actors.zone.presence import Presence
+from aggro.content.compile.checker import Checker
+from aggro.content.source.document import Route
+from aggro.sim.lineup import Entrant, Roster
 from aggro.sim.schema import DEFAULT_LIMIT_SECONDS, Fight, ScenarioFile
 from combat.definitions import Spawn
 from combat.ticks import to_ticks

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from random import Random
 
-from actors import orders
-from actors.autopilot import Autopilot
-from actors.snapshot import snapshot, snapshot_world
-from actors.trace import EVENT_KINDS, Listener
-from actors.unit import Unit
-from actors.why import why
-from actors.world import DEFAULT_INSTANCE, World
+from actors.explain.snapshot import snapshot, snapshot_world
+from actors.explain.why import why
+from actors.tracing.trace import EVENT_KINDS, Listener
+from actors.units import orders
+from actors.units.autopilot import Autopilot
+from actors.units.unit import Unit
+from actors.world.world import DEFAULT_INSTANCE, World
 from aggro.sim.expectations import Miss, differences
 from aggro.sim.referee import HEEDED_KINDS, Referee
 from aggro.sim.scenario import Scenario

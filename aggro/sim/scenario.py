@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from aggro.content.compiler import Compiler
-from aggro.content.document import Document, Mapping, Route
+from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.world import Compiler
 from aggro.content.loader import is_scenario, merge, read_into
-from aggro.content.problems import ContentError, Place, error_at
-from aggro.content.validation import validate
-from aggro.content.yaml_reader import read_yaml
-from aggro.extensions import Extensions
+from aggro.content.schema.validation import validate
+from aggro.content.source.document import Document, Mapping, Route
+from aggro.content.source.problems import ContentError, Place, error_at
+from aggro.content.source.yaml_reader import read_yaml
+from aggro.sim.lineup import Roster
 from aggro.sim.referee import Terms, draw_up_terms
-from aggro.sim.roster import Roster
 from aggro.sim.schema import Expectation, ScenarioFile, Step
 from combat.definitions import Content, Skill, Spawn
 from protocol.errors import Refusal, quote

@@ -12,9 +12,19 @@ from pydantic import (
     model_validator,
 )
 
-from aggro.content.ability_schema import Skill
-from aggro.content.fields import AS_TEXT, Count, Id, Real, Record, Several, Whole, key, required
-from aggro.content.schema import ContentFile, Spawn
+from aggro.content.schema.abilities import Skill
+from aggro.content.schema.fields import (
+    AS_TEXT,
+    Count,
+    Id,
+    Real,
+    Record,
+    Several,
+    Whole,
+    key,
+    required,
+)
+from aggro.content.schema.world import ContentFile, Spawn
 from combat.ticks import TICK_SECONDS
 from protocol.events import State
 from protocol.values import Flag, Position, Text

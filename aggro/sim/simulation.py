@@ -8,12 +8,12 @@ from typing import Any
 
 import orjson
 
-from actors.snapshot import snapshot_world
-from actors.trace import TraceEvent
-from actors.why import why
-from actors.world import World
-from aggro.cli.why import why_text
-from aggro.extensions import load_extensions
+from actors.explain.snapshot import snapshot_world
+from actors.explain.text import why_text
+from actors.explain.why import why
+from actors.tracing.trace import TraceEvent
+from actors.world.world import World
+from aggro.content.compile.extensions import load_extensions
 from aggro.sim.expectations import Miss
 from aggro.sim.referee import Outcome
 from aggro.sim.runner import Runner

@@ -4,8 +4,8 @@ import importlib.util
 from functools import cache
 from pathlib import Path
 
-from aggro.web.published import schema_text
-from net.http import TEXT, Page
+from aggro.codegen.typescript import schema_text
+from net.transport.http import TEXT, Page
 
 STATIC = Path(__file__).parent / "static"
 

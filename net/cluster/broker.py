@@ -20,7 +20,7 @@ from nats.aio.msg import Msg
 from nats.js import errors as js_errors
 
 from net.cluster.bucket import Bucket
-from net.cluster.reach import Unreachable, reaching
+from net.cluster.errors import Unreachable, reaching
 from net.errors import StartError, cause_of
 from protocol.errors import Refusal
 

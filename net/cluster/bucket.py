@@ -9,7 +9,7 @@ from nats.js import JetStreamContext
 from nats.js import errors as js_errors
 from nats.js.kv import KeyValue
 
-from net.cluster.reach import reaching
+from net.cluster.errors import reaching
 
 _WRONG_REVISION = (10071, 10164)
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from net.cluster.broker import Broker
+from net.cluster.character_store import Record, Records
 from net.cluster.kill_stream import KillStream, pack
-from net.cluster.records import Record, Records
-from net.store import Store
+from net.storage.sqlite import Store
 
 _KILLS_AT_ONCE = 500
 

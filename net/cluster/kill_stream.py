@@ -7,12 +7,12 @@ import nats.errors
 import orjson
 from nats.js.errors import NotFoundError
 
-from actors.kills import Kill
+from actors.units.kill_credit import Kill
 from combat.ticks import TICK_SECONDS
 from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker, find_or_make
-from net.cluster.reach import Unreachable, reaching
+from net.cluster.errors import Unreachable, reaching
 from net.errors import StartError
-from net.kill_feed import UnsavedKills
+from net.storage.kill_feed import UnsavedKills
 
 # A cursor is this, plus the message's sequence and the kill's place in it. Kills that were
 # imported keep the cursors that they had, which are all lower.

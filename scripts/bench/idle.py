@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from websockets.asyncio.client import connect
 
-from net.admin_client import connect_admin
+from aggro.client.admin import connect_admin
 from scripts.bench.result import CannotMeasure, Result
 
 MONSTERS = 100_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from aggro.extensions import Extensions
+from aggro.content.compile.extensions import Extensions
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import Scenario, load_scenario
 from combat.ticks import to_seconds

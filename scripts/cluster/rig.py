@@ -13,10 +13,10 @@ from typing import Any
 
 import orjson
 
-from aggro.cli.children import DIE_WITH_PARENT
-from aggro.cli.private_broker import free_port, require_nats_server
-from net.admin_client import connect_admin
-from net.tokens import TokenKey
+from aggro.cli.supervision.children import DIE_WITH_PARENT
+from aggro.cli.supervision.private_broker import free_port, require_nats_server
+from aggro.client.admin import connect_admin
+from net.auth.tokens import TokenKey
 from protocol.errors import Refusal
 from scripts.cluster.network import Loopback
 from scripts.server_process import AGGRO

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 from aggro.cli.common import FAILED, SUCCESS, note, seed_number, whole_number
-from aggro.cli.timeline import timeline_line
+from aggro.cli.output.timeline import timeline_line
 
 from .run import ACTIONS_PER_RUN, Run
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import orjson
 
-from actors.unit import Unit
-from actors.views import Feed
+from actors.units.unit import Unit
+from actors.zone.interest import Feed
+from aggro.client.mirror import Mirror
 from combat.ticks import to_seconds
-from net.mirror import Mirror
 from protocol.commands import Command
 
 

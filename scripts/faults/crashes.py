@@ -10,7 +10,7 @@ from types import FrameType
 
 import actors
 import combat
-from actors.world import World
+from actors.world.world import World
 
 _ACTORS, _COMBAT = (Path(package.__path__[0]) for package in (actors, combat))
 # What all actors share is trusted, as a kernel is: no restart of one actor could repair it.

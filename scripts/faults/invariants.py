@@ -1,8 +1,8 @@
 """What must always hold of a world. The fault simulator and the tests share these checks."""
 
-from actors.monster import Monster
-from actors.unit import Unit
-from actors.world import World
+from actors.units.monster import Monster
+from actors.units.unit import Unit
+from actors.world.world import World
 
 
 def check_bounds(world: World) -> None:

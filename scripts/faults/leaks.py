@@ -4,11 +4,11 @@ import gc
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 
-from actors.member import Member
-from actors.presence import Presence
-from actors.views import Feed
-from actors.world import World
-from actors.zone import Zone
+from actors.units.base import Member
+from actors.world.world import World
+from actors.zone.interest import Feed
+from actors.zone.presence import Presence
+from actors.zone.zone import Zone
 
 
 def check_registers(world: World) -> None:

@@ -9,23 +9,23 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
-from actors import orders
-from actors.character import Character
-from actors.inputs import Arrival, Inputs
-from actors.kills import Kill
-from actors.monster import Monster
-from actors.player import Player
-from actors.unit import Unit
-from actors.world import World
-from aggro.content.compiler import Compiler
-from aggro.content.document import Document
-from aggro.content.schema import ContentFile
-from aggro.content.validation import validate
-from aggro.content.yaml_reader import read_yaml
-from aggro.extensions import Extensions
+from actors.units import orders
+from actors.units.character import Character
+from actors.units.kill_credit import Kill
+from actors.units.monster import Monster
+from actors.units.player import Player
+from actors.units.unit import Unit
+from actors.world.inputs import Arrival, Inputs
+from actors.world.world import World
+from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.world import Compiler
+from aggro.content.schema.validation import validate
+from aggro.content.schema.world import ContentFile
+from aggro.content.source.document import Document
+from aggro.content.source.yaml_reader import read_yaml
 from combat.definitions import Content, Skill
-from combat.geometry import Point
 from combat.loadout import Loadout
+from combat.space.geometry import Point
 from combat.ticks import to_ticks
 from protocol import commands
 from protocol.errors import Refusal

@@ -11,23 +11,23 @@ from typing import NamedTuple
 import jwt
 import orjson
 
-from actors.character import Character
-from actors.inputs import Arrival
-from actors.views import Feed
-from actors.world import World
+from actors.units.character import Character
+from actors.world.inputs import Arrival
+from actors.world.world import World
+from actors.zone.interest import Feed
 from aggro.content.loader import load
 from combat.definitions import Content
 from combat.formula import Figures, Formula, FormulaError, Scope, Vocabulary
 from combat.loadout import Loadout
-from net.admission import Ticket, character_for, check_join
-from net.gateway import Gateway
-from net.health import Health
-from net.host import Host, Seat
+from net.auth.admission import Ticket, character_for, check_join
+from net.auth.tokens import TokenKey
+from net.gateway.backend import Client
+from net.gateway.gateway import Gateway
+from net.gateway.settings import Settings
+from net.hosting.world_host import Host, Seat
 from net.limits import Limits
-from net.realm import Client
-from net.settings import Settings
-from net.ticker import Ticker
-from net.tokens import TokenKey
+from net.process.health import Health
+from net.process.ticker import Ticker
 from protocol import admin
 from protocol.codec import encode
 from protocol.commands import Join, decode_command

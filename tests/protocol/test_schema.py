@@ -11,10 +11,10 @@ from jsonschema import Draft202012Validator
 from websockets.asyncio.client import ClientConnection
 
 from aggro import Bot, Refused
+from aggro.bots.runner import load_script
+from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.loader import load
-from aggro.crew import load_script
 from aggro.demo import DEMO_WORLD, DUNGEON
-from aggro.web.published import schema_text, typescript_text
 from protocol.commands import decode_command
 from protocol.errors import Refusal
 from protocol.schema import protocol_schema

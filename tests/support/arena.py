@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from actors import orders
-from actors.snapshot import snapshot
-from actors.views import Feed
-from actors.world import World
-from aggro.content import schema
-from aggro.content.compiler import Compiler
-from aggro.content.document import Document
-from aggro.content.validation import validate
-from aggro.content.yaml_reader import read_yaml
-from aggro.extensions import Extensions
+from actors.explain.snapshot import snapshot
+from actors.units import orders
+from actors.world.world import World
+from actors.zone.interest import Feed
+from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.world import Compiler
+from aggro.content.schema import world
+from aggro.content.schema.validation import validate
+from aggro.content.source.document import Document
+from aggro.content.source.yaml_reader import read_yaml
 from combat.ticks import to_ticks
 from protocol import commands
 from scripts.faults.invariants import check_bounds, check_settled
@@ -26,9 +26,7 @@ _SHARED = read_yaml(CASES / "arena.yaml", [])
 def compile_content(extensions=None, **sections):
     root = {key: {**_SHARED.get(key, {}), **sections.get(key, {})} for key in _SHARED | sections}
     document = Document("test", root)
-    compiler = Compiler(
-        document, validate(document, schema.ContentFile), extensions or Extensions()
-    )
+    compiler = Compiler(document, validate(document, world.ContentFile), extensions or Extensions())
     compiler.finish()
     return compiler
 
@@ -49,7 +47,7 @@ class Arena:
         self._feeds = {}
 
     def add(self, name, unit, at, zone=None, client=False, **overrides):
-        spawn = self.compiler.spawn(schema.Spawn(unit=unit, at=at, **overrides), name, ())
+        spawn = self.compiler.spawn(world.Spawn(unit=unit, at=at, **overrides), name, ())
         self.compiler.finish()
         feed = self._feeds[name] = Feed() if client else None
         self.world.spawn(spawn, self.world.zone(zone, "1"), feed)
@@ -80,7 +78,7 @@ class Arena:
         if skill is None:
             keys.setdefault("targets", "enemy" if target else "ground" if at else "self")
             made = self.compiler.abilities.skill(
-                "inline", schema.Skill(effects=list(effects), **keys), 1, ()
+                "inline", world.Skill(effects=list(effects), **keys), 1, ()
             )
             self.compiler.finish()
         else:

@@ -4,13 +4,13 @@ import contextlib
 
 import pytest
 
-from actors.world import World
+from actors.world.world import World
 from aggro import Bot
-from net.admin_client import connect_admin
+from aggro.client.admin import connect_admin
+from net.auth.tokens import TokenKey
+from net.gateway.settings import Settings
 from net.limits import Limits
 from net.server import serve
-from net.settings import Settings
-from net.tokens import TokenKey
 from tests.support.arena import check_settled, compile_content
 
 KEY = TokenKey(b"a secret of the tests' own, long enough for HS256")

@@ -1,0 +1,241 @@
+"""One running behaviour tree, and the unit as that tree sees it: a combat.trees.agent.Agent."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import math
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import TYPE_CHECKING
+
+from actors.ai import values
+from actors.ai.selectors import select
+from actors.skills.delivery import Cast, release
+from actors.skills.extension_api import run_node
+from actors.zone.presence import Presence
+from combat.definitions import Skill
+from combat.formula import Figures, Formula, FormulaError
+from combat.space.geometry import Point, to_edge, within
+from combat.ticks import TICKS_PER_SECOND
+from combat.trees.agent import Selector
+from combat.trees.nodes import ANY_EVENT, Node, Wait
+from protocol import commands
+from protocol.errors import Refusal
+from protocol.values import MAX_COORDINATE
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+logger = logging.getLogger("aggro.rules")
+
+# No event tells a player's tree what happens to others, so it has to look more often.
+_PLAYER_GLANCE_TICKS = TICKS_PER_SECOND // 2
+
+
+class TreeRun:
+    def __init__(self, unit: Unit, tree: Node, cast: Cast | None) -> None:
+        """`cast` is the cast whose stages these are, and None for the unit's AI."""
+        self.cooldowns: dict[object, int] = {}
+        self._is_player = unit.presence.type.kind == "player"
+        self.glance_ticks = _PLAYER_GLANCE_TICKS if self._is_player else TICKS_PER_SECOND
+        self.wait = Wait(("start",))
+        # As of the last `resume`, which is the only time that a node runs.
+        self.tick = unit.runtime.tick
+        self.due_tick: float = self.tick
+        self.over = False
+        self._unit = unit
+        self._cast = cast
+        self._steps = tree.run(self, "")
+        self._running = False
+        self._retry_ticks: set[int] = set()
+
+    def notice(self, event: str) -> bool:
+        """Whether the tree has to be woken. What it does itself may end another branch's wait."""
+        if event not in (ANY_EVENT if self._running else self.wait.events):
+            return False
+        self.due_tick = self._unit.runtime.tick
+        return True
+
+    def resume(self) -> None:
+        if self.over:
+            return
+        self.tick, self.due_tick, self._running = self._unit.runtime.tick, math.inf, True
+        try:
+            self.wait = next(self._steps)
+            if self.wait.tick < self.due_tick:
+                self.due_tick = self.wait.tick
+        except StopIteration:
+            self.over = True
+        finally:
+            self._running = False
+        if self.over:
+            self._steps.close()
+
+    def abort(self) -> None:
+        # A tree can end itself, as by a spell that kills its caster; `resume` then closes it.
+        self.over = True
+        if not self._running:
+            self._steps.close()
+
+    # What the nodes read
+
+    @property
+    def rng(self) -> Random:
+        return self._unit.world.rng
+
+    @property
+    def at(self) -> Point:
+        return self._unit.presence.at
+
+    @property
+    def caster(self) -> Figures:
+        return self._unit.body.figures()
+
+    target = caster
+
+    def read(self, name: str) -> float:
+        return values.reader(name)(self._unit)
+
+    def evaluate(self, formula: Formula) -> float:
+        try:
+            return formula.evaluate(self)
+        except FormulaError as error:
+            logger.warning("a formula in the tree of %s counts as 0: %s", self._unit.name, error)
+            return 0
+
+    def drifts(self, formula: Formula) -> bool:
+        return any(map(self._drifts, formula.names))
+
+    def _drifts(self, name: str) -> bool:
+        match name:
+            case "caster.hp" | "caster.hp_percent":
+                return self._unit.body.health.regen > 0
+            case "caster.mana":
+                return self._unit.body.mana.maximum > 0
+            case "fight.enemies":
+                return self._is_player
+            case "fight.summons":
+                return False
+        return name.startswith(("fight.", "target_buffs."))
+
+    def count(self, event: str) -> int:
+        return self._unit.mind.counts.get(event, 0)
+
+    def retry_at(self, tick: int) -> None:
+        now = self.tick
+        if tick > now and tick not in self._retry_ticks:
+            self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > now}
+
+    def retry_tick(self) -> int:
+        soonest = self.tick + self.glance_ticks
+        for each in self._retry_ticks:
+            if self.tick < each < soonest:
+                soonest = each
+        return soonest
+
+    def busy(self) -> bool:
+        unit = self._unit
+        if unit.casting.current is not None:
+            return True
+        return unit.presence.controlled and bool(unit.body.buffs.control_among("stun", "silence"))
+
+    def casting(self) -> Cast | None:
+        bar = self._unit.casting.current
+        return bar.cast if bar else None
+
+    def completed(self, cast: object) -> bool:
+        return isinstance(cast, Cast) and cast.completed
+
+    def dash_end_tick(self) -> int | None:
+        return self._unit.legs.dash_end_tick
+
+    def way_to_flee(self) -> Point | None:
+        me, threat = self._unit.presence, self._aim("current", 0)
+        if threat is None:
+            return None
+        x, y = threat.at if isinstance(threat, Presence) else threat
+        away = (1, 0) if me.at == (x, y) else (me.x - x, me.y - y)
+        return to_edge(me.at, away, MAX_COORDINATE)
+
+    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
+        zone = self._unit.zone
+        aim = self._aim(selector, zone.views.vanish_metres)
+        if not isinstance(aim, Presence):
+            return lambda: aim
+        life = aim.life
+        return lambda: aim.at if aim.life == life and not aim.hidden else None
+
+    # What the nodes do
+
+    def write(self, key: str, value: float) -> None:
+        mind = self._unit.mind
+        if not self.over and mind.board.get(key) != value:
+            mind.board[key] = value
+            mind.notice("board")
+
+    def enter_phase(self, name: str) -> None:
+        if not self.over:
+            self._unit.mind.set_phase(name)
+
+    def cast(self, skill: Skill, selector: Selector) -> bool:
+        unit = self._unit
+        if (ready_tick := unit.casting.ready_tick(skill)) > self.tick:
+            self.retry_at(ready_tick)
+            return False
+        if self.over or (target := select(unit, selector, skill.range)) is None:
+            return False
+        try:
+            unit.casting.begin(skill, target.id)
+        except Refusal:
+            return False
+        return True
+
+    def attack(self, selector: Selector, *, chase: bool) -> bool:
+        unit, melee = self._unit, self._unit.melee
+        if self.over or (target := select(unit, selector, math.inf)) is None:
+            return False
+        if unit.target == target.id and melee.quarry_is_fair() and melee.chases == chase:
+            return True
+        return unit.on_receive(commands.Attack(target=target.id, chase=chase)) is None
+
+    def stop(self) -> None:
+        unit = self._unit
+        if not self.over and (unit.target or unit.casting.current or unit.presence.walk):
+            unit.on_receive(commands.Stop())
+
+    def unleash(self, skill: Skill, selector: Selector) -> bool:
+        if self.over or (aim := self._aim(selector, skill.range)) is None:
+            return False
+        cast = Cast.aimed(skill, aim)
+        if self._cast is not None:
+            cast.hated, cast.charged = self._cast.hated, self._cast.charged
+        release(self._unit, cast)
+        return True
+
+    @contextlib.contextmanager
+    def own_walking(self) -> Iterator[None]:
+        unit = self._unit
+        unit.melee.suspend()
+        try:
+            yield
+        finally:
+            unit.legs.halt()
+            unit.melee.resume()
+
+    def head_for(self, goal: Point) -> float | None:
+        unit, me = self._unit, self._unit.presence
+        if self.over or within(me.x - goal[0], me.y - goal[1], 0):
+            return None
+        if (me.walk is None or me.walk.goal != goal) and not unit.casting.current:
+            unit.legs.walk_to(goal)
+        return me.walk.end_tick if me.walk else math.inf
+
+    def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
+        return run_node(self._unit, self, name, call)
+
+    def _aim(self, selector: Selector, reach: float) -> Presence | Point | None:
+        """In a skill's stages, the current target is whatever the skill was aimed at."""
+        if selector != "current" or self._cast is None:
+            return select(self._unit, selector, reach)
+        return self._cast.at if self._cast.target is None else self._cast.unit_in(self._unit.zone)

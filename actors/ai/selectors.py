@@ -1,0 +1,116 @@
+"""The target selectors of behaviour trees.
+
+A player's tree stands in for a client, so it may also read what a client is told of others, such as
+their targets. The compiler keeps those selectors out of every other tree.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from actors.zone.presence import IN_PLAY, Presence
+from combat.trees.agent import ALLY_SELECTORS, Selector
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+
+def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
+    """Where there is a choice, it is among the units within `reach`."""
+    me = unit.presence
+    if selector == "current":
+        return fair(unit, unit.target)
+    if selector == "self":
+        return me
+    if selector in ALLY_SELECTORS:
+        return _ally(unit, selector, reach)
+    if selector == "assist":
+        leader = _ally(unit, "leader", reach)
+        return fair(unit, target_of(unit, leader)) if leader else None
+    ranked = enemies(unit)
+    if selector == "second":
+        return fair(unit, ranked[1]) if len(ranked) > 1 else None
+    choices = [other for each in ranked if (other := fair(unit, each)) and me.near(other, reach)]
+    return _pick(unit, selector, choices)
+
+
+def enemies(unit: Unit) -> list[int]:
+    """A monster's hate table. A player has none, and takes the nearest in its place."""
+    me = unit.presence
+    if me.type.kind != "player":
+        return [grudge.unit for grudge in unit.grudges()]
+    seen = enemies_in_view(unit)
+    # While there is a fight, it starts no other.
+    fighting = [other for other in seen if other.state == "combat"] or seen
+    if len(fighting) > 1:
+        fighting.sort(key=lambda other: (math.dist(me.at, other.at), other.id))
+    return [other.id for other in fighting]
+
+
+def enemies_in_view(unit: Unit) -> list[Presence]:
+    me, zone = unit.presence, unit.zone
+    return [
+        other
+        for other in zone.neighbours(me, zone.plan.view, me.type.enemies)
+        if other.state in IN_PLAY and not other.hidden and other is not me
+    ]
+
+
+def allies(unit: Unit, reach: float) -> list[Presence]:
+    """The dead among them, and the unit itself."""
+    me = unit.presence
+    return unit.zone.neighbours(me, reach, frozenset((me.type.faction,)))
+
+
+def target_of(unit: Unit, other: Presence) -> int | None:
+    return unit.world.units[other.id].target
+
+
+def fair(unit: Unit, unit_id: int | None) -> Presence | None:
+    other = None if unit_id is None else unit.zone.units.get(unit_id)
+    return other if other and other.state != "dead" and not other.hidden else None
+
+
+def _pick(unit: Unit, selector: Selector, choices: list[Presence]) -> Presence | None:
+    me, now = unit.presence, unit.runtime.tick
+    if selector == "random_other":
+        choices = [other for other in choices if other.id != unit.target]
+    elif selector == "attacker":
+        choices = [other for other in choices if target_of(unit, other) == me.id]
+    elif selector == "loose":
+        choices = [other for other in choices if target_of(unit, other) not in (None, me.id)]
+    if not choices:
+        return None
+    match selector:
+        case "random" | "random_other":
+            return unit.world.rng.choice(choices)
+        case "weakest":
+            return min(choices, key=lambda other: other.health.current(now))
+        case "strongest":
+            return max(choices, key=lambda other: other.health.maximum)
+    pick = max if selector == "farthest" else min
+    return pick(choices, key=lambda other: math.dist(me.at, other.at))
+
+
+def _ally(unit: Unit, selector: Selector, reach: float) -> Presence | None:
+    me, now = unit.presence, unit.runtime.tick
+    if selector == "leader":
+        # Whoever is out of reach is still the leader.
+        players = (other.presence for other in unit.world.players.values())
+        return next(
+            (
+                other
+                for other in players
+                if other.type.faction == me.type.faction
+                and other.in_play
+                and other.id in unit.zone.units
+            ),
+            None,
+        )
+    near = allies(unit, reach)
+    if selector == "dead_ally":
+        dead = [other for other in near if other.state == "dead" and other.owner is None]
+        return min(dead, key=lambda other: (math.dist(me.at, other.at), other.id), default=None)
+    living = [other for other in near if other.in_play]
+    return min(living, key=lambda other: (other.health.percent(now), other.id), default=None)

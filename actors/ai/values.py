@@ -1,0 +1,90 @@
+"""What a behaviour tree's formulas can read, beyond the unit's own figures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from actors.ai.selectors import allies, enemies, enemies_in_view, fair, select, target_of
+from actors.zone.presence import IN_PLAY
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+
+@lru_cache(maxsize=1024)
+def reader(name: str) -> Callable[[Unit], float]:
+    """For one of the names that combat.trees.agent lists."""
+    group, _, key = name.partition(".")
+    match group:
+        case "board":
+            return lambda unit: unit.mind.board.get(key, 0)
+        case "buffs":
+            return lambda unit: unit.body.buffs.stacks().get(key, 0)
+        case "target_buffs":
+            return _of_target(lambda _, target: target.body.buffs.stacks().get(key, 0))
+    return _fight_readers()[key]
+
+
+def _of_target(read: Callable[[Unit, Unit], float]) -> Callable[[Unit], float]:
+    def read_if_any(unit: Unit) -> float:
+        target = fair(unit, unit.target)
+        return read(unit, unit.world.units[target.id]) if target else 0
+
+    return read_if_any
+
+
+def _enemies(unit: Unit) -> float:
+    if unit.presence.type.kind == "player":
+        return [other.state for other in enemies_in_view(unit)].count("combat")
+    return len(enemies(unit))
+
+
+def _nearest(unit: Unit) -> float:
+    nearest = select(unit, "nearest", math.inf)
+    return math.dist(unit.presence.at, nearest.at) if nearest else unit.zone.plan.view
+
+
+def _party_health(unit: Unit) -> list[float]:
+    now, near = unit.runtime.tick, allies(unit, unit.zone.plan.view)
+    return [other.health.percent(now) for other in near if other.state in IN_PLAY] or [100]
+
+
+def _enemies_targets(unit: Unit) -> list[int]:
+    return [
+        target for other in enemies_in_view(unit) if (target := target_of(unit, other)) is not None
+    ]
+
+
+def _loose(unit: Unit) -> float:
+    targets = _enemies_targets(unit)
+    return len(targets) - targets.count(unit.id)
+
+
+def _threat(unit: Unit, target: Unit) -> float:
+    held_by = 0 if target.target is None else target.hate_for(target.target)
+    return 100 * target.hate_for(unit.id) / held_by if held_by else 0
+
+
+def _fight_readers() -> dict[str, Callable[[Unit], float]]:
+    return {
+        "enemies": _enemies,
+        "summons": lambda unit: len(unit.retinue.members),
+        "nearest": _nearest,
+        "ally_hp_percent": lambda unit: min(_party_health(unit)),
+        "party_hp_percent": lambda unit: fmean(_party_health(unit)),
+        "attackers": lambda unit: _enemies_targets(unit).count(unit.id),
+        "loose": _loose,
+        "distance": _of_target(
+            lambda unit, target: math.dist(unit.presence.at, target.presence.at)
+        ),
+        "target_hp_percent": _of_target(
+            lambda unit, target: target.body.health.percent(unit.runtime.tick)
+        ),
+        "target_casting": _of_target(lambda _, target: target.casting.current is not None),
+        "tanking": _of_target(lambda unit, target: target.target == unit.id),
+        "threat": _of_target(_threat),
+    }

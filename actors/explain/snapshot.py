@@ -1,0 +1,136 @@
+"""Units as scenarios and operators see them.
+
+These only read, and only between two messages. Looking is not an input, so it cannot change a run.
+"""
+
+import heapq
+import math
+from typing import Any
+
+from actors.explain.stat_sources import StatSource, stat_sources
+from actors.units.monster import Monster
+from actors.units.unit import Unit
+from actors.world.world import World
+from actors.zone.zone import Zone
+from combat.buffs import ActiveBuff
+from combat.space.geometry import Point
+from combat.ticks import to_seconds
+
+
+def snapshot_world(world: World) -> dict[str, dict[str, Any]]:
+    """Every unit by name, or by "zone/name" where zones share a name."""
+    return {world.label(unit): snapshot(unit) for unit in world.units.values()}
+
+
+def snapshot(unit: Unit) -> dict[str, Any]:
+    me, figures, name = unit.presence, unit.body.figures(), unit.world.trace.name
+    ranking = unit.table.ranking if isinstance(unit, Monster) else []
+    return {
+        "state": me.state,
+        "hp": figures.hp,
+        "mana": figures.mana,
+        "at": [_tidy(me.x), _tidy(me.y)],
+        "target": None if unit.target is None else name(unit.target),
+        "hate": {name(entry.unit): entry.value for entry in ranking},
+        "hated_by": sorted(name(monster) for monster in unit.hated_by.links),
+        "buffs": unit.body.buffs.stacks(),
+        "stats": {stat: _tidy(value) for stat, value in figures.sheet.stats.items()},
+        "zone": unit.zone.id,
+        "phase": unit.mind.phase,
+    }
+
+
+def summarise(unit: Unit) -> dict[str, Any]:
+    me = unit.presence
+    return {
+        "name": me.name,
+        "id": me.id,
+        "unit": me.type.id,
+        "kind": me.type.kind,
+        "faction": me.type.faction,
+        "zone": unit.zone.id,
+        "state": me.state,
+        "hp": unit.body.health.current(unit.runtime.tick),
+        "max_hp": unit.body.health.maximum,
+        "at": [_tidy(me.x), _tidy(me.y)],
+        "target": None if unit.target is None else unit.world.trace.name(unit.target),
+    }
+
+
+def zone_map(
+    world: World, zone: Zone, near: Point = (0, 0), limit: int | None = None
+) -> dict[str, Any]:
+    """A zone's units, or the `limit` nearest to a point, with what it takes to draw them."""
+    shown, (x, y) = list(zone.units.values()), near
+    if limit is not None and len(shown) > limit:
+        shown = heapq.nsmallest(limit, shown, key=lambda me: math.hypot(me.x - x, me.y - y))
+    return {
+        "zone": zone.id,
+        "t": to_seconds(world.tick),
+        "view": zone.plan.view,
+        "units": [_on_map(world.units[me.id]) for me in shown],
+    }
+
+
+def _on_map(unit: Unit) -> dict[str, Any]:
+    me, monster = unit.presence, isinstance(unit, Monster)
+    walk = me.walk and {"to": [_tidy(each) for each in me.walk.goal], "speed": me.walk.speed}
+    return summarise(unit) | {
+        "walk": walk,
+        "facing": round(me.facing, 2),
+        "home": [_tidy(coordinate) for coordinate in me.home] if monster else None,
+        "sight": me.type.sight if monster else None,
+        "leash": me.type.leash if monster else None,
+        "aggressive": monster and me.type.aggressive,
+    }
+
+
+def inspect(unit: Unit) -> dict[str, Any]:
+    details = {**summarise(unit), **snapshot(unit)}
+    details["team"] = unit.presence.team
+    owner = unit.presence.owner
+    details["owner"] = None if owner is None else unit.world.trace.name(owner)
+    details["tree"] = unit.mind.doing()
+    details["board"] = dict(unit.mind.board)
+    details["mailbox"] = len(unit.actor_inbox.envelopes)
+    details["modifiers"] = {
+        stat: [_source_details(each) for each in sources]
+        for stat, sources in stat_sources(unit).items()
+        if any(each.kind != "base" for each in sources)
+    }
+    details["buff_details"] = [_buff_details(unit, active) for active in unit.body.buffs]
+    if isinstance(unit, Monster):
+        table, name = unit.table, unit.world.trace.name
+        idle_ticks = table.idle.ticks_left(unit.runtime.tick)
+        details |= {
+            "home": [_tidy(coordinate) for coordinate in unit.presence.home],
+            "top": name(table.ranking[0].unit) if table.ranking else None,
+            "top_value": table.top_value,
+            "second_value": table.second_value,
+            "ratio": table.top_value / table.second_value if table.second_value else None,
+            "idle_in": to_seconds(idle_ticks) if table.target else None,
+        }
+    return details
+
+
+def _source_details(source: StatSource) -> dict[str, Any]:
+    details = source._asdict()
+    del details["modifier"]
+    return details | source.modifier._asdict()
+
+
+def _buff_details(unit: Unit, active: ActiveBuff) -> dict[str, Any]:
+    return {
+        **unit.body.describe_buff(active),
+        "source": unit.world.trace.name(active.source.id),
+        "skill": active.skill,
+        "shield": active.shield,
+        "control": active.buff.control,
+        "tags": sorted(active.buff.tags),
+        "from_aura": active.from_aura,
+    }
+
+
+def _tidy(value: float) -> float:
+    value = round(value, 6)
+    return int(value) if value == int(value) else value

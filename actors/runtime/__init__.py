@@ -1,0 +1,1 @@
+"""pykka on one thread; knows nothing of the game."""

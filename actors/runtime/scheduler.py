@@ -1,0 +1,211 @@
+"""pykka actors without threads: one run queue of the mailboxes that have work, and a tick clock."""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+from functools import cache
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+import pykka
+from pykka._envelope import Envelope
+
+from actors.runtime.future import LoopFuture
+
+if TYPE_CHECKING:
+    from threading import Event
+
+
+class Alarm(NamedTuple):
+    name: str
+
+
+@cache
+def _ringing(name: str) -> Envelope[Any]:
+    return Envelope(Alarm(name))
+
+
+class Mailbox:
+    """An actor's inbox, and its stop flag too: pykka's own, a threading.Event, takes 1.3 KiB."""
+
+    __slots__ = ("actor", "closed", "envelopes", "queue", "queued")
+
+    actor: LoopActor
+    queue: deque[Mailbox]
+
+    def __init__(self) -> None:
+        # An empty list takes 56 bytes and an empty deque 760, and most mailboxes are empty.
+        self.envelopes: list[Envelope[Any]] = []
+        self.queued = False
+        self.closed = False
+
+    def put(self, envelope: Envelope[Any], /) -> None:
+        self.envelopes.append(envelope)
+        if not self.queued:
+            self.queued = True
+            self.queue.append(self)
+
+    def get(self) -> Envelope[Any]:
+        return self.envelopes.pop(0)
+
+    def empty(self) -> bool:
+        return not self.envelopes
+
+    def set(self) -> None:
+        self.closed = True
+
+    def is_set(self) -> bool:
+        return self.closed
+
+
+class LoopActor(pykka.Actor):
+    """An actor that a Runtime runs.
+
+    It stays out of pykka's ActorRegistry, which is a list that every logout would search.
+    """
+
+    # Shared code meets players and monsters in turn, and then a slot is much the quicker to read.
+    __slots__ = ("_alarms", "actor_inbox", "runtime")
+
+    actor_inbox: Mailbox
+
+    def __init__(self, runtime: Runtime) -> None:
+        # What pykka's own __init__ does, without its random UUID and its lock.
+        self.actor_urn = "urn:aggro:actor"
+        mailbox = self.actor_inbox = self._create_actor_inbox()
+        mailbox.actor, mailbox.queue = self, runtime.queue
+        self.actor_stopped = cast("Event", mailbox)
+        self._actor_ref = pykka.ActorRef(self)
+        self.runtime = runtime
+        self._alarms: dict[str, int] = {}
+
+    @staticmethod
+    def _create_actor_inbox() -> Mailbox:
+        return Mailbox()
+
+    @staticmethod
+    def _create_future() -> LoopFuture[Any]:
+        return LoopFuture()
+
+    def _start_actor_loop(self) -> None:
+        self.on_start()
+
+    def tell(self, message: object) -> None:
+        """As `actor_ref.tell`, except that a stopped actor gets a dead letter."""
+        self.actor_inbox.put(Envelope(message))
+
+    def on_alarm(self, name: str) -> None:
+        raise NotImplementedError
+
+    def on_crash(self, message: object, error: Exception) -> None:
+        """Handling `message` raised. Recover; the mailbox goes on either way."""
+        raise NotImplementedError
+
+    def on_dead_letter(self, message: object) -> None:
+        """`message` was still in the mailbox when the actor stopped."""
+
+    def stop_now(self) -> None:
+        for name in list(self._alarms):
+            self.cancel_alarm(name)
+        self._stop()
+
+    def set_alarm(self, name: str, tick: int) -> None:
+        """Have it rung by the mailbox at `tick`, in place of any earlier alarm of that name."""
+        earlier, runtime = self._alarms.get(name), self.runtime
+        if earlier == tick:
+            return
+        if earlier is not None:
+            self.cancel_alarm(name)
+        self._alarms[name] = tick
+        if tick <= runtime.tick:
+            self.actor_inbox.put(_ringing(name))
+        elif tick in runtime.alarms:
+            runtime.alarms[tick][self, name] = None
+        else:
+            runtime.alarms[tick] = {(self, name): None}
+
+    def cancel_alarm(self, name: str) -> None:
+        tick = self._alarms.pop(name, None)
+        if tick is not None and tick > self.runtime.tick:
+            due = self.runtime.alarms[tick]
+            del due[self, name]
+            if not due:
+                del self.runtime.alarms[tick]
+
+
+class Runtime:
+    def __init__(self, shuffle: Random | None = None) -> None:
+        """With `shuffle`, mail is handled in any order that keeps each sender's in sequence."""
+        self.tick = 0
+        self.handled = 0
+        self.queue: deque[Mailbox] = deque()
+        self.alarms: dict[int, dict[tuple[LoopActor, str], None]] = {}
+        self._shuffle = shuffle
+
+    def start(self, actor: LoopActor) -> None:
+        actor._start_actor_loop()
+
+    def next_tick(self) -> None:
+        self.tick += 1
+        if self.tick in self.alarms:
+            for actor, name in self.alarms.pop(self.tick):
+                mailbox = actor.actor_inbox
+                if not mailbox.closed:
+                    mailbox.put(_ringing(name))
+
+    def run(self, limit: int) -> int:
+        """Handle at most `limit` messages and return how many. The rest stay in their mailboxes."""
+        queue, shuffle, count = self.queue, self._shuffle, 0
+        while queue and count < limit:
+            if shuffle:
+                _shuffle_next(queue, shuffle)
+            mailbox = queue.popleft()
+            # One message a turn: a busy boss cannot starve the others.
+            envelope, actor = mailbox.envelopes.pop(0), mailbox.actor
+            if mailbox.closed:
+                _return_to_sender(actor, envelope)
+            elif type(message := envelope.message) is Alarm:
+                alarms, name = actor._alarms, message.name
+                # It may have been cancelled or moved while it lay in the mailbox.
+                if name in alarms and alarms[name] <= self.tick:
+                    del alarms[name]
+                    try:
+                        actor.on_alarm(name)
+                    except Exception as error:
+                        actor.on_crash(message, error)
+            else:
+                try:
+                    answer = actor._handle_receive(message)
+                except Exception as error:
+                    if envelope.reply_to is not None:
+                        envelope.reply_to.set_exception(sys.exc_info())
+                    actor.on_crash(message, error)
+                else:
+                    if envelope.reply_to is not None:
+                        envelope.reply_to.set(answer)
+            count += 1
+            if mailbox.envelopes:
+                queue.append(mailbox)
+            else:
+                mailbox.queued = False
+        self.handled += count
+        return count
+
+    def backlog(self) -> int:
+        return sum(len(mailbox.envelopes) for mailbox in self.queue)
+
+
+def _return_to_sender(actor: LoopActor, envelope: Envelope[Any]) -> None:
+    actor.on_dead_letter(envelope.message)
+    if envelope.reply_to is not None:
+        error = pykka.ActorDeadError("the actor stopped before it handled the message")
+        envelope.reply_to.set_exception((type(error), error, None))
+
+
+def _shuffle_next(queue: deque[Mailbox], rng: Random) -> None:
+    """Bring a random mailbox to the front, and in it a random sender's oldest message."""
+    queue.rotate(rng.randrange(len(queue)))
+    envelopes = queue[0].envelopes
+    senders = [getattr(envelope.message, "sender", None) for envelope in envelopes]
+    envelopes.insert(0, envelopes.pop(senders.index(rng.choice(senders))))

@@ -1,0 +1,1 @@
+"""From cast to damage."""

@@ -1,0 +1,236 @@
+"""The caster's side of a skill: its checks, its cast bar, its cost and its cooldown."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from actors.skills.delivery import Cast, release
+from actors.zone.presence import Presence
+from combat.definitions import Skill
+from combat.effects import Dash
+from combat.rounding import whole
+from combat.space.geometry import Point, within
+from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick, to_seconds, to_ticks
+from protocol import events
+from protocol.errors import ErrorCode, Refusal
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+
+@dataclass(slots=True)
+class CastBar:
+    cast: Cast
+    stage: Literal["cast", "charge", "channel"]
+    start_tick: int
+    end_tick: int
+    pulses: int = 0
+
+
+class Casting:
+    __slots__ = ("_unit", "current", "ready_ticks")
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self.current: CastBar | None = None
+        # By skill id, and under None for the global cooldown.
+        self.ready_ticks: dict[str | None, int] = {}
+
+    def ready_tick(self, skill: Skill) -> int:
+        shared = self.ready_ticks.get(None, 0) if skill.global_cooldown else 0
+        own = self.ready_ticks.get(skill.id, 0)
+        return own if own > shared else shared
+
+    def begin(self, skill: Skill, target_id: int | None, at: Point | None = None) -> None:
+        unit = self._unit
+        unit.require_able("stun", "silence")
+        if self.current:
+            raise Refusal("casting", f"already casting {self.current.cast.skill.id}")
+        if unit.presence.controlled and any(isinstance(effect, Dash) for effect in skill.effects):
+            unit.require_able("root")
+        cast = Cast.aimed(skill, self._aim(skill, target_id, at))
+        self._check_range(cast)
+        if (wait_ticks := self.ready_tick(skill) - unit.runtime.tick) > 0:
+            raise Refusal("on_cooldown", f"{skill.id} is ready in {to_seconds(wait_ticks):g} s")
+        self._check_mana(skill)
+
+        unit.presence.face(*cast.at)
+        if skill.global_cooldown:
+            self._cool(None, unit.world.content.global_cooldown_ticks)
+        if skill.charge_ticks:
+            self._show_bar(cast, "charge", skill.charge_ticks)
+        elif skill.cast_ticks:
+            self._show_bar(cast, "cast", skill.cast_ticks)
+        else:
+            if skill.channel is None:
+                unit.publish(self._cast_event(cast, 0))
+            self._commit(cast)
+
+    def let_go(self) -> None:
+        if self.current is None or self.current.stage != "charge":
+            raise Refusal("not_charging", "nothing is being charged")
+        self.advance()
+
+    def advance(self) -> None:
+        """The bar is full, or a pulse is due. The target may have run or died, so check again."""
+        bar, unit = self.current, self._unit
+        if bar is None:
+            return
+        cast = bar.cast
+        try:
+            if cast.target is not None:
+                self._aim(cast.skill, cast.target, None)
+                if cast.unit_in(unit.zone) is None:
+                    raise Refusal("invalid_target", "the target has died since")
+            self._check_range(cast)
+            if bar.stage != "channel":
+                self._check_mana(cast.skill)
+        except Refusal as refusal:
+            self._end(refusal.code)
+        else:
+            if bar.stage == "channel":
+                self._pulse(bar)
+            else:
+                if bar.stage == "charge":
+                    cast.charged = to_seconds(unit.runtime.tick - bar.start_tick)
+                self._end("done")
+                self._commit(cast)
+        unit.reconsider()
+
+    def interrupt(self) -> None:
+        self._end("interrupted")
+
+    def reset_cooldowns(self) -> None:
+        unit = self._unit
+        for skill, ready_tick in self.ready_ticks.items():
+            if ready_tick > unit.runtime.tick:
+                unit.confide({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": 0})
+        self.ready_ticks.clear()
+
+    def _commit(self, cast: Cast) -> None:
+        """From here on the skill is paid for, whatever becomes of it."""
+        unit, skill = self._unit, cast.skill
+        if cost := self._cost(skill):
+            unit.body.spend_mana(cost)
+        if seconds := unit.body.sheet.groups.apply("cooldown", skill.cooldown_seconds):
+            self._cool(skill.id, to_ticks(seconds))
+        if skill.channel is not None:
+            cast.completed = False
+            self._show_bar(cast, "channel", to_ticks(skill.channel.seconds))
+        else:
+            self._fire(cast)
+        if skill.stages is not None and unit.presence.in_play:
+            unit.mind.start_stages(skill.stages, cast)
+
+    def _fire(self, cast: Cast) -> None:
+        unit, skill = self._unit, cast.skill
+        release(unit, cast)
+        if skill.targets == "enemy" or (skill.area and skill.area.affects == "enemy"):
+            unit.attacked(cast.unit_in(unit.zone) if skill.targets == "enemy" else None)
+
+    def _pulse(self, bar: CastBar) -> None:
+        now = self._unit.runtime.tick
+        if self._next_pulse_tick(bar) <= now:
+            bar.pulses += 1
+            self._fire(bar.cast)
+        if self.current is bar and now >= bar.end_tick:
+            self._end("done")
+        elif self.current is bar:
+            self._set_alarm(bar)
+
+    def _next_pulse_tick(self, bar: CastBar) -> float:
+        channel = bar.cast.skill.channel
+        if bar.stage != "channel" or channel is None:
+            return math.inf
+        seconds = (bar.pulses + 1) * channel.period_seconds
+        if seconds > channel.seconds + TICK_SLACK:
+            return math.inf
+        return bar.start_tick + next_whole_tick(seconds * TICKS_PER_SECOND)
+
+    def _set_alarm(self, bar: CastBar) -> None:
+        self._unit.set_alarm("cast", int(min(bar.end_tick, self._next_pulse_tick(bar))))
+
+    def _show_bar(
+        self, cast: Cast, stage: Literal["cast", "charge", "channel"], ticks: int
+    ) -> None:
+        unit, now = self._unit, self._unit.runtime.tick
+        unit.legs.halt()
+        self.current = CastBar(cast, stage, now, now + ticks)
+        event = self._cast_event(cast, ticks)
+        if stage != "cast":
+            event["stage"] = stage
+        unit.publish(event)
+        self._set_alarm(self.current)
+
+    def _cast_event(self, cast: Cast, ticks: int) -> events.Cast:
+        me = self._unit.presence
+        event: events.Cast = {
+            "ev": "cast",
+            "id": me.id,
+            "skill": cast.skill.id,
+            "target": cast.target,
+            "seconds": to_seconds(ticks),
+            "facing": events.wire_angle(me.facing),
+        }
+        if cast.target is None:
+            event["at"] = events.wire_point(*cast.at)
+        return event
+
+    def _end(self, outcome: Literal["done", "interrupted"] | ErrorCode) -> None:
+        unit, bar = self._unit, self.current
+        if bar is not None:
+            self.current, bar.cast.completed = None, outcome == "done"
+            unit.cancel_alarm("cast")
+            skill = bar.cast.skill.id
+            unit.publish({"ev": "cast_end", "id": unit.id, "skill": skill, "outcome": outcome})
+            unit.mind.notice("cast_end")
+
+    def _cool(self, skill: str | None, ticks: int) -> None:
+        unit = self._unit
+        if ticks > 0:
+            self.ready_ticks[skill] = unit.runtime.tick + ticks
+            seconds = to_seconds(ticks)
+            unit.confide({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": seconds})
+
+    def _aim(self, skill: Skill, target_id: int | None, at: Point | None) -> Presence | Point:
+        unit, me = self._unit, self._unit.presence
+        if at is not None:
+            if skill.targets != "ground" or target_id is not None:
+                raise Refusal(
+                    "invalid_target",
+                    f"{skill.id} takes a unit, or the ground, not both"
+                    if skill.targets == "ground"
+                    else f"{skill.id} cannot be aimed at the ground",
+                )
+            return at
+        if skill.targets in ("ally", "self") and target_id in (None, me.id):
+            return me
+        if skill.targets == "self":
+            raise Refusal("invalid_target", f"{skill.id} can be cast only on oneself")
+        if target_id is None and skill.targets != "dead_ally":
+            target_id = unit.target
+        if target_id is None:
+            raise Refusal("invalid_target", f"{skill.id} needs a target")
+        return unit.find_target(target_id, skill.targets)
+
+    def _check_range(self, cast: Cast) -> None:
+        unit, me, skill = self._unit, self._unit.presence, cast.skill
+        x, y = cast.point_in(unit.zone)
+        if not within(x - me.x, y - me.y, skill.range):
+            distance = math.hypot(x - me.x, y - me.y)
+            # A client may not learn where a unit is by casting at it from out of view.
+            away = f"{distance:.2f} m" if distance <= unit.zone.views.vanish_metres else "far"
+            raise Refusal(
+                "out_of_range", f"the target is {away} away; {skill.id} reaches {skill.range:g} m"
+            )
+
+    def _check_mana(self, skill: Skill) -> None:
+        unit, cost = self._unit, self._cost(skill)
+        if cost and cost > (mana := unit.body.mana.current(unit.runtime.tick)):
+            raise Refusal("not_enough_mana", f"{skill.id} costs {cost} mana; there is {mana}")
+
+    def _cost(self, skill: Skill) -> int:
+        cost = self._unit.body.sheet.groups.apply("mana_cost", skill.cost)
+        return whole(cost) if cost else 0

@@ -1,0 +1,150 @@
+"""N5 steps 6 and 7: shields and health, and what goes back to the attacker."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from actors.messages import Backlash, Dealt, Impact
+from actors.skills import triggers
+from actors.tracing.history import Steps
+from combat.damage import Blow, Source, share_of
+from combat.rounding import whole
+from protocol import events
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+
+def reaches(unit: Unit, hit: Impact | Backlash) -> bool:
+    """Whether something aimed at one life of the unit lands. One going home evades it (H3)."""
+    me = unit.presence
+    if hit.life != me.life or me.state == "dead":
+        return False
+    if me.state == "returning":
+        evade(unit, hit)
+        return False
+    return True
+
+
+def evade(unit: Unit, hit: Impact | Backlash) -> None:
+    unit.publish({"ev": "evade", "source": hit.source.id, "target": unit.id, "skill": hit.skill})
+
+
+def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
+    me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
+    life, by_another = me.life, source.id != me.id
+    percent = buffs.reflect_percent() if by_another and buffs.active else 0
+    if percent and (amount := share_of(blow.amount, percent)):
+        backlash = Backlash(me.id, source.life, unit.source(), None, amount, blow.school, "reflect")
+        unit.world.post(source.id, backlash)
+    event = _damage_event(unit, blow, source, impact.skill)
+    if impact.buff is not None:
+        event["buff"] = impact.buff
+    killed = _lose_health(unit, event, impact.buff, steps)
+    if not by_another:
+        return
+    if source.listens or source.extra_damage_percent or source.figures.sheet.stats["lifesteal"]:
+        dealt = Dealt(me.id, life, source, impact.skill, blow.amount, blow.school, direct, killed)
+        unit.world.post(source.id, dealt)
+    if direct and not killed:
+        if unit.retinue.members:
+            unit.retinue.sic(source.id, source.epoch, attack=False)
+        if buffs.active:
+            triggers.fire(unit, "hurt", source.id, source.life, source.depth)
+
+
+def take_backlash(unit: Unit, backlash: Backlash) -> None:
+    _, life, source, skill, amount, school, cause = backlash
+    if source.id in unit.zone.units and reaches(unit, backlash):
+        event = _damage_event(unit, Blow(amount, school), source, skill)
+        event["cause"] = cause
+        if _lose_health(unit, event, cause, None) and source.listens:
+            unit.world.post(source.id, Dealt(unit.id, life, source, skill, 0, school, False, True))
+        unit.provoked(source, amount, "backlash", skill)
+
+
+def follow_through(unit: Unit, dealt: Dealt) -> None:
+    """Step 7, back at the attacker: lifesteal, extra damage and triggers."""
+    victim, life, source, skill, amount, school, direct, killed = dealt
+    if source.life != unit.presence.life or not unit.presence.in_play:
+        return
+    if stolen := share_of(amount, source.figures.stats["lifesteal"]):
+        healing = whole(unit.body.sheet.groups.apply("heal_taken", stolen))
+        unit.publish({**_restore(unit, healing, unit.id, skill), "cause": "lifesteal"})
+    if extra := share_of(amount, source.extra_damage_percent):
+        unit.world.post(victim, Backlash(unit.id, life, source, skill, extra, school, "extra"))
+    if direct:
+        triggers.fire(unit, "hit", victim, life, source.depth)
+    if killed:
+        triggers.fire(unit, "kill", victim, life, source.depth)
+
+
+def heal(unit: Unit, amount: int, impact: Impact) -> int:
+    """Returns the health restored, which leaves out overhealing."""
+    event = _restore(unit, amount, impact.source.id, impact.skill)
+    if impact.buff is not None:
+        event["buff"] = impact.buff
+    unit.publish(event)
+    return event["amount"]
+
+
+def _damage_event(unit: Unit, blow: Blow, source: Source, skill: str | None) -> events.Damage:
+    hp = unit.body.health.current(unit.runtime.tick)
+    event: events.Damage = {
+        "ev": "damage",
+        "source": source.id,
+        "target": unit.id,
+        "skill": skill,
+        "amount": blow.amount,
+        "old_hp": hp,
+        "hp": hp,
+    }
+    if blow.school != "physical":
+        event["school"] = blow.school
+    if blow.critical:
+        event["critical"] = True
+    if blow.blocked:
+        event["blocked"] = True
+    return event
+
+
+def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Steps | None) -> bool:
+    """Take the event's amount from shields and then health, and publish it. True if it kills."""
+    body, now, histories = unit.body, unit.runtime.tick, unit.world.trace.histories
+    source, amount, before = event["source"], event["amount"], event["old_hp"]
+    absorbed, spent_shields = body.buffs.absorb(amount) if body.buffs.active else (0, [])
+    if absorbed:
+        event["absorbed"] = absorbed
+    after = event["hp"] = body.health.change(absorbed - amount, now)
+    unit.publish(event)
+    wound = now, source, unit.id, event["skill"], means, steps, amount, absorbed, before, after
+    histories[unit.id].hits.append(wound)
+    if source != unit.id:
+        histories[source].hits.append(wound)
+    unit.wounded(source, before - after)
+    if after == 0:
+        unit.die(source)
+        return True
+    if amount:
+        if spent_shields:
+            body.remove_buffs(spent_shields)
+        body.end_buffs_on("hurt")
+        unit.mind.notice("hurt")
+    return False
+
+
+def _restore(unit: Unit, amount: int, source: int, skill: str | None) -> events.Heal:
+    health, now = unit.body.health, unit.runtime.tick
+    before = health.current(now)
+    hp = health.change(amount, now)
+    unit.mind.notice("healed")
+    return {
+        "ev": "heal",
+        "source": source,
+        "target": unit.id,
+        "skill": skill,
+        "amount": hp - before,
+        "overheal": amount - (hp - before),
+        "old_hp": before,
+        "hp": hp,
+    }

@@ -1,0 +1,183 @@
+"""Sends a skill's effects on their way: to one unit or an area, at once or as a projectile."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, get_args
+
+from actors.messages import Impact
+from actors.zone.presence import Presence
+from combat.damage import Source
+from combat.definitions import Skill
+from combat.effects import CasterEffect, Effect, OnCaster, ReduceHate
+from combat.formula import CastFactors
+from combat.space.areas import Area
+from combat.space.geometry import Point
+from combat.ticks import to_seconds, to_ticks
+from protocol.events import wire_point
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+    from actors.world.world import World
+    from actors.zone.zone import Zone
+
+_ON_CASTER = frozenset({*get_args(CasterEffect), OnCaster})
+_ONLY_REDUCING = frozenset({ReduceHate})
+_SINGLE_HIT = CastFactors()
+
+
+@dataclass(slots=True, eq=False)
+class Cast:
+    """One use of a skill, through all its pulses and stages."""
+
+    skill: Skill
+    # None when it is aimed at the ground.
+    target: int | None
+    life: int
+    at: Point
+    charged: float = 0
+    depth: int = 0
+    completed: bool = False
+    # The units that have had the skill's own hate, which counts once for each.
+    hated: set[int] = field(default_factory=set)
+
+    @classmethod
+    def aimed(cls, skill: Skill, aim: Presence | Point) -> Cast:
+        if not isinstance(aim, Presence):
+            return cls(skill, None, 0, aim)
+        if skill.targets == "ground":
+            return cls(skill, None, 0, aim.at)
+        return cls(skill, aim.id, aim.life, (aim.x, aim.y))
+
+    def unit_in(self, zone: Zone) -> Presence | None:
+        unit = None if self.target is None else zone.units.get(self.target)
+        return unit if unit is not None and unit.life == self.life else None
+
+    def point_in(self, zone: Zone) -> Point:
+        unit = self.unit_in(zone)
+        return (unit.x, unit.y) if unit else self.at
+
+
+@dataclass(slots=True)
+class _Shot:
+    """Effects under way. They need nothing more of their caster, who may be gone."""
+
+    cast: Cast
+    effects: tuple[Effect, ...]
+    source: Source
+    origin: Point
+    facing: float
+
+
+def release(unit: Unit, cast: Cast, source: Source | None = None) -> None:
+    """Run the skill's effects in order. `source` stands in for `unit` as their author."""
+    skill, me = cast.skill, unit.presence
+    if skill.effects and _ON_CASTER.isdisjoint(map(type, skill.effects)):
+        if me.in_play:
+            author = source or unit.source(cast.depth)
+            _launch(unit, _Shot(cast, skill.effects, author, (me.x, me.y), me.facing))
+        return
+    if not skill.effects and not skill.stages:
+        _launch(unit, _Shot(cast, (), source or unit.source(cast.depth), me.at, me.facing))
+    for on_caster, run in groupby(skill.effects, key=_is_on_caster):
+        if not me.in_play:
+            return
+        if not on_caster:
+            author = source or unit.source(cast.depth)
+            _launch(unit, _Shot(cast, tuple(run), author, me.at, me.facing))
+            continue
+        for effect in run:
+            if isinstance(effect, OnCaster):
+                turn_on_caster(unit, effect, source or unit.source(cast.depth), skill.id)
+            elif isinstance(effect, CasterEffect) and me.in_play:
+                unit.apply_own_effect(effect, cast)
+
+
+def turn_on_caster(unit: Unit, effect: OnCaster, source: Source, skill: str | None) -> None:
+    impact = Impact(unit.id, source.life, source, skill, (effect.effect,), False, None)
+    if source.id == unit.id:
+        unit.receive(impact)
+    else:
+        unit.world.post(source.id, impact)
+
+
+def _is_on_caster(effect: Effect) -> bool:
+    return type(effect) in _ON_CASTER
+
+
+def _launch(unit: Unit, shot: _Shot) -> None:
+    cast, world = shot.cast, unit.world
+    ticks, speed = 0, cast.skill.speed
+    if speed:
+        goal = cast.point_in(unit.zone)
+        ticks = to_ticks(math.dist(shot.origin, goal) / speed)
+    if not ticks:
+        _arrive(world, unit.zone, shot, unit)
+        return
+    unit.publish(
+        {
+            "ev": "projectile",
+            "id": unit.id,
+            "skill": cast.skill.id,
+            "target": cast.target,
+            "to": wire_point(*goal),
+            "seconds": to_seconds(ticks),
+        }
+    )
+    world.later(world.tick + ticks, partial(_arrive, world, unit.zone, shot, None))
+
+
+def _arrive(world: World, zone: Zone, shot: _Shot, launcher: Unit | None) -> None:
+    cast, effects, source = shot.cast, shot.effects, shot.source
+    area = cast.skill.area
+    if area is not None:
+        struck = _caught_in(area, zone, shot)
+    else:
+        struck = [target] if (target := cast.unit_in(zone)) else []
+    aimed_at_enemies = (area.affects if area else cast.skill.targets) == "enemy"
+    carries_hate = not effects or not _ONLY_REDUCING.issuperset(map(type, effects))
+    sender = launcher.id if launcher else source.id
+    for index, unit in enumerate(struck):
+        hate = cast.skill.hate if carries_hate and unit.id not in cast.hated else None
+        if carries_hate:
+            cast.hated.add(unit.id)
+        hostile = aimed_at_enemies and unit.type.faction in source.type.enemies
+        factors = _SINGLE_HIT
+        if area or cast.charged:
+            factors = CastFactors(
+                len(struck), index, cast.charged, area.falloff(index) if area else 1
+            )
+        impact = Impact(sender, unit.life, source, cast.skill.id, effects, hostile, hate, factors)
+        if launcher is not None and unit is launcher.presence:
+            launcher.receive(impact)
+        else:
+            world.post(unit.id, impact)
+
+
+def _caught_in(area: Area, zone: Zone, shot: _Shot) -> list[Presence]:
+    """The unit aimed at first, and then the nearest. An area finds the hidden too."""
+    cast, source, goal = shot.cast, shot.source, shot.cast.point_in(zone)
+    origin, heading = goal, shot.facing
+    if area.shape != "circle":
+        origin = shot.origin
+        if goal != origin and cast.target != source.id:
+            heading = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
+
+    def on_the_right_side(unit: Presence) -> bool:
+        if area.affects == "ally":
+            return unit.type.faction == source.type.faction
+        return unit.type.faction in source.type.enemies and unit.id != source.id
+
+    wants_dead = cast.skill.targets == "dead_ally"
+    caught = [
+        unit
+        for unit in zone.grid.near(*origin, area.reach)
+        if (unit.state == "dead") == wants_dead
+        and on_the_right_side(unit)
+        and area.covers(origin, heading, unit.at)
+    ]
+    caught.sort(key=lambda unit: (unit.id != cast.target, math.dist(origin, unit.at), unit.id))
+    return caught[: area.max_targets]

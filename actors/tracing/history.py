@@ -1,0 +1,134 @@
+"""What lately happened to each unit, kept so that `why` can answer.
+
+It is always on, so it holds plain tuples of facts and no words. The rules write to it and never
+read it. A unit has a history only once something has happened to it.
+"""
+
+from collections import deque
+from collections.abc import Container
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from combat.damage import Blow
+from combat.definitions import UnitType
+from combat.formula import Formula, Scope
+from combat.hate.changes import GainReason, LossReason, RefusalReason, Retargeted
+from combat.modifiers import School
+
+HITS_KEPT = 12
+TURNS_KEPT = 40
+CHANGES_KEPT_PER_ENTRY = 100
+FINISHED_FIGHTS_KEPT = 1000
+
+# tick, unit, old value, new value, reason, skill
+Change = tuple[int, int, int, int, GainReason | LossReason, str | None]
+# N5's steps 1 to 5: the formula, what it read, its value, the school as cast, the amount after the
+# hit modifiers, and the outcome.
+Steps = tuple[Formula | None, Scope, float, School, float, Blow]
+# tick, source, target, skill, buff or cause, steps, amount, absorbed, health before, health after
+Wound = tuple[int, int, int, str | None, str | None, Steps | None, int, int, int, int]
+
+
+class Switch(NamedTuple):
+    tick: int
+    note: Retargeted
+    type: UnitType
+
+
+class Stay(NamedTuple):
+    """A rival had more hate than the target, and the monster did not turn."""
+
+    tick: int
+    target: int
+    target_value: int
+    rival: int
+    rival_value: int
+    compared: int
+    margin: Fraction
+    hold: Literal["timed_taunt", "fixate"] | None
+    type: UnitType
+
+
+class Passage(NamedTuple):
+    """A unit entered a monster's table, left it, or was kept out."""
+
+    tick: int
+    monster: int
+    unit: int
+    what: Literal["entered", "removed", "refused"]
+    reason: GainReason | LossReason | RefusalReason
+    value: int
+    type: UnitType
+    metres_from_home: float
+
+
+class History:
+    __slots__ = ("changes", "changes_kept", "choices", "hits", "passages")
+
+    def __init__(self) -> None:
+        self.hits: deque[Wound] = deque(maxlen=HITS_KEPT)
+        self.changes: list[Change] = []
+        self.changes_kept = CHANGES_KEPT_PER_ENTRY
+        self.choices: list[Switch | Stay] = []
+        self.passages: list[Passage] = []
+
+    def trim_changes(self, entries: int) -> None:
+        """A crowd's changes come faster, so more are kept, and cover about as long."""
+        self.changes_kept = max(self.changes_kept, entries * CHANGES_KEPT_PER_ENTRY)
+        del self.changes[: -self.changes_kept]
+
+    def begin_fight(self) -> None:
+        """Or every monster that once met a crowd would keep a crowd's worth for ever."""
+        self.changes_kept = CHANGES_KEPT_PER_ENTRY
+        del self.changes[:-CHANGES_KEPT_PER_ENTRY]
+
+    def chose(self, choice: Switch | Stay) -> None:
+        """Of a run of stays against one rival, only the latest is kept."""
+        last = self.choices[-1] if self.choices else None
+        if (
+            isinstance(last, Stay)
+            and isinstance(choice, Stay)
+            and (last.rival, last.hold) == (choice.rival, choice.hold)
+        ):
+            self.choices.pop()
+        self.choices.append(choice)
+        del self.choices[:-TURNS_KEPT]
+
+
+class Histories(dict[int, History]):
+    """By unit id. Indexing makes a history, so a reader uses `peek`."""
+
+    def __init__(self, present: Container[int]) -> None:
+        super().__init__()
+        self._present = present
+        self._finished: dict[int, None] = {}
+
+    def __missing__(self, unit_id: int) -> History:
+        history = History()
+        # A poison's caster may have left.
+        if unit_id in self._present:
+            self[unit_id] = history
+        return history
+
+    def peek(self, unit_id: int) -> History:
+        return self.get(unit_id) or History()
+
+    def passed(self, passage: Passage) -> None:
+        if passage.what == "entered" and passage.monster in self._finished:
+            del self._finished[passage.monster]
+            self[passage.monster].begin_fight()
+        for unit_id in (passage.monster, passage.unit):
+            passages = self[unit_id].passages
+            passages.append(passage)
+            del passages[:-TURNS_KEPT]
+
+    def fight_over(self, monster: int) -> None:
+        """Only the latest monsters to have fought keep their histories."""
+        if monster in self:
+            self._finished[monster] = None
+            if len(self._finished) > FINISHED_FIGHTS_KEPT:
+                self.drop(next(iter(self._finished)))
+
+    def drop(self, unit_id: int) -> None:
+        self.pop(unit_id, None)
+        self._finished.pop(unit_id, None)

@@ -1,0 +1,118 @@
+"""What is kept of a player outside the world: between logins, and on the way to another worker."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from combat.damage import NO_EPOCH
+from combat.definitions import Content
+from combat.loadout import Loadout
+from combat.space.geometry import Point
+from combat.ticks import to_seconds, to_ticks
+from protocol.errors import Refusal, unknown
+
+if TYPE_CHECKING:
+    from actors.units.player import Player
+
+# No skill's id is empty.
+_GLOBAL_COOLDOWN = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CarriedBuff:
+    id: str
+    level: int
+    stacks: int
+    shield: int
+    seconds: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    name: str
+    loadout: Loadout
+    guest: bool = False
+    # None for the first zone, and for its entry.
+    zone: str | None = None
+    at: Point | None = None
+    # Shares of the maximum, which may have changed by the next login (N8). No health is death.
+    health: float = 1
+    mana: float = 1
+    # The seconds left, by skill.
+    cooldowns: dict[str, float] = field(default_factory=dict)
+    buffs: tuple[CarriedBuff, ...] = ()
+
+
+def require_known(
+    content: Content, equipment: tuple[str, ...] | None, skills: tuple[str, ...] | None
+) -> None:
+    for item in equipment or ():
+        if item not in content.items:
+            raise Refusal("bad_value", unknown("item", item, content.items))
+    for skill in skills or ():
+        if skill not in content.skills:
+            raise Refusal("unknown_skill", unknown("skill", skill, content.skills))
+
+
+def character_of(player: Player) -> Character:
+    me, now = player.presence, player.runtime.tick
+    health, mana = player.body.health, player.body.mana
+    return Character(
+        name=me.name,
+        loadout=player.loadout,
+        guest=player.guest,
+        zone=player.zone.id,
+        at=me.at,
+        health=health.current(now) / health.maximum,
+        mana=mana.current(now) / mana.maximum if mana.maximum else 1,
+        cooldowns={
+            skill or _GLOBAL_COOLDOWN: to_seconds(tick - now)
+            for skill, tick in player.casting.ready_ticks.items()
+            if tick > now
+        },
+    )
+
+
+def take_on(player: Player, character: Character) -> None:
+    """Before the player starts, so that nothing is announced."""
+    now = player.runtime.tick
+    player.body.health.fill(character.health, now)
+    player.body.mana.fill(character.mana, now)
+    if not character.health:
+        player.presence.state = "dead"
+    for skill, seconds in character.cooldowns.items():
+        player.casting.ready_ticks[skill or None] = now + to_ticks(seconds)
+
+
+def pack_buffs(player: Player) -> tuple[CarriedBuff, ...]:
+    """Passive buffs come back by themselves, and an aura's stay with the aura."""
+    passives = {each.buff for each in player.presence.type.buffs}
+    levels = {id(buff): level for (_, level), buff in player.world.content.buffs.items()}
+    now = player.runtime.tick
+    return tuple(
+        CarriedBuff(
+            active.buff.id,
+            levels.get(id(active.buff), 1),
+            active.stacks,
+            active.shield,
+            None if active.end == math.inf else to_seconds(active.end - now),
+        )
+        for active in player.body.buffs
+        if not active.from_aura and active.buff.id not in passives
+    )
+
+
+def unpack_buffs(player: Player, carried: tuple[CarriedBuff, ...]) -> None:
+    """Their casters stayed behind, so from here on they count as the player's own."""
+    body, known, now = player.body, player.world.content.buffs, player.runtime.tick
+    for each in carried:
+        buff = known.get((each.id, each.level)) or known.get((each.id, 1))
+        source = player.source()._replace(epoch=NO_EPOCH)
+        if buff and (active := body.buffs.apply(buff, source, None, body.sheet.groups, now)):
+            active.stacks, active.shield = min(each.stacks, buff.max_stacks), each.shield
+            active.end = math.inf if each.seconds is None else now + to_ticks(each.seconds)
+            player.publish({"ev": "buff", "id": player.id, **body.describe_buff(active)})
+    if carried:
+        body.refresh()

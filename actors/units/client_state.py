@@ -1,0 +1,137 @@
+"""How a unit introduces itself to a client."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from combat.definitions import Content, Skill
+from combat.ticks import TICK_SECONDS, to_seconds
+from protocol.events import (
+    CastInProgress,
+    Kit,
+    Lobby,
+    Looks,
+    SkillDetails,
+    Welcome,
+    wire_angle,
+    wire_point,
+)
+from protocol.values import PROTOCOL_VERSION
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+
+def looks(unit: Unit) -> Looks:
+    me, body = unit.presence, unit.body
+    return {
+        "id": me.id,
+        "name": me.name,
+        "unit": me.type.id,
+        "kind": me.type.kind,
+        "faction": me.type.faction,
+        "level": me.type.level,
+        "at": wire_point(me.x, me.y),
+        "facing": wire_angle(me.facing),
+        "hp": body.health.current(unit.runtime.tick),
+        "max_hp": body.health.maximum,
+        "hp_regen": body.health.regen,
+        "state": me.state,
+        "target": unit.target,
+        "walk": {"to": wire_point(*me.walk.goal), "speed": me.walk.speed} if me.walk else None,
+        "cast": _cast_in_progress(unit),
+        "buffs": [body.describe_buff(active) for active in body.buffs],
+        "owner": me.owner,
+        "phase": unit.mind.phase,
+    }
+
+
+def welcome(unit: Unit, resume_key: str) -> Welcome:
+    now = unit.runtime.tick
+    return {
+        "ev": "welcome",
+        "protocol": PROTOCOL_VERSION,
+        "you": unit.id,
+        "tick_seconds": TICK_SECONDS,
+        "zone": unit.zone.id,
+        **looks(unit),
+        "mana": unit.body.figures().mana,
+        "cooldowns": [
+            {"skill": skill, "seconds": to_seconds(tick - now)}
+            for skill, tick in unit.casting.ready_ticks.items()
+            if tick > now
+        ],
+        "resume": resume_key,
+        **kit(unit),
+    }
+
+
+def lobby(content: Content, *, guests: bool) -> Lobby:
+    """What a guest may choose from. Without guests there is no choice, and nothing is shown."""
+    units, zones = (content.units.values(), content.zones.values()) if guests else ((), ())
+    return {
+        "ev": "lobby",
+        "guests": guests,
+        "units": [
+            {
+                "id": unit.id,
+                "level": unit.level,
+                "stats": dict(unit.sheet.stats),
+                "skills": [_skill_details(skill) for skill in unit.skills.values()],
+            }
+            for unit in units
+            if unit.kind == "player"
+        ],
+        "zones": [
+            {"id": zone.id, "instanced": zone.instanced, "entries": list(zone.entries)}
+            for zone in zones
+        ],
+    }
+
+
+def kit(unit: Unit) -> Kit:
+    unit_type = unit.presence.type
+    return {
+        "view": unit.zone.plan.view,
+        "hostile": sorted(unit_type.enemies),
+        "stats": dict(unit.body.sheet.stats),
+        "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
+    }
+
+
+def _cast_in_progress(unit: Unit) -> CastInProgress | None:
+    bar = unit.casting.current
+    if bar is None:
+        return None
+    return {
+        "skill": bar.cast.skill.id,
+        "target": bar.cast.target,
+        "at": wire_point(*bar.cast.at),
+        "stage": bar.stage,
+        "seconds": to_seconds(bar.end_tick - bar.start_tick),
+        "remaining": to_seconds(bar.end_tick - unit.runtime.tick),
+    }
+
+
+def _skill_details(skill: Skill) -> SkillDetails:
+    area = skill.area
+    return {
+        "id": skill.id,
+        "level": skill.level,
+        "targets": skill.targets,
+        "range": skill.range,
+        "cast_time": to_seconds(skill.cast_ticks),
+        "cooldown": skill.cooldown_seconds,
+        "cost": skill.cost,
+        "charge": to_seconds(skill.charge_ticks),
+        "channel": skill.channel.seconds if skill.channel else 0,
+        "global_cooldown": skill.global_cooldown,
+        "area": None
+        if area is None
+        else {
+            "shape": area.shape,
+            "size": area.size,
+            "angle": area.angle_degrees,
+            "width": area.width,
+        },
+    }

@@ -1,0 +1,310 @@
+"""The half of a monster that keeps its hate table: every message that can change it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Literal
+
+from actors import messages
+from actors.runtime.dispatch import handles
+from actors.skills import damage, impacts
+from actors.skills.delivery import Cast
+from actors.tracing.history import Passage, Stay, Switch
+from actors.units import orders
+from actors.units.threat_meter import Standings
+from actors.units.unit import Unit
+from actors.zone.interest import Feed
+from actors.zone.presence import IN_PLAY, Presence
+from actors.zone.zone import Zone
+from combat import effects
+from combat.damage import Source, share_of
+from combat.hate.changes import (
+    Departure,
+    EntryRefused,
+    GainReason,
+    HateChanged,
+    LinkOpened,
+    Note,
+)
+from combat.hate.entry import Grudge
+from combat.hate.table import HateTable
+from combat.rounding import whole
+from protocol import commands
+from protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from actors.world.world import World
+
+_DEPARTURES: dict[type, Departure] = {
+    messages.Death: "death",
+    messages.Logout: "logout",
+    messages.Teleport: "teleport",
+    messages.Forget: "forget",
+}
+
+
+class Hater(Unit):
+    """Each change of the table is followed by `reconsider`."""
+
+    def __init__(self, world: World, zone: Zone, presence: Presence) -> None:
+        super().__init__(world, zone, presence, None)
+        self.table = HateTable(self.id, presence.type.hate, world, self._in_melee)
+        self._standings = Standings(self.id)
+        # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
+        self._waiting: dict[int, list[messages.Impact]] = {}
+
+    def introduce(self, viewer: int, feed: Feed) -> None:
+        super().introduce(viewer, feed)
+        self._standings.remind(self.table, viewer, feed)
+
+    def grudges(self) -> tuple[Grudge, ...]:
+        return self.table.grudges()
+
+    def hate_for(self, unit_id: int) -> int:
+        entry = self.table.entries.get(unit_id)
+        return 0 if entry is None or entry.pending else entry.value
+
+    def can_hate(self, unit_id: int, epoch: int) -> bool:
+        unit = self.zone.units.get(unit_id)
+        return (
+            unit is not None
+            and unit.epoch == epoch
+            and unit.state in IN_PLAY
+            and self.presence.state in IN_PLAY
+        )
+
+    def _counts(self, source: Source) -> bool:
+        """The ruling on H16 and H19: what was launched before a unit was removed gives no hate."""
+        since_taunt = source.launch > self.table.dismissed.get(source.id, 0)
+        return since_taunt and self.can_hate(source.id, source.epoch)
+
+    def _in_melee(self, unit_id: int) -> bool:
+        unit = self.zone.units.get(unit_id)
+        return unit is not None and self.presence.near(unit, self.body.sheet.stats["attack_range"])
+
+    # Gaining and losing hate
+
+    def receive(self, impact: messages.Impact) -> None:
+        table, source = self.table, impact.source
+        if (
+            not table.rules.evade_refused
+            or (
+                (entry := table.entries.get(source.id)) is not None
+                and not entry.pending
+                and entry.epoch == source.epoch
+            )
+            or source.type.faction not in self.presence.type.enemies
+            or source.id == self.id
+            or impact.life != self.presence.life
+            or not self._counts(source)
+        ):
+            impacts.land(self, impact)
+            return
+        if table.reserve(source.id, source.epoch):
+            self._waiting.setdefault(source.id, []).append(impact)
+        else:
+            damage.evade(self, impact)
+        self.reconsider()
+
+    def provoked(
+        self,
+        source: Source,
+        amount: float,
+        reason: GainReason,
+        skill: str | None = None,
+        split: int = 1,
+    ) -> None:
+        if not self._counts(source):
+            return
+        gain, to = whole(source.hate_for(amount) / split), source.redirect
+        if to and self.runtime.tick < to.end_tick and self.can_hate(to.unit, to.epoch):
+            moved = share_of(gain, to.percent)
+            self.table.gain(to.unit, to.epoch, moved, "redirect", skill)
+            gain -= moved
+        self.table.gain(source.id, source.epoch, gain, reason, skill)
+        self.reconsider()
+
+    def soothed(self, source: Source, amount: int) -> None:
+        if self._counts(source):
+            self.table.reduce(source.id, amount)
+            self.reconsider()
+
+    def taunted(
+        self,
+        source: Source,
+        how: effects.FuriousTaunt | effects.TimedTaunt,
+        skill: str | None = None,
+    ) -> None:
+        if not self._counts(source):
+            return
+        if isinstance(how, effects.TimedTaunt):
+            self.table.hold(source.id, "timed_taunt", how.ticks, skill)
+        else:
+            self.table.furious_taunt(source.id)
+        self.reconsider()
+
+    @handles(messages.Sighted)
+    def _on_sighted(self, message: messages.Sighted) -> None:
+        if self.can_hate(*message) and not self.zone.units[message.unit].hidden:
+            self.table.notice(*message)
+            self.reconsider()
+
+    @handles(messages.Assist)
+    def _on_assist(self, message: messages.Assist) -> None:
+        rules = self.table.rules
+        if self.table.linked(message.sender, message.link):
+            amount = message.restored * rules.heal_percent / 100 + message.skill_hate
+            split = message.haters if rules.heal_split else 1
+            self.provoked(message.caster, amount, message.reason, message.skill, split)
+
+    @handles(messages.Reduce)
+    def _on_reduce(self, message: messages.Reduce) -> None:
+        if self.table.linked(message.sender, message.link):
+            self.table.reduce(message.sender, message.amount)
+            self.reconsider()
+
+    @handles(messages.Accept)
+    def _on_accept(self, message: messages.Accept) -> None:
+        if self.table.linked(*message):
+            for impact in self._waiting.pop(message.sender, ()):
+                impacts.land(self, impact)
+        self.table.accepted(*message)
+        self.reconsider()
+
+    @handles(messages.Refuse)
+    def _on_refuse(self, message: messages.Refuse) -> None:
+        if message.reason == "hated_by_full" and self.table.linked(message.sender, message.link):
+            for impact in self._waiting.pop(message.sender, ()):
+                damage.evade(self, impact)
+        self.table.refused(*message)
+        self.reconsider()
+
+    @handles(*_DEPARTURES)
+    def _on_farewell(self, message: messages.Farewell) -> None:
+        self.table.departed(*message, _DEPARTURES[type(message)])
+        self.reconsider()
+
+    @handles(commands.Attack)
+    def _on_attack(self, command: commands.Attack) -> None:
+        """A monster attacks only what it hates, so the order is worth an entry."""
+        self.require_able()
+        target = self.find_target(command.target, "enemy")
+        self.table.gain(target.id, target.epoch, 0, "order")
+        self.reconsider()
+
+    @handles(orders.SetHate)
+    def _on_set_hate(self, order: orders.SetHate) -> None:
+        self.require_able()
+        unit, cap = self.zone.units.get(order.unit), self.table.rules.cap
+        if unit is None or unit is self.presence:
+            raise Refusal("invalid_target", f"{self.name} can hate only others in its own zone")
+        if order.value > cap:
+            raise Refusal("bad_value", f"{self.name}'s hate goes from 0 (no entry) to {cap}")
+        if order.value and not unit.in_play:
+            raise Refusal("invalid_target", f"{unit.name} is {unit.state}, and cannot be hated")
+        self.table.set_value(unit.id, unit.epoch, order.value)
+        self.reconsider()
+
+    # Calling and answering
+
+    def apply_own_effect(self, effect: effects.CasterEffect, cast: Cast) -> None:
+        me, grudges, other = self.presence, self.grudges(), cast.unit_in(self.zone)
+        match effect:
+            case effects.CallHelp(radius) if grudges:
+                for friend in self.zone.grid.near(me.x, me.y, radius):
+                    if friend.type.faction == me.type.faction and friend.type.answers_help:
+                        self._call(friend, messages.Help(me.id, grudges))
+            case effects.RallyTeam() if grudges and me.team is not None:
+                for friend in self.zone.teams[me.team].values():
+                    self._call(friend, messages.Rally(me.id, grudges))
+            case effects.Fixate(ticks) if other and self.can_hate(other.id, other.epoch):
+                self.table.gain(other.id, other.epoch, 0, "fixate")
+                self.table.hold(other.id, "fixate", ticks)
+                self.reconsider()
+            case _:
+                super().apply_own_effect(effect, cast)
+
+    def _call(self, other: Presence, call: messages.Help | messages.Rally) -> None:
+        if other is not self.presence and other.type.kind != "player" and other.in_play:
+            self.world.post(other.id, call)
+
+    @handles(messages.Help, messages.Rally)
+    def _on_call(self, call: messages.Help | messages.Rally) -> None:
+        if not self.presence.in_play or call.sender not in self.zone.units:
+            return
+        grudges = [each for each in call.grudges if self.can_hate(each.unit, each.epoch)]
+        if isinstance(call, messages.Help):
+            self.table.answer_help(grudges)
+        else:
+            self.table.answer_rally(grudges)
+        self.reconsider()
+
+    # What the table has to say
+
+    def send_table_news(self) -> None:
+        table, world = self.table, self.world
+        while table.mail:
+            change = table.mail[0]
+            if isinstance(change, LinkOpened):
+                world.post(change.unit, messages.Establish(self.id, change.link, change.epoch))
+            else:
+                world.post(change.unit, messages.Clear(self.id, change.link))
+            # Only now, so that a crash above loses no link.
+            del table.mail[0]
+        # A hold can begin or end with no note, and it decides whether there is a pull.
+        if table.notes or self._standings.held is not bool(table.holds):
+            self._standings.update(table, self.zone.views.audiences.get(self.id, {}))
+        if table.notes:
+            notes, table.notes = table.notes, []
+            self._remember(notes)
+            if world.trace.listeners:
+                for note in notes:
+                    world.trace.hate(self.id, note)
+            self.mind.notice("hate")
+        if self._waiting:
+            # An entry that has gone will get no answer, so what waited for one starts again.
+            for attacker in [each for each in self._waiting if each not in table.entries]:
+                for impact in self._waiting.pop(attacker):
+                    world.tell(self.id, impact)
+
+    def _remember(self, notes: list[Note]) -> None:
+        table, now, kind = self.table, self.runtime.tick, self.presence.type
+        history = self.world.trace.histories[self.id]
+        for note in notes:
+            if isinstance(note, HateChanged):
+                history.changes.append((now, *note))
+                if not note.old or not note.new:
+                    self._remember_passage(note)
+            elif isinstance(note, EntryRefused):
+                self._remember_passage(note)
+            else:
+                history.chose(Switch(now, note, kind))
+        if len(history.changes) > history.changes_kept:
+            history.trim_changes(len(table.ranking))
+        target = table.target
+        if target is not None and (top := table.ranking[0]).value > target.value:
+            grounds = table.compared_value, table.margin(top.unit), table.held_by
+            history.chose(Stay(now, target.unit, target.value, top.unit, top.value, *grounds, kind))
+
+    def _remember_passage(self, note: HateChanged | EntryRefused) -> None:
+        me, unit = self.presence, self.zone.units.get(note.unit)
+        what: Literal["entered", "removed", "refused"] = "refused"
+        value, metres = 0, 0 if unit is None else math.dist(me.home, unit.at)
+        if isinstance(note, HateChanged):
+            what, value = "entered" if note.new else "removed", note.new or note.old
+        passage = Passage(
+            self.runtime.tick, me.id, note.unit, what, note.reason, value, me.type, metres
+        )
+        self.world.trace.histories.passed(passage)
+
+    def vanish(self, reason: str) -> None:
+        # Both are empty, unless a crash has kept the table from clearing its own links.
+        for change in self.table.mail:
+            self.world.post(change.unit, messages.Clear(self.id, change.link))
+        for entry in self.table.entries.values():
+            self.world.post(entry.unit, messages.Clear(self.id, entry.link))
+        super().vanish(reason)
+
+    def dismantle(self) -> None:
+        super().dismantle()
+        del self.table

@@ -1,0 +1,243 @@
+"""A player's actor, which carries out one client's commands and answers them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from actors import messages
+from actors.runtime.dispatch import handles
+from actors.units import client_state, orders
+from actors.units.character import Character, character_of, pack_buffs, take_on, unpack_buffs
+from actors.units.unit import Unit
+from actors.zone.interest import Feed
+from actors.zone.presence import Presence
+from actors.zone.zone import Zone
+from combat.definitions import UnitType
+from combat.loadout import Loadout, outfit
+from combat.space.geometry import Point, to_edge
+from protocol import commands
+from protocol.errors import Refusal, unknown
+from protocol.events import wire_point
+
+if TYPE_CHECKING:
+    from actors.world.inputs import Arrival
+    from actors.world.world import World
+
+# Why a feed ends when its player goes on in another zone, and when another client has the player.
+MOVED, REPLACED = "moved", "replaced"
+
+
+class Player(Unit):
+    def __init__(
+        self,
+        world: World,
+        zone: Zone,
+        presence: Presence,
+        feed: Feed | None,
+        arrival: Arrival | None = None,
+    ) -> None:
+        super().__init__(world, zone, presence, feed)
+        self.loadout = arrival.character.loadout if arrival else Loadout(presence.type.id)
+        self.guest = arrival is not None and arrival.character.guest
+        self._arrival = arrival
+        self._bound_for: Character | None = None
+
+    @property
+    def role(self) -> str:
+        return "guest" if self.guest else "player"
+
+    def on_start(self) -> None:
+        arrival, self._arrival, zone = self._arrival, None, self.zone
+        if arrival is not None:
+            take_on(self, arrival.character)
+        if arrival is not None and arrival.travelling:
+            at, view = wire_point(*self.presence.at), zone.plan.view
+            self.confide({"ev": "zone", "id": self.id, "zone": zone.id, "view": view, "at": at})
+        elif self.feed is not None:
+            self.feed.push(client_state.welcome(self, self.feed.resume_key))
+        zone.add(self.presence, self.feed)
+        if self.presence.in_play:
+            self.settle_in()
+            unpack_buffs(self, arrival.character.buffs if arrival else ())
+
+    def on_dead_letter(self, message: object) -> None:
+        if isinstance(message, orders.Resume):
+            message.feed.end_reason = "logout"
+        super().on_dead_letter(message)
+
+    def on_receive(self, message: Any) -> Refusal | None:
+        if not isinstance(message, commands.Command):
+            # Not super(), which before Python 3.12 costs as much as a short handler.
+            return Unit.on_receive(self, message)
+        if self.world.trace.listeners:
+            self.report({"ev": "command", "op": message.op})
+        refusal = Unit.on_receive(self, message)
+        if refusal is not None or message.ref is not None:
+            self._answer(message, refusal)
+        return refusal
+
+    def on_crash(self, message: object, error: Exception) -> None:
+        if isinstance(message, commands.Command):
+            self._answer(message, Refusal("internal", "the server failed on this command"))
+        elif isinstance(message, orders.Resume) and self.feed is not message.feed:
+            self._switch_feed(message.feed)
+        super().on_crash(message, error)
+
+    def _answer(self, command: commands.Command, refusal: Refusal | None) -> None:
+        if self.feed is not None:
+            self.feed.answer(command.ref, refusal)
+
+    def wake(self, alarm: str) -> None:
+        if alarm == "linger":
+            self.leave("logout")
+        else:
+            Unit.wake(self, alarm)
+
+    def hated_by_changed(self) -> None:
+        if self.presence.in_play:
+            self.set_state("combat" if self.hated_by.links else "idle")
+
+    def reconsider(self) -> None:
+        melee = self.melee
+        if melee.pursuit is None:
+            return
+        if not melee.quarry_is_fair():
+            melee.engage(None)
+            self.set_target(None)
+            return
+        if melee.chases and not self.presence.near(
+            melee.pursuit.quarry, self.zone.views.vanish_metres
+        ):
+            melee.chases = False
+        melee.act()
+
+    def walk(self, goal: Point) -> None:
+        if self.melee.chases:
+            self.require_able("stun", "root")
+            self.melee.chases = False
+        Unit.walk(self, goal)
+
+    def restart(self) -> None:
+        super().restart()
+        if self.presence.state == "dead":
+            self.body.health.fill(0, self.runtime.tick)
+        elif not self.body.figures().hp:
+            self.die(None)
+        self.body.refresh()
+        if self.presence.in_play:
+            self.settle_in()
+
+    def show_afresh(self) -> None:
+        super().show_afresh()
+        if self.feed is not None:
+            self._welcome(self.feed)
+
+    @handles(commands.Move)
+    def _on_move(self, command: commands.Move) -> None:
+        self._require_in_bounds(command.to)
+        self.walk(command.to)
+
+    def _require_in_bounds(self, point: Point) -> None:
+        limit, (x, y) = self.world.max_coordinate, point
+        if not (-limit <= x <= limit and -limit <= y <= limit):
+            raise Refusal("bad_value", f"coordinates go from -{limit} to {limit}")
+
+    @handles(commands.Steer)
+    def _on_steer(self, command: commands.Steer) -> None:
+        if any(command.direction):
+            at = self.presence.at
+            edge = max(self.world.max_coordinate, abs(at[0]), abs(at[1]))
+            self.walk(to_edge(at, command.direction, edge))
+        else:
+            self.melee.chases = False
+            self.legs.halt()
+
+    @handles(commands.Stop)
+    def _on_stop(self, _: commands.Stop) -> None:
+        self.stop_acting()
+
+    @handles(commands.Attack)
+    def _on_attack(self, command: commands.Attack) -> None:
+        self.require_able()
+        target = self.find_target(command.target, "enemy")
+        self.melee.engage(target, chase=command.chase)
+        self.set_target(target.id)
+        self.retinue.sic(target.id, target.epoch, attack=True)
+        self.reconsider()
+
+    @handles(commands.Cast)
+    def _on_cast(self, command: commands.Cast) -> None:
+        skills = self.presence.type.skills
+        if command.skill not in skills:
+            raise Refusal("unknown_skill", unknown("skill", command.skill, skills))
+        if command.at is not None:
+            self._require_in_bounds(command.at)
+        self.casting.begin(skills[command.skill], command.target, command.at)
+
+    @handles(orders.Redefine)
+    def _on_redefine(self, order: orders.Redefine) -> None:
+        self._outfit(None if order.spawn is None else order.spawn.type)
+
+    @handles(orders.Refit)
+    def _on_refit(self, order: orders.Refit) -> None:
+        base = self.world.content.units.get(self.loadout.unit)
+        if base is None or base.kind != "player":
+            raise Refusal("unknown_unit", f"{self.name}'s unit is no longer in the content")
+        self.loadout = order.loadout
+        self._outfit(base)
+
+    def _outfit(self, base: UnitType | None) -> None:
+        if base is not None:
+            self.become(outfit(base, self.loadout, self.world.content), self.presence.team)
+        if self.feed is not None:
+            level = self.presence.type.level
+            self.feed.push({"ev": "reload", "level": level, **client_state.kit(self)})
+
+    @handles(orders.Resume)
+    def _on_resume(self, order: orders.Resume) -> None:
+        self._switch_feed(order.feed)
+        self._welcome(order.feed)
+        # The keys that steered it are not held on the new connection.
+        if not self.melee.chases:
+            self.legs.halt()
+
+    def _switch_feed(self, feed: Feed) -> None:
+        self.zone.views.remove_observer(self.presence)
+        if self.feed is not None:
+            self.feed.clear()
+            self.feed.end_reason = REPLACED
+        self.cancel_alarm("linger")
+        self.feed = feed
+
+    def _welcome(self, feed: Feed) -> None:
+        """The client starts its view afresh."""
+        me, views = self.presence, self.zone.views
+        views.remove_observer(me)
+        feed.push(client_state.welcome(self, feed.resume_key))
+        views.add_viewer(me, feed)
+        views.update(me)
+
+    @handles(orders.Depart)
+    def _on_depart(self, order: orders.Depart) -> None:
+        self.interrupt()
+        self.be_forgotten(messages.Teleport)
+        self._bound_for = replace(
+            character_of(self), zone=order.zone, at=order.to, buffs=pack_buffs(self)
+        )
+        self.stand_down("reset")
+        self.body.remove_buffs(self.body.buffs)
+        self.vanish(MOVED)
+
+    def vanish(self, reason: str) -> None:
+        super().vanish(reason)
+        for listener in self.world.departure_listeners:
+            listener(self._bound_for or character_of(self), reason)
+
+    @handles(orders.ConnectionLost)
+    def _on_connection_lost(self, _: orders.ConnectionLost) -> None:
+        """H16. Nobody reads the feed any more, so it must stop growing."""
+        self.zone.views.remove_observer(self.presence)
+        self.feed = None
+        self.legs.halt()
+        self.set_alarm("linger", self.runtime.tick + self.world.content.linger_ticks)

@@ -1,0 +1,93 @@
+"""A summoned monster or a pet. It follows every hate rule, but never respawns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from actors import messages
+from actors.runtime.dispatch import handles
+from actors.skills.delivery import Cast
+from actors.units.monster import Monster
+from actors.zone.presence import Presence
+from actors.zone.zone import Zone
+from combat.effects import CasterEffect, Summon
+from combat.space.geometry import Point
+from combat.ticks import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from actors.world.world import World
+
+_CORPSE_TICKS = 2 * TICKS_PER_SECOND
+
+
+class Minion(Monster):
+    def __init__(self, world: World, zone: Zone, presence: Presence, how: Summon) -> None:
+        super().__init__(world, zone, presence)
+        self._how = how
+
+    def on_start(self) -> None:
+        super().on_start()
+        if self._how.ticks is not None:
+            self.set_alarm("dismiss", self.runtime.tick + self._how.ticks)
+        self.reconsider()
+
+    def wake(self, alarm: str) -> None:
+        if alarm == "dismiss":
+            self.leave("dismissed")
+        else:
+            super().wake(alarm)
+
+    def apply_own_effect(self, effect: CasterEffect, cast: Cast) -> None:
+        # Summons that could summon would multiply without bound.
+        if not isinstance(effect, Summon):
+            super().apply_own_effect(effect, cast)
+
+    def master(self) -> Presence | None:
+        owner = self.presence.owner
+        return self.zone.units.get(owner) if self._how.pet and owner is not None else None
+
+    def reconsider(self) -> None:
+        if master := self.master():
+            self.presence.home = master.at
+            if self.melee.pursuit:
+                # Its next measure was put off by the room that the old leash left.
+                self.melee.pursuit.due_tick = 0.0
+        super().reconsider()
+
+    def is_home(self) -> bool:
+        """A pet resets where it stands, and then follows its owner again."""
+        return self._how.pet or super().is_home()
+
+    def settle_in(self) -> None:
+        super().settle_in()
+        self.reconsider()
+
+    @handles(messages.Sic)
+    def _on_sic(self, message: messages.Sic) -> None:
+        _, enemy, epoch, attack = message
+        if self.can_hate(enemy, epoch):
+            self.table.gain(enemy, epoch, int(attack), "owner")
+            if attack:
+                self.table.hold(enemy, "fixate", self.table.rules.idle_ticks)
+            self.reconsider()
+
+    def die(self, killer: int | None) -> None:
+        super().die(killer)
+        self.cancel_alarm("respawn")
+        self.set_alarm("dismiss", self.runtime.tick + _CORPSE_TICKS)
+        self._tell_owner()
+
+    def restart(self) -> None:
+        self.leave("internal error")
+
+    def change_zone(self, zone: Zone, to: Point) -> None:
+        self.leave("dismissed")
+
+    def vanish(self, reason: str) -> None:
+        # A dead one too, which may have crashed before it had told its owner.
+        self._tell_owner()
+        super().vanish(reason)
+
+    def _tell_owner(self) -> None:
+        if self.presence.owner is not None:
+            self.world.tell(self.presence.owner, messages.Fallen(self.id))

@@ -1,0 +1,71 @@
+"""A unit's summons and pets, from the summoner's side."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from actors.messages import Help, Sic
+from actors.units import orders
+from combat.definitions import Spawn
+from combat.effects import Summon
+from combat.space.geometry import Point
+
+if TYPE_CHECKING:
+    from actors.units.unit import Unit
+
+MAX_SUMMONS = 50
+_RING_METRES = 2
+
+
+class Retinue:
+    __slots__ = ("_unit", "members")
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        # The living ones, by id, with the effect that made each.
+        self.members: dict[int, Summon] = {}
+
+    def summon(self, effect: Summon, around: Point) -> None:
+        unit, mine = self._unit, self._unit.presence.type
+        if effect.pet:
+            self._dismiss([id_ for id_, how in self._pets() if how.unit == effect.unit])
+        kind = effect.units[effect.unit]
+        if kind.faction != mine.faction:
+            kind = replace(kind, faction=mine.faction, enemies=mine.enemies)
+        for number in range(min(effect.count, MAX_SUMMONS - len(self.members))):
+            angle = unit.presence.facing + math.tau * number / effect.count
+            x = around[0] + _RING_METRES * math.cos(angle)
+            y = around[1] + _RING_METRES * math.sin(angle)
+            spawn = Spawn(kind, (x, y), None, None if effect.pet else unit.presence.team)
+            minion = unit.world.summon(spawn, unit.zone, unit.id, effect)
+            self.members[minion] = effect
+            if not effect.pet and (grudges := unit.grudges()):
+                unit.world.post(minion, Help(unit.id, grudges))
+        unit.mind.notice("summons")
+
+    def fallen(self, minion: int) -> None:
+        if self.members.pop(minion, None):
+            self._unit.mind.notice("summons")
+
+    def dismiss_all(self) -> None:
+        self._dismiss(list(self.members))
+
+    def sic(self, enemy: int, epoch: int, *, attack: bool) -> None:
+        """Set the pets on a unit that their owner attacks, or that has attacked it."""
+        for pet, _ in self._pets():
+            self._unit.world.post(pet, Sic(self._unit.id, enemy, epoch, attack))
+
+    def bring_pets(self) -> None:
+        unit = self._unit
+        for pet, _ in self._pets():
+            unit.world.tell(pet, orders.Relocate(unit.zone.id, unit.presence.at))
+
+    def _pets(self) -> list[tuple[int, Summon]]:
+        return [(minion, how) for minion, how in self.members.items() if how.pet]
+
+    def _dismiss(self, minions: list[int]) -> None:
+        for minion in minions:
+            del self.members[minion]
+            self._unit.world.tell(minion, orders.Leave("dismissed"))

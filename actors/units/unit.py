@@ -1,0 +1,415 @@
+"""What every player, monster and NPC actor does: acting, being acted on, dying and moving on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from actors import messages
+from actors.ai.controller import Mind
+from actors.runtime.dispatch import handles
+from actors.skills import damage, impacts
+from actors.skills.casting import Casting
+from actors.skills.delivery import Cast
+from actors.units import client_state, kill_credit, orders, recovery
+from actors.units.auto_attack import Melee
+from actors.units.base import Member
+from actors.units.movement import Legs
+from actors.units.summons import Retinue
+from actors.units.vitals import Body
+from actors.zone.interest import Feed
+from actors.zone.presence import IN_PLAY, Presence
+from actors.zone.zone import Zone
+from combat import effects
+from combat.damage import NO_EPOCH, Redirect, Source
+from combat.definitions import Control, Targets, UnitType
+from combat.hate.changes import GainReason
+from combat.hate.entry import Grudge
+from combat.space.geometry import Point, short_of
+from protocol import commands
+from protocol.errors import Refusal
+from protocol.events import State, wire_point
+
+if TYPE_CHECKING:
+    from actors.world.world import World
+
+_CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
+_DASH_GAP_METRES = 1
+
+
+class Unit(Member):
+    __slots__ = ("_redirect", "body", "casting", "legs", "melee", "mind", "retinue", "target")
+
+    # On the class, so that the many units that are never hurt and never crash pay nothing.
+    _ledger: kill_credit.Ledger | None = None
+    crash_ticks: tuple[int, ...] = ()
+
+    def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
+        super().__init__(world, zone, presence, feed)
+        self.target: int | None = None
+        self.body = Body(self)
+        self.legs = Legs(self)
+        self.melee = Melee(self)
+        self.casting = Casting(self)
+        self.mind = Mind(self)
+        self.retinue = Retinue(self)
+        self._redirect: Redirect | None = None
+
+    @property
+    def role(self) -> str:
+        """Its kind, as the kill feed gives it."""
+        return self.presence.type.kind
+
+    def on_start(self) -> None:
+        self.zone.add(self.presence, self.feed)
+        self.settle_in()
+
+    def settle_in(self) -> None:
+        """The unit has spawned, risen or come home."""
+        self.body.apply_passives()
+        self.mind.start_ai(self.presence.type.idle_ai)
+
+    def on_crash(self, message: object, error: Exception) -> None:
+        recovery.recover(self, message, error)
+
+    def wake(self, alarm: str) -> None:
+        if alarm == "mind":
+            self.mind.think()
+        elif alarm == "melee":
+            self.reconsider()
+        elif alarm == "buffs":
+            impacts.run_buffs(self)
+        elif alarm == "cast":
+            self.casting.advance()
+
+    def set_target(self, target: int | None) -> None:
+        if target != self.target:
+            self.target = target
+            self.publish({"ev": "target", "id": self.id, "target": target})
+            self.mind.notice("target")
+
+    @handles(messages.Introduce)
+    def _on_introduce(self, message: messages.Introduce) -> None:
+        feed = self.zone.views.admit(message.viewer, self.id)
+        if feed is not None:
+            self.introduce(message.viewer, feed)
+
+    def introduce(self, viewer: int, feed: Feed) -> None:
+        feed.push({"ev": "appear", **client_state.looks(self)})
+
+    def be_forgotten(self, farewell: type[messages.Farewell]) -> None:
+        super().be_forgotten(farewell)
+        # What an aura does from now on belongs to the new epoch.
+        self.zone.auras.set(self.presence, (), self.source)
+
+    # Hating, which only monsters do
+
+    def grudges(self) -> tuple[Grudge, ...]:
+        return ()
+
+    def hate_for(self, unit_id: int) -> int:
+        return 0
+
+    def provoked(
+        self, source: Source, amount: float, reason: GainReason, skill: str | None = None
+    ) -> None: ...
+
+    def soothed(self, source: Source, amount: int) -> None: ...
+
+    def taunted(
+        self,
+        source: Source,
+        how: effects.FuriousTaunt | effects.TimedTaunt,
+        skill: str | None = None,
+    ) -> None: ...
+
+    # Acting
+
+    def source(self, depth: int = 0) -> Source:
+        me, buffs = self.presence, self.body.buffs
+        extra, listens = (
+            (buffs.extra_damage_percent(), buffs.listen()) if buffs.active else (0, False)
+        )
+        launch = self.world.launches = self.world.launches + 1
+        figures, redirect = self.body.figures(), self._redirect
+        return Source(
+            me.id, me.life, me.epoch, launch, me.type, figures, extra, listens, redirect, depth
+        )
+
+    def require_able(self, *unless: Control) -> None:
+        me = self.presence
+        if me.state == "dead":
+            raise Refusal("dead", f"{self.name} is dead")
+        if me.state == "returning":
+            raise Refusal("returning", f"{self.name} is going home")
+        if me.controlled and (control := self.body.buffs.control_among(*unless)):
+            raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
+
+    def find_target(self, unit_id: int, wanted: Targets) -> Presence:
+        me, target = self.presence, self.zone.units.get(unit_id)
+        allied = target is not None and target.type.faction == me.type.faction
+        if target is None or (target.hidden and (wanted == "enemy" or not allied)):
+            raise Refusal("unknown_target", "there is no such unit here, or it is hidden")
+        if wanted == "enemy" and (target.type.faction not in me.type.enemies or target is me):
+            raise Refusal("invalid_target", "the target is not an enemy")
+        if wanted in ("ally", "dead_ally") and not allied:
+            raise Refusal("invalid_target", "the target is not an ally")
+        if (dead := target.state == "dead") != (wanted == "dead_ally"):
+            raise Refusal("invalid_target", f"the target is {'dead' if dead else 'alive'}")
+        return target
+
+    def apply_own_effect(self, effect: effects.CasterEffect, cast: Cast) -> None:
+        me, other = self.presence, cast.unit_in(self.zone)
+        match effect:
+            case effects.DropHate():
+                self.be_forgotten(messages.Forget)
+                self.body.show_auras()
+            case effects.RedirectHate(percent, ticks) if other is not None and other is not me:
+                self._redirect = Redirect(other.id, other.epoch, percent, self.runtime.tick + ticks)
+            case effects.Dash(speed):
+                gap = 0 if cast.target is None else _DASH_GAP_METRES
+                self.melee.give_way()
+                self.legs.dash(short_of(me.at, cast.point_in(self.zone), gap), speed)
+                self.reconsider()
+            case effects.Summon():
+                self.retinue.summon(effect, cast.at if cast.target is None else me.at)
+
+    def attacked(self, enemy: Presence | None) -> None:
+        """The unit has swung, or cast at enemies."""
+        self.body.end_buffs_on("attack")
+        if enemy is not None and self.retinue.members:
+            self.retinue.sic(enemy.id, enemy.epoch, attack=True)
+
+    def interrupt(self) -> None:
+        self.casting.interrupt()
+        self.mind.stop_stages()
+
+    def adapt(self) -> None:
+        """Stats or controls have changed."""
+        if self.presence.controlled and self.body.buffs.control_among("stun", "silence"):
+            self.interrupt()
+        self.legs.keep_pace()
+        self.mind.notice("buffs")
+        self.reconsider()
+
+    def reconsider(self) -> None:
+        """Something that bears on attacking has changed."""
+        raise NotImplementedError
+
+    def walk(self, goal: Point) -> None:
+        if self.presence.controlled or self.presence.state not in IN_PLAY:
+            self.require_able("stun", "root")
+        if self.casting.current:
+            self.casting.interrupt()
+        self.melee.give_way()
+        self.legs.walk_to(goal)
+        self.reconsider()
+
+    def stop_acting(self) -> None:
+        self.melee.engage(None)
+        self.set_target(None)
+        self.interrupt()
+        self.legs.halt()
+
+    @handles(messages.Nudge)
+    def _on_nudge(self, _: messages.Nudge) -> None:
+        self.reconsider()
+
+    @handles(commands.Move)
+    def _on_move(self, command: commands.Move) -> None:
+        self.walk(command.to)
+
+    @handles(orders.CastAny)
+    def _on_cast_any(self, order: orders.CastAny) -> None:
+        self.casting.begin(*order)
+
+    @handles(commands.Release)
+    def _on_release(self, _: commands.Release) -> None:
+        self.casting.let_go()
+
+    @handles(messages.Fallen)
+    def _on_fallen(self, message: messages.Fallen) -> None:
+        self.retinue.fallen(message.sender)
+
+    # Being acted on
+
+    @handles(messages.Impact)
+    def _on_impact(self, impact: messages.Impact) -> None:
+        self.receive(impact)
+
+    def receive(self, impact: messages.Impact) -> None:
+        impacts.land(self, impact)
+
+    def wounded(self, source: int, health_lost: int) -> None:
+        world = self.world
+        world.health_lost += health_lost
+        if world.kill_listeners:
+            if self._ledger is None:
+                self._ledger = kill_credit.Ledger()
+            self._ledger.add(world, source, health_lost)
+
+    def set_state(self, state: State) -> None:
+        if self.presence.state == "combat" and state != "combat":
+            self._ledger = None
+        super().set_state(state)
+
+    @handles(messages.Dealt)
+    def _on_dealt(self, dealt: messages.Dealt) -> None:
+        damage.follow_through(self, dealt)
+
+    @handles(messages.Backlash)
+    def _on_backlash(self, backlash: messages.Backlash) -> None:
+        damage.take_backlash(self, backlash)
+
+    @handles(messages.AuraEntered)
+    def _on_aura_entered(self, message: messages.AuraEntered) -> None:
+        if self.presence.in_play:
+            self.body.apply_buff(message.gives.definition, message.source, None, from_aura=True)
+
+    @handles(messages.AuraLeft)
+    def _on_aura_left(self, message: messages.AuraLeft) -> None:
+        self.body.remove_buffs(
+            each for each in self.body.buffs if (each.source.id, each.buff.id) == message
+        )
+
+    @handles(orders.GiveBuff)
+    def _on_give_buff(self, order: orders.GiveBuff) -> None:
+        self.require_able()
+        self.body.apply_buff(order.buff, self.source()._replace(epoch=NO_EPOCH), None)
+
+    @handles(orders.TakeBuff)
+    def _on_take_buff(self, order: orders.TakeBuff) -> None:
+        self.body.remove_buffs(each for each in self.body.buffs if each.buff.id == order.buff)
+
+    def become(self, unit_type: UnitType, team: str | None) -> None:
+        """Take on a reloaded definition, keeping the share of health and all but passive buffs."""
+        passives = {each.buff for each in self.presence.type.buffs}
+        self.zone.redefine(self.presence, unit_type, team)
+        self.hated_by.size = unit_type.hate.table_size
+        self.body.remove_buffs(
+            each
+            for each in self.body.buffs
+            if each.source.id == self.id and each.buff.id in passives
+        )
+        self.body.refresh()
+        if self.presence.in_play:
+            self.settle_in()
+
+    # Dying, rising, moving on and leaving
+
+    def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
+        """End the unit's part in the fight: its actions, its trees and its summons."""
+        self.mind.forget()
+        self.stop_acting()
+        self.retinue.dismiss_all()
+        self._redirect = None
+
+    @handles(orders.Kill)
+    def _on_kill(self, _: orders.Kill) -> None:
+        if self.presence.state == "dead":
+            raise Refusal("dead", f"{self.name} is already dead")
+        self.die(None)
+
+    def die(self, killer: int | None) -> None:
+        me, ledger, self._ledger = self.presence, self._ledger, None
+        for listener in self.world.kill_listeners:
+            listener(kill_credit.report(self, killer, ledger))
+        me.state = "dead"
+        me.life += 1
+        me.health.fill(0, self.runtime.tick)
+        self.stand_down("own_death")
+        self.publish({"ev": "death", "id": self.id, "source": killer})
+        self.be_forgotten(messages.Death)
+        self.body.remove_buffs(self.body.buffs)
+        self.zone.refresh(me)
+
+    @handles(commands.Revive)
+    def _on_revive(self, _: commands.Revive) -> None:
+        if self.presence.state != "dead":
+            raise Refusal("not_dead", f"{self.name} is alive")
+        if self.presence.owner is not None:
+            raise Refusal("invalid_target", f"{self.name} was summoned, and cannot rise")
+        self.rise(self.presence.at, 1)
+
+    def rise(self, at: Point, share: float) -> None:
+        """Come back with this share of health and mana."""
+        me, now = self.presence, self.runtime.tick
+        me.state = "idle"
+        self.legs.jump(at)
+        me.health.fill(share, now)
+        hp = me.health.current(now)
+        self.publish({"ev": "revive", "id": self.id, "at": wire_point(*at), "hp": hp})
+        self.body.restore(share)
+        self.melee.ready()
+        self.settle_in()
+
+    def restart(self) -> None:
+        """After a crash: no links, no buffs and nothing in progress."""
+        self.presence.life += 1
+        self._ledger = None
+        self.stand_down("reset")
+        self.be_forgotten(messages.Forget)
+        self.body.remove_buffs(self.body.buffs)
+        self.zone.jumped(self.presence)
+
+    def show_afresh(self) -> None:
+        """A crash may have come between a change and its event, so the unit appears again."""
+        self.zone.views.forget(self.presence)
+        self.zone.views.update(self.presence)
+
+    @handles(orders.Relocate)
+    def _on_relocate(self, order: orders.Relocate) -> None:
+        zone = self.world.zone(order.zone)
+        if zone is not self.zone:
+            zone.require_free_name(self.name)
+        self.interrupt()
+        self.be_forgotten(messages.Teleport)
+        if zone is self.zone:
+            self.teleport(order.to)
+            self.retinue.bring_pets()
+        else:
+            self.change_zone(zone, order.to)
+        if self.actor_ref.is_alive():
+            self.body.show_auras()
+
+    def teleport(self, to: Point) -> None:
+        self.legs.jump(to)
+        self.publish({"ev": "teleport", "id": self.id, "at": wire_point(*to)})
+
+    def change_zone(self, zone: Zone, to: Point) -> None:
+        me = self.presence
+        self.stand_down("reset")
+        me.life += 1
+        self.zone.remove(me)
+        self.world.vacated(self.zone)
+        self.zone = zone
+        me.home = me.x, me.y = to
+        # At once, so that no crash can leave it in neither zone.
+        zone.add(me, self.feed)
+        at = wire_point(*to)
+        self.confide({"ev": "zone", "id": me.id, "zone": zone.id, "view": zone.plan.view, "at": at})
+
+    @handles(orders.Leave)
+    def _on_leave(self, order: orders.Leave) -> None:
+        self.leave(order.reason)
+
+    def leave(self, reason: str) -> None:
+        self.stand_down("reset")
+        self.vanish(reason)
+
+    def vanish(self, reason: str) -> None:
+        """The least that takes a unit out of the world, and so safe even after a crash."""
+        self.presence.life += 1
+        self.report({"ev": "leave", "reason": reason})
+        self.be_forgotten(messages.Logout)
+        self.retinue.dismiss_all()
+        self.melee.engage(None)
+        self.zone.remove(self.presence)
+        self.world.remove(self)
+        if self.feed is not None:
+            self.feed.end_reason = reason
+        self.stop_now()
+
+    def dismantle(self) -> None:
+        """Once it has gone. Its parts refer to it, and a server's full collections are rare."""
+        del self.body, self.legs, self.melee, self.casting, self.mind, self.retinue
+        del self.actor_inbox.actor

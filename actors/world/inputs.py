@@ -1,0 +1,97 @@
+"""Everything that the outside does to a running world. What passes here can be recorded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pykka
+
+from actors.units import orders
+from actors.units.character import Character
+from actors.units.player import Player
+from actors.units.unit import Unit
+from actors.world import admin_commands
+from actors.world.reload import Changes, reload
+from actors.world.world import World
+from actors.zone.interest import Feed
+from combat.definitions import Content
+from protocol.codec import Request, as_fields
+from protocol.commands import Command
+from protocol.errors import Refusal
+
+# An input's kind, and then its arguments in a form that JSON can hold.
+Entry = tuple[object, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    character: Character
+    # Where a character with no position comes in.
+    entry: str | None = None
+    # In a cluster a player keeps one id on every worker.
+    id: int | None = None
+    # Whether its client already knows the unit, and needs to hear only of the new zone.
+    travelling: bool = False
+
+
+class Inputs:
+    """Each is noted before it is applied, since even one that is refused may open an instance."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.journal: Callable[[Entry], None] | None = None
+
+    def enter(self, arrival: Arrival, feed: Feed) -> Player:
+        self._note("enter", arrival)
+        try:
+            return self.world.admit(arrival, feed)
+        finally:
+            self.world.drain()
+
+    def resume(self, player: int, feed: Feed) -> None:
+        self._note("resume", player)
+        self._order(player, orders.Resume(feed))
+
+    def command(self, player: Player, command: Command) -> None:
+        if self.journal is not None:
+            self.journal(("command", player.id, as_fields(command)))
+        player.tell(command)
+        self.world.drain()
+
+    def disconnect(self, player: int) -> None:
+        self._note("disconnect", player)
+        self._order(player, orders.ConnectionLost())
+
+    def dismiss(self, player: int, reason: str) -> None:
+        self._note("dismiss", player, reason)
+        self._order(player, orders.Leave(reason))
+
+    def depart(self, player: int, zone: str, to: tuple[float, float]) -> None:
+        self._note("depart", player, zone, to)
+        self._order(player, orders.Depart(zone, to))
+
+    def steer(self, request: Request) -> tuple[Unit, pykka.Future[Refusal | None] | None]:
+        """The unit concerned, and its answer if it was given an order."""
+        self._note("admin", as_fields(request))
+        return admin_commands.steer(self.world, request)
+
+    def reload(self, content: Content, source: str) -> Changes:
+        self._note("reload", source)
+        return reload(self.world, content)
+
+    def open_zone(self, zone: str) -> None:
+        self._note("open_zone", zone)
+        self.world.open_zone(zone)
+        self.world.drain()
+
+    def close_zone(self, zone: str) -> None:
+        self._note("close_zone", zone)
+        self.world.close_zone(self.world.zones[zone])
+        self.world.drain()
+
+    def _order(self, unit: int, order: object) -> None:
+        self.world.tell(unit, order)
+        self.world.drain()
+
+    def _note(self, *entry: object) -> None:
+        if self.journal is not None:
+            self.journal(entry)

@@ -1,0 +1,1 @@
+"""Space and interest management; sees only Presence, never Unit."""

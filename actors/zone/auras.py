@@ -1,0 +1,65 @@
+"""Auras: each gives its buff to the units inside it, for exactly as long as they are."""
+
+from collections.abc import Callable, Collection
+
+from actors.messages import AuraEntered, AuraLeft
+from actors.zone.awareness import Awareness, Tell
+from actors.zone.grid import Grid
+from actors.zone.presence import Presence
+from combat.damage import Source
+from combat.definitions import Aura
+
+
+class _Field(Awareness):
+    """One kind of aura, around each of the units that have it."""
+
+    def __init__(self, everyone: Grid, aura: Aura, tell: Tell) -> None:
+        super().__init__(everyone, tell)
+        self.sources: dict[int, Source] = {}
+        self._aura = aura
+
+    def open(self, owner: Presence, source: Source) -> None:
+        self.sources[owner.id] = source
+        self.add_observer(owner, self._aura.radius)
+        if self._aura.affects == "ally":
+            self._gained(owner, owner)
+        self.update(owner)
+
+    def remove_observer(self, observer: Presence) -> None:
+        super().remove_observer(observer)
+        if self.sources.pop(observer.id, None) and self._aura.affects == "ally":
+            self._lost(observer, observer)
+
+    def _perceives(self, observer: Presence, subject: Presence) -> bool:
+        if self._aura.affects == "ally":
+            affected = subject.type.faction == observer.type.faction
+        else:
+            affected = subject.type.faction in observer.type.enemies
+        return affected and subject.in_play and observer.near(subject, self._aura.radius)
+
+    def _gained(self, observer: Presence, subject: Presence) -> None:
+        entered = AuraEntered(observer.id, self.sources[observer.id], self._aura.gives)
+        self._tell(subject.id, entered)
+
+    def _lost(self, observer: Presence, subject: Presence) -> None:
+        self._tell(subject.id, AuraLeft(observer.id, self._aura.gives.buff))
+
+
+class Auras:
+    def __init__(self, everyone: Grid, tell: Tell) -> None:
+        self.fields: dict[Aura, _Field] = {}
+        self._everyone = everyone
+        self._tell = tell
+
+    def set(self, owner: Presence, auras: Collection[Aura], source: Callable[[], Source]) -> None:
+        """Make these the auras around the unit, and end any others."""
+        for aura, field in list(self.fields.items()):
+            if owner.id in field.sources and aura not in auras:
+                field.remove_observer(owner)
+            if not field.sources:
+                del self.fields[aura]
+        for aura in auras:
+            if aura not in self.fields:
+                self.fields[aura] = _Field(self._everyone, aura, self._tell)
+            if owner.id not in self.fields[aura].sources:
+                self.fields[aura].open(owner, source())

@@ -1,0 +1,197 @@
+"""A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
+
+from math import dist
+
+from actors.messages import Nudge
+from actors.zone.auras import Auras
+from actors.zone.awareness import Awareness, Tell, drop_member
+from actors.zone.grid import Grid, cell_of
+from actors.zone.interest import LEEWAY_METRES, Feed, Views
+from actors.zone.presence import Presence, Pursuit
+from actors.zone.sight import Sight
+from combat.definitions import UnitType, ZonePlan
+from combat.space.geometry import Walk
+from protocol.errors import Refusal, quote
+
+# Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
+VIEW_EVERY_TICKS = 5
+
+_NUDGE = Nudge()
+
+
+class Zone:
+    def __init__(self, zone_id: str, plan: ZonePlan, tell: Tell) -> None:
+        self.id = zone_id
+        self.plan = plan
+        self.units: dict[int, Presence] = {}
+        self.names: dict[str, Presence] = {}
+        self.teams: dict[str, dict[int, Presence]] = {}
+        self.grid = Grid()
+        self.sight = Sight(self.grid, tell)
+        self.views = Views(self.grid, plan.view, tell)
+        self.auras = Auras(self.grid, tell)
+        self.player_count = 0
+        self._tell = tell
+        self.movers: dict[int, Presence] = {}
+        # By unit id, each filed under both its attacker and its quarry.
+        self._pursuits: dict[int, list[Pursuit]] = {}
+        self._name_counts: dict[str, int] = {}
+        # Until anybody comes, goes, moves or changes.
+        self._neighbours: dict[tuple[int, float, frozenset[str]], list[Presence]] = {}
+
+    def fresh_name(self, unit_type: str) -> str:
+        while True:
+            count = self._name_counts[unit_type] = self._name_counts.get(unit_type, 0) + 1
+            if f"{unit_type}-{count}" not in self.names:
+                return f"{unit_type}-{count}"
+
+    def require_free_name(self, name: str) -> None:
+        if name in self.names:
+            raise Refusal("name_taken", f"the name {quote(name)} is taken in {self.id}")
+
+    def neighbours(self, unit: Presence, radius: float, factions: frozenset[str]) -> list[Presence]:
+        """For trees, which ask the same again and again. The list is shared: do not change it."""
+        key = unit.id, radius, factions
+        if key not in self._neighbours:
+            self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, (), factions)
+        return self._neighbours[key]
+
+    def add(self, unit: Presence, feed: Feed | None) -> None:
+        self.units[unit.id] = self.names[unit.name] = unit
+        self.player_count += unit.type.kind == "player"
+        unit.cell = cell_of(unit.x, unit.y)
+        self.grid.add(unit)
+        self._enlist(unit)
+        if feed is not None:
+            self.views.add_viewer(unit, feed)
+        self.refresh(unit)
+
+    def _enlist(self, unit: Presence) -> None:
+        if unit.team is not None:
+            self.teams.setdefault(unit.team, {})[unit.id] = unit
+        if unit.type.aggressive and unit.type.kind != "player":
+            self.sight.add_observer(unit, unit.type.sight)
+
+    def redefine(self, unit: Presence, unit_type: UnitType, team: str | None) -> None:
+        old = unit.type
+        if unit.team is not None:
+            drop_member(self.teams, unit.team, unit.id)
+        self.sight.remove_observer(unit)
+        unit.type, unit.team = unit_type, team
+        self._enlist(unit)
+        if any(
+            getattr(old, key) != getattr(unit_type, key)
+            for key in ("id", "kind", "faction", "level")
+        ):
+            # No event says that these have changed, so the unit appears again.
+            self.views.forget(unit)
+        self.refresh(unit)
+
+    def replan(self, plan: ZonePlan) -> None:
+        self.plan = plan
+        self.views.resize(plan.view)
+
+    def remove(self, unit: Presence) -> None:
+        del self.units[unit.id], self.names[unit.name]
+        if unit.team is not None:
+            drop_member(self.teams, unit.team, unit.id)
+        self.movers.pop(unit.id, None)
+        self.grid.discard(unit)
+        self._neighbours.clear()
+        self.player_count -= unit.type.kind == "player"
+        for awareness in (*self._rules(), self.views):
+            awareness.remove(unit)
+        self._nudge_attackers(unit)
+
+    def refresh(self, unit: Presence) -> None:
+        """The unit's presence has changed, other than by walking."""
+        self._neighbours.clear()
+        for awareness in (*self._rules(), self.views):
+            awareness.update(unit)
+        self._nudge_attackers(unit)
+
+    def jumped(self, unit: Presence) -> None:
+        """The unit is somewhere else without having walked, and comes into sight anew."""
+        self._refile(unit)
+        self.forget(unit)
+        self.refresh(unit)
+
+    def forget(self, unit: Presence) -> None:
+        """Take the unit out of all sight and auras, until it next moves or is refreshed."""
+        for awareness in self._rules():
+            awareness.forget(unit)
+
+    def start_walk(self, unit: Presence, walk: Walk) -> None:
+        if unit.walk is None or walk.speed > unit.walk.speed:
+            self.movers[unit.id] = unit
+            for pursuit in self._pursuits.get(unit.id, ()):
+                pursuit.due_tick = 0.0
+        unit.walk = walk
+        x, y = walk.goal
+        unit.strays = dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
+
+    def watch(self, pursuit: Pursuit) -> None:
+        for unit in (pursuit.attacker, pursuit.quarry):
+            self._pursuits.setdefault(unit.id, []).append(pursuit)
+
+    def unwatch(self, pursuit: Pursuit) -> None:
+        for unit in (pursuit.attacker, pursuit.quarry):
+            self._pursuits[unit.id].remove(pursuit)
+            if not self._pursuits[unit.id]:
+                del self._pursuits[unit.id]
+
+    def advance(self, tick: int) -> None:
+        """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
+        self._neighbours.clear()
+        # Python's arithmetic is quick only between two numbers of one type.
+        movers, now = list(self.movers.values()), float(tick)
+        for unit in movers:
+            walk = unit.walk
+            if walk is None:
+                continue
+            if tick < walk.end_tick:
+                steps = now - walk.start_tick
+                unit.x = walk.x + walk.step_x * steps
+                unit.y = walk.y + walk.step_y * steps
+            else:
+                unit.x, unit.y = walk.goal
+                unit.walk = None
+            if unit.strays:
+                self._refile(unit)
+                self.views.stepped(unit)
+        rules = [each for each in self._rules() if each.in_use]
+        pursuits, view_turn = self._pursuits, -tick % VIEW_EVERY_TICKS
+        for unit in movers:
+            if rules:
+                for awareness in rules:
+                    awareness.update(unit)
+            unit_id = unit.id
+            if unit_id in pursuits:
+                for pursuit in pursuits[unit_id]:
+                    if pursuit.due_tick <= now and pursuit.measure(now):
+                        self._tell(pursuit.attacker.id, _NUDGE)
+            if unit_id % VIEW_EVERY_TICKS == view_turn:
+                self.views.walked(unit)
+                if unit.walk is None:
+                    del self.movers[unit_id]
+
+    def end_tick(self, tick: int, bytes_per_second: int) -> None:
+        """The tick's events are all in, so each client's can be held to its budget."""
+        self.views.ration(self.units, tick, bytes_per_second)
+
+    def _rules(self) -> tuple[Awareness, ...]:
+        return self.sight, *self.auras.fields.values()
+
+    def _refile(self, unit: Presence) -> None:
+        cell = cell_of(unit.x, unit.y)
+        if cell != unit.cell:
+            grids = (self.grid, *(each.observers for each in (*self._rules(), self.views)))
+            homes = [grid for grid in grids if grid.discard(unit)]
+            unit.cell = cell
+            for grid in homes:
+                grid.add(unit)
+
+    def _nudge_attackers(self, unit: Presence) -> None:
+        for pursuit in self._pursuits.get(unit.id, ()):
+            pursuit.due_tick = 0.0
+            self._tell(pursuit.attacker.id, _NUDGE)

@@ -1,0 +1,164 @@
+"""`aggro bots`."""
+
+import argparse
+import asyncio
+import contextlib
+import signal
+import sys
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import uvloop
+
+from aggro.bots.runner import Crew, Member, SelfSigningBot, load_script
+from aggro.cli.commands import keys
+from aggro.cli.common import (
+    BAD_INPUT,
+    FAILED,
+    INTERRUPTED,
+    SUCCESS,
+    Subcommands,
+    UsageError,
+    duration,
+    note,
+    whole_number,
+)
+from aggro.cli.environment import allow_environment
+from aggro.cli.supervision.process import allow_many_sockets
+from aggro.client.bot import DEFAULT_RECONNECT_SECONDS, DEFAULT_URL, Bot
+from aggro.client.connection import tls_context
+from aggro.demo import BRAWLER
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("bots", help="run bots against a server")
+    parser.add_argument(
+        "scripts",
+        nargs="*",
+        type=Path,
+        default=[BRAWLER],
+        metavar="SCRIPT",
+        help="a file with `async def main(bot)`; default: fight what is in view for 15 s",
+    )
+    parser.add_argument("--url", default=DEFAULT_URL, help="default: %(default)s")
+    parser.add_argument(
+        "--count",
+        type=whole_number(1, 50_000),
+        default=1,
+        metavar="N",
+        help="bots for each script; default: 1",
+    )
+    parser.add_argument("--prefix", default="", help="put before every bot's name")
+    parser.add_argument(
+        "--seconds", type=duration, metavar="N", help="stop the bots that still run after this long"
+    )
+    parser.add_argument(
+        "--reconnect-seconds",
+        type=whole_number(0, 86_400),
+        default=DEFAULT_RECONNECT_SECONDS,
+        metavar="N",
+        help="how long a bot tries to come back; 0 is not at all; default: %(default)g",
+    )
+    parser.add_argument("--ca", type=Path, metavar="FILE", help="for wss://, a private CA in PEM")
+    parser.add_argument(
+        "--sign-in", action="store_true", help="join with tokens signed by the server's secret"
+    )
+    keys.add_data_option(parser)
+    keys.add_key_options(parser)
+    allow_environment(parser, *keys.KEY_OPTIONS)
+    parser.set_defaults(run=_run)
+
+
+def _bot_maker(args: argparse.Namespace) -> Callable[..., Bot]:
+    options = {"url": args.url, "ca": args.ca, "reconnect_seconds": args.reconnect_seconds}
+    try:
+        if args.ca is not None:
+            tls_context(args.ca)
+        if not args.sign_in:
+            return partial(Bot, **options)
+        # A secret that was made here and now could not be the server's.
+        if args.token_key is None and not (args.data / keys.TOKEN_SECRET_NAME).exists():
+            raise ValueError(
+                f"{args.data} has no {keys.TOKEN_SECRET_NAME}; give the server's --data"
+            )
+        key = keys.token_key(args)
+        # A public key cannot sign, and it is better said once than by every bot.
+        key.sign({"sub": "bot"}, 1)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    return partial(SelfSigningBot, key, **options)
+
+
+def _run(args: argparse.Namespace) -> int:
+    members, numbers, make_bot = [], Counter[str](), _bot_maker(args)
+    for path in args.scripts:
+        script = load_script(path)
+        for index in range(args.count):
+            numbers[path.stem] += 1
+            name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
+            members.append(Member(script, make_bot(name=name, index=index)))
+    allow_many_sockets()
+    return uvloop.run(_supervise(Crew(members), args.seconds))
+
+
+async def _supervise(crew: Crew, seconds: float | None) -> int:
+    loop = asyncio.get_running_loop()
+    started, playing = loop.time(), asyncio.create_task(crew.run())
+    interrupted = False
+
+    def interrupt() -> None:
+        nonlocal interrupted
+        interrupted = True
+        playing.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, interrupt)
+    if seconds is not None:
+        loop.call_later(seconds, playing.cancel)
+    while not (await asyncio.wait([playing], timeout=1))[0]:
+        _show_progress(crew, loop.time() - started)
+    with contextlib.suppress(asyncio.CancelledError):
+        playing.result()
+    _show_progress(crew, loop.time() - started, last=True)
+    _summarise(crew, loop.time() - started)
+
+    counts = crew.counts()
+    if interrupted:
+        return INTERRUPTED
+    never_in = counts["unconnected"] + counts["connecting"]
+    if never_in == len(crew.members):
+        return BAD_INPUT
+    return FAILED if counts["failed"] or never_in else SUCCESS
+
+
+def _show_progress(crew: Crew, elapsed: float, *, last: bool = False) -> None:
+    counts = ", ".join(f"{count} {status}" for status, count in sorted(crew.counts().items()))
+    commands = sum(member.bot.commands_sent for member in crew.members)
+    line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
+    if sys.stderr.isatty():
+        print(f"\r{line}\x1b[K", end="\n" if last else "", file=sys.stderr, flush=True)
+    else:
+        note(line)
+
+
+def _summarise(crew: Crew, elapsed: float) -> None:
+    for line in crew.failures():
+        note(line)
+    counts, bots = crew.counts(), [member.bot for member in crew.members]
+    failed = len(bots) - counts["finished"] - counts["running"]
+    stopped = f", {counts['running']} stopped" if counts["running"] else ""
+    print(
+        f"{len(bots)} bot{'s' * (len(bots) > 1)} in {elapsed:.1f} s: {counts['finished']} finished",
+        end="",
+    )
+    print(f"{stopped}, {failed} failed")
+    refusals = sum((bot.refusals for bot in bots), Counter[str]())
+    codes = ", ".join(f"{code} {count}" for code, count in refusals.most_common())
+    commands = sum(bot.commands_sent for bot in bots)
+    print(f"{commands} commands, {refusals.total()} refused{f' ({codes})' if codes else ''}")
+    if reconnects := sum(bot.reconnects for bot in bots):
+        print(f"{reconnects} reconnection{'s' * (reconnects > 1)}")
+    if refusals["unauthorized"] and not isinstance(bots[0], SelfSigningBot):
+        note("for a server that takes no guests, add --sign-in")

@@ -1,0 +1,83 @@
+"""`aggro demo`."""
+
+import argparse
+import asyncio
+import shlex
+from urllib.parse import quote
+
+import uvloop
+
+from actors.tracing.trace import TraceEvent
+from aggro.cli.commands.serve import running_server
+from aggro.cli.common import (
+    ADMIN_SOCKET_NAME,
+    DEFAULT_DATA,
+    SUCCESS,
+    Subcommands,
+    duration,
+    note,
+)
+from aggro.cli.environment import allow_environment
+from aggro.cli.output.timeline import timeline_line
+from aggro.cli.server_options import add_server_options
+from aggro.demo import DEMO_WORLD
+from aggro.demo.population import Company
+from net.server import Server
+
+_NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("demo", help="the bundled world, with bots fighting in it")
+    add_server_options(parser)
+    parser.add_argument("--seconds", type=duration, metavar="N", help="stop after this long")
+    # The console is part of the show, on whichever port is free.
+    parser.set_defaults(admin_port=0)
+    allow_environment(parser)
+    parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
+
+
+async def _run(args: argparse.Namespace) -> int:
+    async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
+        _greet(server)
+        events: asyncio.Queue[TraceEvent] = asyncio.Queue()
+        server.world.trace.listeners.append(events.put_nowait)
+        company = Company(server.url, note)
+        server.world.trace.listeners.append(company.hear)
+        jobs = (company.run(), _narrate(events), stopping.wait())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        done, _ = await asyncio.wait(
+            tasks, timeout=args.seconds, return_when=asyncio.FIRST_COMPLETED
+        )
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+    return SUCCESS
+
+
+def _greet(server: Server) -> None:
+    admin = "aggro admin"
+    if server.admin_path != DEFAULT_DATA / ADMIN_SOCKET_NAME:
+        admin += f" --socket {shlex.quote(str(server.admin_path))}"
+    settings = server.gateway.settings.admin_port
+    assert settings is not None
+    print(f"The demo is running at {server.url}")
+    print(f"Play at {server.page_url}")
+    print(f"Console: {server.console_url}#token={quote(settings.token, safe='')}", flush=True)
+    note(
+        "Ctrl-C stops it. In another terminal, in this folder, try:\n"
+        f"  {admin} units\n"
+        f"  {admin} inspect alpha\n"
+        f"  {admin} inspect king\n"
+        f"  {admin} watch --unit alpha\n"
+        f"  aggro bots --url {server.url} --count 5\n"
+    )
+
+
+async def _narrate(events: asyncio.Queue[TraceEvent]) -> None:
+    while True:
+        event = await events.get()
+        if event["ev"] in _NARRATED:
+            print(timeline_line(event), flush=True)

@@ -1,0 +1,113 @@
+"""What every long-running process does: its signals, its open files and its content."""
+
+import argparse
+import asyncio
+import contextlib
+import logging
+import os
+import resource
+import signal
+import ssl
+import threading
+from functools import partial
+from pathlib import Path
+
+import watchfiles
+
+from aggro.cli.common import FAILED, UsageError
+from aggro.cli.server_options import load_certificate
+from aggro.content.bundle import digests
+from aggro.content.loader import is_content_file
+from net.hosting.reloader import Edition, Reloader
+from net.listeners import Doors
+from net.replay.recorder import recording
+from net.server import StartRecording
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.server")
+
+_OPEN_FILES = 65_536
+_EXIT_SECONDS = 4.7
+# How long the files must be left alone before they are read, so that a save is complete.
+_QUIET_MILLISECONDS = 200
+
+
+def stop_on_signal() -> asyncio.Event:
+    """Set by a signal to stop. The process then ends within 5 s, even if a disk never answers."""
+    stopping = asyncio.Event()
+
+    def stop() -> None:
+        stopping.set()
+        last_resort = threading.Timer(_EXIT_SECONDS, os._exit, [FAILED])
+        last_resort.daemon = True
+        last_resort.start()
+
+    # A closed terminal must not lose what is unsaved, nor stop a server that is under nohup.
+    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]
+    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
+        asyncio.get_running_loop().add_signal_handler(number, stop)
+    return stopping
+
+
+def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: argparse.Namespace) -> None:
+    def renew(context: ssl.SSLContext) -> None:
+        try:
+            load_certificate(context, args)
+            logger.info("read %s again", args.tls_cert)
+        except UsageError as error:
+            logger.error("%s; the old certificate stays", error)
+
+    if tls is not None:
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, renew, tls)
+
+
+def record_from(args: argparse.Namespace, edition: Edition) -> StartRecording | None:
+    if args.record is None:
+        return None
+    extensions = digests(getattr(args, "extend", ()))
+    return partial(recording, path=args.record, source=edition.source, extensions=extensions)
+
+
+def announce(doors: Doors, detail: str) -> None:
+    settings = doors.gateway.settings
+    logger.info("serving %s %s", doors.url, detail)
+    logger.info("play at %s", doors.page_url)
+    logger.info("admin socket: %s", doors.admin_path)
+    if doors.console_url is not None:
+        logger.info("admin port and console: %s", doors.console_url)
+    if not settings.guests:
+        logger.info("players need a token, as from `aggro token`; --guests lets anybody in")
+
+
+async def reload_on_change(content: Path, reloader: Reloader, stopping: asyncio.Event) -> None:
+    content = content.resolve()
+    # Even for one file, its folder is watched: editors save by putting a new file in its place.
+    whole_folder = content.is_dir()
+
+    def matters(_: watchfiles.Change, changed: str) -> bool:
+        path = Path(changed)
+        return is_content_file(path.relative_to(content)) if whole_folder else path == content
+
+    watching = watchfiles.awatch(
+        content if whole_folder else content.parent,
+        watch_filter=matters,
+        recursive=whole_folder,
+        step=_QUIET_MILLISECONDS,
+        stop_event=stopping,
+    )
+    try:
+        async for _ in watching:
+            # The reloader has logged why.
+            with contextlib.suppress(Refusal):
+                await reloader.reload()
+    except (OSError, RuntimeError) as error:
+        logger.error("cannot watch %s, so use `aggro admin reload`: %s", content, error)
+
+
+def allow_many_sockets() -> None:
+    """The usual soft limit on open files is 256 or 1,024, and each player takes one."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,0 +1,1 @@
+"""The Python SDK; at run time it imports nothing of the engine."""

@@ -1,0 +1,1 @@
+"""Generated docs, schemas and SDK types."""

@@ -1,0 +1,60 @@
+"""Checked content as one text, which a recording keeps and by which workers are compared."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.world import Compiler
+from aggro.content.loader import collector_paused, load
+from aggro.content.schema.validation import validate
+from aggro.content.schema.world import ContentFile
+from aggro.content.source.document import Document, Mapping, Spelt
+from aggro.content.source.problems import Place
+from combat.definitions import Content
+from net.hosting.reloader import Edition
+
+# No key of content holds a control character.
+_SPELT = "\0spelt"
+
+
+def load_edition(path: Path, extensions: Extensions | None, *, with_source: bool) -> Edition:
+    content, warnings, document = load(path, extensions)
+    source = json.dumps(_plain(document.root), separators=(",", ":")) if with_source else ""
+    return Edition(content, [str(warning) for warning in warnings], source)
+
+
+def build(source: str, origin: str, extensions: Extensions) -> Content:
+    """Raises ValueError."""
+
+    def revive(fields: dict[str, Any]) -> object:
+        if _SPELT in fields:
+            text, number = fields[_SPELT]
+            spelt = Spelt(number)
+            spelt.text = text
+            return spelt
+        mapping = Mapping()
+        for key, value in fields.items():
+            mapping.put(key, value, Place(origin))
+        return mapping
+
+    with collector_paused():
+        root = json.loads(source, object_hook=revive)
+        if not isinstance(root, Mapping):
+            raise ValueError("its content is not a mapping")
+        document = Document(origin, root)
+        return Compiler(document, validate(document, ContentFile), extensions).finish()
+
+
+def digests(files: Iterable[Path]) -> dict[str, str]:
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return {_SPELT: [value.text, float(value)]} if isinstance(value, Spelt) else value

@@ -1,0 +1,272 @@
+"""Compiles behaviour trees: a unit's AI, and a skill's stages."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from aggro.content.schema import abilities as schema
+from aggro.content.schema.fields import Record
+from aggro.content.source.document import Route
+from combat import effects
+from combat.definitions import Skill, Targets, UnitKind
+from combat.formula import Formula, Vocabulary
+from combat.ticks import to_ticks
+from combat.trees import actions, nodes
+from combat.trees.agent import FIGHT_VALUES, PLAYER_SELECTORS, PLAYER_VALUES, Selector
+from protocol.values import MAX_COORDINATE
+
+if TYPE_CHECKING:
+    from aggro.content.compile.abilities import Abilities
+
+MAX_NODES = 2000
+MAX_DEPTH = 40
+
+_PLAYER_VERBS = ("attack", "stop")
+# These work on the unit's own hate table.
+_MONSTER_VERBS = ("fixate", "call_help", "rally")
+_DEFAULT_SELECTORS: dict[Targets, Selector] = {
+    "enemy": "current",
+    "ground": "current",
+    "ally": "lowest_health_ally",
+    "self": "self",
+    "dead_ally": "dead_ally",
+}
+_NOTHING = nodes.Sleep(0)
+
+
+@dataclass
+class _Owner:
+    """Whose tree is being compiled: a unit's, or with `stage` a skill's."""
+
+    skill_levels: Mapping[str, int] = field(default_factory=dict)
+    stage: Skill | None = None
+    # None for stages, and for a shared tree, which is checked again for each unit that runs it.
+    kind: UnitKind | None = None
+    branches: int = 0
+    inside: list[str] = field(default_factory=list)
+    depth: int = 0
+
+
+class TreeCompiler:
+    def __init__(self, abilities: Abilities) -> None:
+        self._abilities = abilities
+        self._check = abilities.check
+
+    def ai(
+        self,
+        branches: list[tuple[schema.Node, Route]],
+        skill_levels: Mapping[str, int],
+        kind: UnitKind | None,
+    ) -> nodes.Node | None:
+        """The branches of an AI run side by side."""
+        owner = _Owner(skill_levels, kind=kind)
+        children = tuple(self._node(node, owner, route) for node, route in branches)
+        return nodes.Parallel(children) if children else None
+
+    def stages(
+        self,
+        branches: list[schema.Node],
+        id_: str,
+        targets: Targets,
+        level: int,
+        hate: float,
+        route: Route,
+    ) -> nodes.Node | None:
+        """The stages of a skill run one after another."""
+        if not branches:
+            return None
+        owner = _Owner(stage=Skill(id_, targets, (), level=level, hate=hate))
+        return nodes.Series("sequence", self._children(branches, owner, (*route, "stages")))
+
+    @cached_property
+    def _values(self) -> Collection[str]:
+        """A blackboard key is known if any tree sets it, since a unit's trees share one board."""
+        file = self._abilities.file
+        board = (f"board.{key}" for key in _keys_set(file))
+        buffs = (f"{group}.{id_}" for group in ("buffs", "target_buffs") for id_ in file.buffs)
+        return dict.fromkeys((*FIGHT_VALUES, *PLAYER_VALUES, *board, *buffs))
+
+    def _formula(self, text: str, owner: _Owner, route: Route) -> Formula:
+        level = owner.stage.level if owner.stage else 1
+        words = Vocabulary(self._abilities.stats, level, self._values)
+        formula = self._check.formula(text, words, route)
+        for name in sorted(formula.names):
+            if name in PLAYER_VALUES or name.startswith("target_buffs."):
+                self._require_player(name, owner, route)
+        return formula
+
+    def _require_player(self, word: str, owner: _Owner, route: Route) -> None:
+        if owner.stage is not None or owner.kind not in (None, "player"):
+            self._check.complain(route, f"only a player's ai can use {word!r}")
+
+    def _check_owner(self, node: schema.Node, owner: _Owner, route: Route) -> None:
+        verb = node.verb
+        if verb in _PLAYER_VERBS:
+            self._require_player(verb, owner, (*route, verb))
+        elif node.target in PLAYER_SELECTORS:
+            self._require_player(node.target, owner, (*route, "target"))
+        if verb in _MONSTER_VERBS and owner.kind == "player":
+            self._check.complain(
+                (*route, verb), f"{verb!r} needs a hate table, and a player has none"
+            )
+
+    def _children(
+        self, branches: list[schema.Node], owner: _Owner, route: Route
+    ) -> tuple[nodes.Node, ...]:
+        return tuple(
+            self._node(node, owner, (*route, index)) for index, node in enumerate(branches)
+        )
+
+    def _node(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+        owner.nodes += 1
+        if owner.nodes > MAX_NODES or owner.depth >= MAX_DEPTH:
+            if owner.nodes <= MAX_NODES + 1:
+                message = f"a tree may have at most {MAX_NODES} branches, {MAX_DEPTH} deep"
+                self._check.complain(route, message)
+            return _NOTHING
+        self._check_owner(node, owner, route)
+        owner.depth += 1
+        made = self._bare_node(node, owner, route)
+        owner.depth -= 1
+
+        if node.cooldown is not None:
+            made = nodes.Cooldown(to_ticks(node.cooldown), made)
+        if node.repeat is not None:
+            made = nodes.Repeat(math.inf if node.repeat == schema.FOREVER else node.repeat, made)
+        if node.every is not None:
+            first = node.every if node.first is None else node.first
+            what = f"{node.verb} {node.cast or node.summon or ''}".strip()
+            made = nodes.Every(to_ticks(node.every), to_ticks(first), what, made)
+        if node.guard is not None:
+            made = nodes.While(self._formula(node.guard, owner, (*route, "while")), made)
+        if start := self._start_condition(node, owner, route):
+            made = nodes.When(start, made)
+        return made
+
+    def _start_condition(
+        self, node: schema.Node | schema.Phase, owner: _Owner, route: Route
+    ) -> Formula | None:
+        below = None if node.below is None else f"caster.hp_percent < {node.below:.12g}"
+        text = f"{below} and ({node.when})" if below and node.when else below or node.when
+        return None if text is None else self._formula(text, owner, (*route, "when"))
+
+    def _bare_node(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+        verb = node.verb
+        here, value = (*route, verb), getattr(node, "condition" if verb == "if" else verb)
+        match verb:
+            case "sequence" | "selector":
+                return nodes.Series(verb, self._children(value, owner, here))
+            case "parallel" | "race":
+                return nodes.Parallel(self._children(value, owner, here), race=verb == "race")
+            case "random":
+                weights = tuple(node.weights or [1] * len(value))
+                return nodes.RandomChoice(self._children(value, owner, here), weights)
+            case "phases":
+                return self._phases(value, owner, here)
+            case "tree":
+                return self._named_tree(value, owner, here)
+            case "if":
+                return nodes.Condition(self._formula(value, owner, here))
+            case "wait":
+                return nodes.Sleep(to_ticks(value))
+            case "wait_until":
+                return nodes.When(self._formula(value, owner, here), _NOTHING)
+            case "wait_for":
+                return nodes.WaitFor(value)
+            case "set":
+                return nodes.SetBoard(
+                    tuple((k, self._formula(text, owner, (*here, k))) for k, text in value.items())
+                )
+            case "cast":
+                return self._cast(value, node.target, owner, here)
+            case "attack":
+                return actions.Attack(value, node.chase)
+            case "stop":
+                return actions.Stop()
+            case "close_in" | "back_off":
+                selector = node.target or "current"
+                return actions.KeepDistance(verb, value, selector, MAX_COORDINATE)
+            case "move_to":
+                return actions.MoveTo(value)
+            case "patrol":
+                return actions.Patrol(tuple(value), to_ticks(node.pause))
+            case "flee":
+                return actions.Flee(to_ticks(value))
+            case "custom":
+                known = self._abilities.extensions._nodes
+                call = self._check.custom("node", value, known, node.arguments, here)
+                return actions.CustomNode(value, call)
+        return self._unleash(node, owner, route)
+
+    def _phases(self, phases: list[schema.Phase], owner: _Owner, route: Route) -> nodes.Node:
+        made = []
+        for index, phase in enumerate(phases):
+            here = (*route, index)
+            condition = self._start_condition(phase, owner, here)
+            if (condition is None) != (index == 0):
+                message = "every phase but the first begins with 'below' or 'when'"
+                self._check.complain(here, message)
+            children = self._children(phase.do, owner, (*here, "do"))
+            made.append(nodes.Phase(phase.name, condition, nodes.Parallel(children)))
+        return nodes.Phases(tuple(made))
+
+    def _named_tree(self, id_: str, owner: _Owner, route: Route) -> nodes.Node:
+        trees = self._abilities.file.trees
+        if not self._check.known("tree", id_, trees, route):
+            return _NOTHING
+        if id_ in owner.inside:
+            self._check.complain(route, f"the tree {id_} contains itself")
+            return _NOTHING
+        owner.inside.append(id_)
+        made = self._node(trees[id_], owner, ("trees", id_))
+        owner.inside.pop()
+        return made
+
+    def _cast(self, id_: str, selector: Selector | None, owner: _Owner, route: Route) -> nodes.Node:
+        if owner.stage is not None:
+            # Or a skill could cast itself without end.
+            self._check.complain(route, "a skill's stages cannot cast; give them 'effects'")
+        elif self._check.known("skill", id_, self._abilities.file.skills, route):
+            skill = self._abilities.named_skill(id_, owner.skill_levels.get(id_, 1))
+            return actions.CastSkill(skill, selector or _DEFAULT_SELECTORS[skill.targets])
+        return _NOTHING
+
+    def _unleash(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+        """`effects`, or one of its short forms."""
+        abilities, base = self._abilities, owner.stage or Skill("ai", "enemy", ())
+        selector: Selector = node.target or "self"
+        done: tuple[effects.Effect, ...] = (effects.RallyTeam(),)
+        if node.effects is not None:
+            done = abilities.effect_list(node.effects, base.level, route)
+            selector = node.target or "current"
+        elif node.fixate is not None:
+            done, selector = (effects.Fixate(to_ticks(node.fixate)),), node.target or "random"
+        elif node.summon is not None:
+            done = (abilities.summon(node.summon, node.count, None, False, route),)
+        elif node.call_help is not None:
+            done = (effects.CallHelp(node.call_help),)
+
+        targets = base.targets if selector == "current" else "enemy"
+        if selector in ("self", "dead_ally"):
+            targets = selector
+        elif selector in ("lowest_health_ally", "leader"):
+            targets = "ally"
+        area = abilities.area(node.area, base.level, "ally" if "ally" in targets else "enemy")
+        skill = replace(
+            base, targets=targets, effects=done, range=node.range, area=area, speed=node.speed
+        )
+        return actions.Unleash(skill, selector)
+
+
+def _keys_set(part: object) -> Iterator[str]:
+    if isinstance(part, schema.Node):
+        yield from part.set or ()
+    if isinstance(part, Record):
+        part = [getattr(part, name) for name in sorted(part.model_fields_set)]
+    if isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            yield from _keys_set(each)

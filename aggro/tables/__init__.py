@@ -1,1 +1,0 @@
-"""Content as tables: CSV, TSV and workbooks, in and out."""

@@ -1,0 +1,79 @@
+"""The parts that a hate table is made of."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+from random import Random
+from typing import NamedTuple, Protocol
+
+from combat.hate.changes import HateChanged
+
+_VALUE = attrgetter("value")
+
+
+class TimeAndChance(Protocol):
+    @property
+    def launches(self) -> int: ...
+
+    @property
+    def tick(self) -> int: ...
+
+    @property
+    def rng(self) -> Random: ...
+
+
+class Grudge(NamedTuple):
+    """An entry as one monster tells another of it."""
+
+    unit: int
+    epoch: int
+    value: int
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    unit: int
+    epoch: int
+    link: int
+    value: int = 0
+    pending: bool = True
+    from_call: bool = False
+    waiting_acts: list[Callable[[], None]] = field(default_factory=list)
+    waiting_notes: list[HateChanged] = field(default_factory=list)
+
+
+class Hold(NamedTuple):
+    """A timed taunt or a fixation, which keeps the monster on one entry whatever the values."""
+
+    entry: Entry
+    end_tick: int
+
+
+class IdleCount:
+    """H18's countdown, which can be paused."""
+
+    __slots__ = ("_paused_tick", "end_tick")
+
+    def __init__(self) -> None:
+        self.end_tick = 0
+        self._paused_tick: int | None = None
+
+    @property
+    def paused(self) -> bool:
+        return self._paused_tick is not None
+
+    def restart(self, ticks: int, now: int) -> None:
+        self.end_tick, self._paused_tick = now + ticks, None
+
+    def pause(self, paused: bool, now: int) -> None:
+        if self._paused_tick is not None:
+            self.end_tick += now - self._paused_tick
+        self._paused_tick = now if paused else None
+
+    def ticks_left(self, now: int) -> int:
+        return self.end_tick - (now if self._paused_tick is None else self._paused_tick)
+
+
+def rank(entries: Iterable[Entry]) -> list[Entry]:
+    """Highest first, and the older entry first among equals."""
+    return sorted(entries, key=_VALUE, reverse=True)

@@ -1,0 +1,1 @@
+"""Geometry; terrain, line of sight and paths go here."""

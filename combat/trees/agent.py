@@ -1,0 +1,112 @@
+"""What a behaviour tree needs of the unit that it drives."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from random import Random
+from typing import Literal, Protocol
+
+from combat.definitions import Skill
+from combat.formula import Formula
+from combat.space.geometry import Point
+
+Selector = Literal[
+    "current",
+    "second",
+    "random",
+    "random_other",
+    "nearest",
+    "farthest",
+    "weakest",
+    "strongest",
+    "self",
+    "lowest_health_ally",
+    "dead_ally",
+    "attacker",
+    "loose",
+    "leader",
+    "assist",
+]
+ALLY_SELECTORS = frozenset({"self", "lowest_health_ally", "dead_ally", "leader"})
+
+# The names that any tree's formulas have, beside `board.KEY` and `buffs.ID`.
+FIGHT_VALUES = (
+    *("fight.enemies", "fight.summons", "fight.distance", "fight.nearest"),
+    *("fight.target_hp_percent", "fight.ally_hp_percent", "fight.party_hp_percent"),
+)
+
+# These need what a client is told and a monster is not. So does `target_buffs.ID`.
+PLAYER_SELECTORS = frozenset({"attacker", "loose", "leader", "assist"})
+PLAYER_VALUES = (
+    *("fight.attackers", "fight.loose", "fight.tanking"),
+    *("fight.threat", "fight.target_casting"),
+)
+
+
+class Agent(Protocol):
+    # node -> the tick at which it is ready
+    cooldowns: dict[object, int]
+    # How often it looks again at what can change without an event.
+    glance_ticks: int
+
+    @property
+    def tick(self) -> int: ...
+
+    @property
+    def rng(self) -> Random: ...
+
+    @property
+    def at(self) -> Point: ...
+
+    def evaluate(self, formula: Formula) -> float: ...
+
+    def drifts(self, formula: Formula) -> bool:
+        """Whether the formula's value can change without an event."""
+
+    def count(self, event: str) -> int:
+        """How often the event has happened."""
+
+    def write(self, key: str, value: float) -> None: ...
+
+    def enter_phase(self, name: str) -> None: ...
+
+    def retry_at(self, tick: int) -> None:
+        """Something has failed that could succeed at this tick."""
+
+    def retry_tick(self) -> int:
+        """The next such tick, and its next glance at the latest."""
+
+    def busy(self) -> bool:
+        """Casting, stunned or silenced."""
+
+    def cast(self, skill: Skill, selector: Selector) -> bool:
+        """Begin a cast, under all the usual checks."""
+
+    def attack(self, selector: Selector, *, chase: bool) -> bool:
+        """Take this target and swing at it, as a client's `attack` does."""
+
+    def stop(self) -> None:
+        """As a client's `stop` does."""
+
+    def casting(self) -> object | None:
+        """The cast in progress."""
+
+    def completed(self, cast: object) -> bool: ...
+
+    def unleash(self, skill: Skill, selector: Selector) -> bool:
+        """Run a skill's effects at once, with no checks and no cost."""
+
+    def dash_end_tick(self) -> int | None: ...
+
+    def own_walking(self) -> AbstractContextManager[None]:
+        """Suspends chasing and swinging, and ends any walk afterwards."""
+
+    def head_for(self, goal: Point) -> float | None:
+        """Walk there. None on arrival; else the tick of arrival, infinite if it cannot walk."""
+
+    def way_to_flee(self) -> Point | None: ...
+
+    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
+        """Choose a unit once. The result says where it is, until it is dead, hidden or gone."""
+
+    def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
+        """A game's own node: each pause in seconds, and last its outcome."""

@@ -1,0 +1,196 @@
+"""A recording behind the admin protocol: it can be looked at, paused, stepped and sought."""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
+from net.admin import queries
+from net.replay.replay import RecordingError, Replay
+from protocol import admin
+from protocol.codec import Decoder, Request
+from protocol.errors import Refusal
+from protocol.values import Flag, Ref
+
+# How long a seek may keep the event loop from answering requests.
+_SLICE_SECONDS = 0.02
+# Watchers hear only this much of the way to where a seek ends.
+_HEARD_TICKS = 5 * TICKS_PER_SECOND
+_TIMED_TICKS = 10 * TICKS_PER_SECOND
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Control(Request):
+    op: ClassVar[str] = "playback"
+    playing: Flag | None = None
+    speed: Annotated[float, Field(strict=True, ge=0.05, le=100)] | None = None
+    tick: Ref | None = None
+    step: Ref = 0
+
+
+_decode = Decoder[Request]((*admin.REQUESTS, Control)).decode
+
+
+@dataclass(eq=False)
+class _Watcher:
+    request: admin.Watch
+    send: Callable[[bytes], None]
+    stop: Callable[[], None] = lambda: None
+
+
+class Playback:
+    """It moves only while `run` does, and starts paused at `tick`."""
+
+    def __init__(
+        self, replay: Replay, reopen: Callable[[], Replay], last_tick: int, tick: int = 0
+    ) -> None:
+        self._replay = replay
+        self._reopen = reopen
+        self._last_tick = last_tick
+        self._goal = min(tick, last_tick)
+        self._playing = False
+        self._seeking = self._goal > 0
+        self._speed = 1.0
+        self._damage: str | None = None
+        self._changed = asyncio.Event()
+        self._watchers: list[_Watcher] = []
+        self._heard: Replay | None = replay
+        self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
+
+    def decode(self, line: bytes) -> Request:
+        return _decode(line)
+
+    async def perform(self, request: Request) -> object:
+        if isinstance(request, Control):
+            self._control(request)
+            return self._state()
+        if isinstance(request, admin.Stats):
+            tick_ms = sorted(round(1000 * seconds, 3) for seconds in self._tick_seconds) or [0.0]
+            return queries.world_stats(self._replay.world) | {
+                "tick_ms_median": tick_ms[len(tick_ms) // 2],
+                "tick_ms_max": tick_ms[-1],
+                "playback": self._state(),
+            }
+        if isinstance(request, queries.LOOKS):
+            return queries.look(self._replay.world, request)
+        raise Refusal("unknown_command", f"{request.op} needs a live server; this is a recording")
+
+    async def watch(
+        self, request: admin.Watch, send: Callable[[bytes], None]
+    ) -> Callable[[], None]:
+        queries.check_watch(request)
+        self._watchers.append(watcher := _Watcher(request, send))
+        self._attach(watcher)
+
+        def stop() -> None:
+            watcher.stop()
+            self._watchers.remove(watcher)
+
+        return stop
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        try:
+            while True:
+                await self._reach_goal()
+                self._seeking = False
+                self._playing &= self._goal < self._last_tick
+                self._changed.clear()
+                if self._playing:
+                    await self._let_time_pass()
+                else:
+                    await self._changed.wait()
+        finally:
+            self._replay.close()
+
+    def _control(self, request: Control) -> None:
+        goal = (self._goal if request.tick is None else request.tick) + request.step
+        if request.playing and goal >= self._last_tick and request.tick is None:
+            goal = 0
+        goal = max(0, min(goal, self._last_tick))
+        self._seeking |= goal != self._goal
+        self._goal = goal
+        self._speed = request.speed or self._speed
+        self._playing = self._playing if request.playing is None else request.playing
+        self._changed.set()
+
+    def _state(self) -> dict[str, object]:
+        found = self._replay.difference
+        differs = found and f"the replay first differs at tick {found.tick}: {found.what}"
+        return {
+            "tick": self._replay.world.tick,
+            "goal": self._goal,
+            "last_tick": self._last_tick,
+            "tick_seconds": TICK_SECONDS,
+            "playing": self._playing,
+            "seeking": self._seeking,
+            "speed": self._speed,
+            "problem": self._damage or differs,
+        }
+
+    async def _let_time_pass(self) -> None:
+        ticks = max(1, round(self._speed))
+        due = asyncio.get_running_loop().time() + ticks * TICK_SECONDS / self._speed
+        while self._playing and not self._seeking:
+            try:
+                async with asyncio.timeout_at(due):
+                    await self._changed.wait()
+            except TimeoutError:
+                if self._playing and not self._seeking:
+                    self._goal = min(self._goal + ticks, self._last_tick)
+                return
+            self._changed.clear()
+
+    async def _reach_goal(self) -> None:
+        """Going back means running again from the start. Until then, the old world is shown."""
+        while self._replay.world.tick != self._goal:
+            if self._replay.world.tick < self._goal:
+                await self._run_on(self._replay)
+                continue
+            try:
+                again = await asyncio.to_thread(self._reopen)
+            except RecordingError as error:
+                self._damage, self._goal = str(error), self._replay.world.tick
+                return
+            with contextlib.closing(self._replay), contextlib.ExitStack() as unless_finished:
+                unless_finished.callback(again.close)
+                await self._run_on(again)
+                unless_finished.pop_all()
+                self._replay = again
+
+    async def _run_on(self, replay: Replay) -> None:
+        rest_at = time.perf_counter() + _SLICE_SECONDS
+        while replay.world.tick < self._goal:
+            self._let_hear(replay if self._goal - replay.world.tick <= _HEARD_TICKS else None)
+            started = time.perf_counter()
+            if not self._step(replay):
+                self._goal = self._last_tick = replay.world.tick
+            self._tick_seconds.append((now := time.perf_counter()) - started)
+            if now >= rest_at:
+                await asyncio.sleep(0)
+                rest_at = time.perf_counter() + _SLICE_SECONDS
+
+    def _step(self, replay: Replay) -> bool:
+        try:
+            return replay.step()
+        except RecordingError as error:
+            self._damage = str(error)
+            return False
+
+    def _let_hear(self, replay: Replay | None) -> None:
+        if replay is not self._heard:
+            self._heard = replay
+            for watcher in self._watchers:
+                self._attach(watcher)
+
+    def _attach(self, watcher: _Watcher) -> None:
+        watcher.stop()
+        watcher.stop = lambda: None
+        if self._heard is not None:
+            watcher.stop = queries.watch(self._heard.world, watcher.request, watcher.send)

@@ -1,0 +1,198 @@
+"""Characters in JetStream. A record names the one zone that holds its character, if any.
+
+Only a compare-and-swap changes that, so a character is never in two zones. A zone's checkpoint
+holds all its players in one value, so that saving takes no message for each player. It is filed
+under the zone's fence, and counts only once that fence is no longer the zone's.
+"""
+
+import asyncio
+import hashlib
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import orjson
+from pydantic import TypeAdapter
+
+from actors.units.character import Character
+from actors.world.lookup import zone_plan
+from combat.definitions import Content
+from net.auth.admission import Saved, Ticket, character_for, rested, same_secret
+from net.cluster.broker import Broker
+from net.cluster.leases import read_claim
+from protocol.errors import Refusal
+
+# Above every id that a worker makes up, and still within 32 bits.
+_FIRST_PLAYER_ID = 2**31
+# How long a client has to come back with only its resume key, after its worker has died.
+RESUME_SECONDS = 60
+_CACHE_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    saved: Saved
+    # The zone and its fence.
+    holder: tuple[str, int] | None = None
+    # Tells one stay in a zone from the next.
+    visit: str = ""
+    # The fence of the zone in which `saved.character.at` is good.
+    fence: int | None = None
+    # The connection that plays it, and the digest of its resume key. Empty after a logout.
+    connection: str = ""
+    resume: str = ""
+    # Whether it left its zone in good order, with its client told.
+    travelling: bool = False
+    # Until it is written a second time, it follows from the revision.
+    id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class JoinOrder:
+    ticket: Ticket
+    connection: str
+    # What the client will be given, unless it resumes with its old one.
+    resume_key: str
+    ref: int | None = None
+    # Whether the gateway is finding a connected client a new seat, and has not lost any frames.
+    again: bool = False
+    in_step: bool = False
+
+    def resumes(self, record: Record) -> bool:
+        return same_secret(fingerprint(self.ticket.resume or ""), record.resume)
+
+    def require_connection(self, record: Record | None) -> None:
+        """So that a gateway which was cut off cannot take a player back from a newer connection."""
+        if self.again and (record is None or record.connection != self.connection):
+            replaced = record is not None and record.connection
+            raise Refusal("already_joined" if replaced else "not_joined", "the seat is gone")
+
+
+class Found(NamedTuple):
+    record: Record | None
+    revision: int
+    # The zone that has it in play, or will once its worker returns.
+    held_in: str | None
+
+
+Checkpoint = dict[str, tuple[str, Saved]]
+
+_RECORD, _CHECKPOINT = TypeAdapter(Record), TypeAdapter(Checkpoint)
+
+
+def fingerprint(resume_key: str) -> str:
+    return hashlib.sha256(resume_key.encode()).hexdigest()[:32]
+
+
+def player_id(revision: int) -> int:
+    return _FIRST_PLAYER_ID + revision % _FIRST_PLAYER_ID
+
+
+def plan_entry(
+    order: JoinOrder, record: Record | None, content: Content, now: float
+) -> tuple[Character, bool]:
+    """For a name that no zone holds: its character, and whether its last session goes on."""
+    order.require_connection(record)
+    if record is not None and record.connection:
+        recent = now - record.saved.saved_at < RESUME_SECONDS
+        signs_in = order.ticket.proof == "token" and record.saved.character.guest
+        if order.again or (recent and order.resumes(record) and not signs_in):
+            character = rested(record.saved, now)
+            if _exists(content, character.zone):
+                return character, True
+            return replace(character, zone=next(iter(content.zones)), at=None), True
+    saved = None if record is None or record.saved.character.guest else record.saved
+    return character_for(order.ticket, saved, content, now), False
+
+
+def _exists(content: Content, zone: str | None) -> bool:
+    try:
+        return zone is not None and zone_plan(content, zone) is not None
+    except Refusal:
+        return False
+
+
+class Records:
+    def __init__(self, broker: Broker) -> None:
+        self._broker = broker
+        # All the players of a dead zone come back at once.
+        self._checkpoints: dict[int, asyncio.Task[Checkpoint]] = {}
+
+    async def read(self, name: str) -> tuple[Record | None, int]:
+        value, revision = await self._broker.characters.read(name)
+        if value is None:
+            return None, revision
+        record = _RECORD.validate_json(value)
+        return replace(record, id=record.id or player_id(revision)), revision
+
+    async def find(self, name: str, content: Content) -> Found:
+        """If its zone has been lost, the record is given as of that zone's last checkpoint."""
+        record, revision = await self.read(name)
+        if record is None or record.holder is None:
+            return Found(record, revision, None)
+        zone, fence = record.holder
+        claim, _ = await read_claim(self._broker, zone)
+        if claim is not None and claim.fence == fence and _exists(content, zone):
+            return Found(record, revision, zone)
+        saved = _later(record, await self._old_checkpoint(fence))
+        return Found(replace(record, saved=saved, holder=None, travelling=False), revision, None)
+
+    async def latest(self, record: Record) -> Saved:
+        if record.holder is None:
+            return record.saved
+        return _later(record, await self.read_checkpoint(record.holder[1]))
+
+    async def swap(self, name: str, record: Record, revision: int) -> int | None:
+        return await self._broker.characters.swap(name, orjson.dumps(record), revision)
+
+    async def change(self, name: str, visit: str, how: Callable[[Record], Record | None]) -> bool:
+        """Rewrite a record, or with None delete it. False if that visit no longer holds it."""
+        while True:
+            record, revision = await self.read(name)
+            if record is None or record.visit != visit or record.holder is None:
+                return False
+            changed = how(record)
+            if changed is None:
+                if await self._broker.characters.delete(name, revision):
+                    return True
+            elif await self.swap(name, changed, revision):
+                return True
+
+    async def write_checkpoint(self, fence: int, checkpoint: Checkpoint) -> None:
+        await self._broker.checkpoints.put(str(fence), zlib.compress(orjson.dumps(checkpoint), 1))
+
+    async def read_checkpoint(self, fence: int) -> Checkpoint:
+        value, _ = await self._broker.checkpoints.read(str(fence))
+        return {} if value is None else _CHECKPOINT.validate_json(zlib.decompress(value))
+
+    async def drop_checkpoint(self, fence: int) -> None:
+        """With no marker left, since a fence is never used again."""
+        await self._broker.checkpoints.erase(str(fence))
+
+    async def settle(self, fence: int) -> None:
+        """Move a lost zone's checkpoint into the records of those who have not come back."""
+        checkpoint = await self.read_checkpoint(fence)
+
+        def logged_out(record: Record) -> Record | None:
+            saved = _later(record, checkpoint)
+            return None if saved.character.guest else Record(saved, id=record.id)
+
+        for name, (visit, _) in checkpoint.items():
+            await self.change(name, visit, logged_out)
+        await self.drop_checkpoint(fence)
+
+    async def _old_checkpoint(self, fence: int) -> Checkpoint:
+        reading = self._checkpoints.get(fence)
+        if reading is None or (reading.done() and (reading.cancelled() or reading.exception())):
+            reading = self._checkpoints[fence] = asyncio.create_task(self.read_checkpoint(fence))
+            asyncio.get_running_loop().call_later(
+                _CACHE_SECONDS, self._checkpoints.pop, fence, None
+            )
+        return await asyncio.shield(reading)
+
+
+def _later(record: Record, checkpoint: Checkpoint) -> Saved:
+    visit, saved = checkpoint.get(record.saved.character.name, ("", record.saved))
+    newer = visit == record.visit and saved.saved_at >= record.saved.saved_at
+    return saved if newer else record.saved

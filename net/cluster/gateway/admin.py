@@ -1,0 +1,234 @@
+"""What each admin request does at a gateway: it goes to the worker concerned, or to them all."""
+
+import asyncio
+import contextlib
+import os
+import secrets
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from actors.world.admin_commands import check_destination
+from actors.world.lookup import entry_point, full_zone_id, zone_plan
+from actors.world.world import split_label
+from combat.ticks import TICK_SECONDS, to_seconds
+from net.admin.queries import check_watch
+from net.cluster.character_store import Records
+from net.cluster.errors import Unreachable
+from net.cluster.gateway.backend import RemoteRealm
+from net.cluster.kill_stream import KillStream
+from net.cluster.membership import Roster
+from net.cluster.worker.rpc import WATCH_SECONDS
+from net.gateway.gateway import Gateway
+from net.hosting.local_backend import describe_character, refit_saved, require_saved
+from net.hosting.reloader import Reloader
+from net.process.metrics import render_metrics
+from net.storage.kill_feed import read_feed
+from protocol import admin
+from protocol.codec import Request, as_fields
+from protocol.errors import Refusal, quote, unknown
+
+_ANSWER_SECONDS = 10
+_SETTLE_TICKS = 100
+_SUMMED = (
+    *("players", "monsters", "npcs", "in_combat", "returning", "dead", "links", "messages"),
+    *("backlog", "crashes", "joins_waiting", "late_ticks", "busy_seconds"),
+)
+_WORST = ("tick_ms_median", "tick_ms_p99", "tick_ms_max", "lag_ms")
+
+
+class ClusterOps:
+    def __init__(
+        self,
+        gateway: Gateway,
+        realm: RemoteRealm,
+        roster: Roster,
+        records: Records,
+        kills: KillStream,
+        reloader: Reloader,
+    ) -> None:
+        self._gateway = gateway
+        self._realm = realm
+        self._broker = realm.broker
+        self._roster = roster
+        self._records = records
+        self._kills = kills
+        self._reloader = reloader
+
+    def decode(self, line: bytes) -> Request:
+        return admin.decode_request(line)
+
+    async def perform(self, request: Request) -> object:
+        match request:
+            case admin.Stats():
+                return await self._stats()
+            case admin.Metrics():
+                return render_metrics(await self._stats())
+            case admin.Reload():
+                return await self._reloader.reload()
+            case admin.Kills():
+                return await read_feed(self._kills.read, request)
+            case admin.GetCharacter() | admin.SetCharacter():
+                return await self._character(request)
+            case admin.Drain():
+                return await self._drain(request)
+            case admin.Teleport():
+                return await self._teleport(request)
+            case admin.Zones() | admin.Units(zone=None):
+                return await self._listed(request)
+            case admin.Map() | admin.Units() | admin.Spawn():
+                zone = self._open_zone(request.zone)
+                return await self._in_zone(zone, ["admin", as_fields(replace(request, zone=zone))])
+        fields = as_fields(request)
+        zone, name = await self._locate(str(fields["name"]))
+        return await self._in_zone(zone, ["admin", {**fields, "name": f"{zone}/{name}"}])
+
+    async def watch(
+        self, request: admin.Watch, send: Callable[[bytes], None]
+    ) -> Callable[[], None]:
+        check_watch(request)
+        subject = self._broker.subject("watch", secrets.token_hex(8))
+        question = ["watch", subject, {"units": request.units, "kinds": request.kinds}]
+        stop_listening = await self._broker.listen(subject, send)
+        repeating = self._broker.every(WATCH_SECONDS / 5, lambda: self._ask_all(question))
+
+        def stop() -> None:
+            repeating.cancel()
+            stop_listening()
+
+        try:
+            await self._ask_all(question)
+        except BaseException:
+            stop()
+            raise
+        return stop
+
+    # Asking
+
+    async def _ask_all(self, question: object) -> dict[str, Any]:
+        """By worker. One that does not answer is left out."""
+
+        async def ask(worker: str) -> None:
+            with contextlib.suppress(Unreachable):
+                answers[worker] = await self._broker.ask(worker, question)
+
+        answers: dict[str, Any] = {}
+        await asyncio.gather(*(ask(status.name) for status in self._roster.live()))
+        return dict(sorted(answers.items()))
+
+    async def _in_zone(self, zone: str, question: object) -> Any:
+        owner = self._roster.owner(zone)
+        if owner is None:
+            raise Refusal("busy", f"no worker has {zone} just now; try again")
+        return await self._broker.ask(owner.name, question, _ANSWER_SECONDS)
+
+    def _open_zone(self, zone: str | None) -> str:
+        opened = [each for status in self._roster.live() for each in status.zones]
+        return full_zone_id(self._realm.content, zone, None, opened)
+
+    async def _locate(self, label: str) -> tuple[str, str]:
+        zone, name = split_label(label)
+        if zone:
+            return self._open_zone(zone), name
+        for _ in range(_SETTLE_TICKS):
+            answers = (await self._ask_all(["find", name])).values()
+            if zones := [zone for answer in answers for zone in answer["zones"]]:
+                break
+            # A player who is being handed over is in no zone for a few ticks.
+            record, _ = await self._records.read(name)
+            if record is None or not record.connection:
+                break
+            await asyncio.sleep(TICK_SECONDS)
+        if len(zones) > 1:
+            labels = " or ".join(quote(f"{zone}/{name}") for zone in zones[:5])
+            raise Refusal("unknown_target", f"{quote(name)} is in several zones: say {labels}")
+        if not zones:
+            near = [each for answer in answers for each in answer["near"]]
+            raise Refusal("unknown_target", unknown("name", name, near))
+        return zones[0], name
+
+    # The requests that need more than one answer
+
+    async def _listed(self, request: Request) -> list[dict[str, Any]]:
+        answers = await self._ask_all(["admin", as_fields(request)])
+        rows = [{**row, "worker": worker} for worker, rows in answers.items() for row in rows]
+        order = {zone: index for index, zone in enumerate(self._realm.content.zones)}
+        return sorted(rows, key=lambda row: order.get(row["zone"], len(order)))
+
+    async def _stats(self) -> dict[str, Any]:
+        gateway = self._gateway
+        workers = list((await self._ask_all(["admin", {"op": "stats"}])).values())
+        refusals, problems = Counter(gateway.refusals), gateway.health.problems()
+        for worker in workers:
+            refusals.update(worker.pop("refusals"))
+            problems |= {f"{worker['name']} {k}": v for k, v in worker.pop("problems").items()}
+        return {
+            "pid": os.getpid(),
+            "seed": workers[0]["seed"] if workers else None,
+            "tick": gateway.tick,
+            "t": to_seconds(gateway.tick),
+            "zones": sum(len(worker["zones"]) for worker in workers),
+            **{key: round(sum(worker[key] for worker in workers), 3) for key in _SUMMED},
+            **{key: max((worker[key] for worker in workers), default=0) for key in _WORST},
+            **gateway.stats(),
+            "refusals": dict(refusals),
+            "problems": problems,
+            "broker_messages": self._broker.client.stats["out_msgs"],
+            "workers": workers,
+        }
+
+    async def _drain(self, request: admin.Drain) -> object:
+        names = [status.name for status in self._roster.live()]
+        found = [name for name in names if request.worker in (name, name.split("-")[1])]
+        if len(found) != 1:
+            raise Refusal("unknown_target", unknown("worker", request.worker, names))
+        return await self._broker.ask(found[0], ["admin", as_fields(request)])
+
+    async def _teleport(self, request: admin.Teleport) -> object:
+        check_destination(request)
+        (origin, name), content = await self._locate(request.name), self._realm.content
+        label, zone = f"{origin}/{name}", origin
+        if request.zone is not None:
+            opened = [each for status in self._roster.live() for each in status.zones]
+            zone = full_zone_id(content, request.zone, request.instance, opened)
+        if zone == origin:
+            local = replace(request, name=label, zone=zone, instance=None)
+            return await self._in_zone(zone, ["admin", as_fields(local)])
+        to = request.to or entry_point(zone_plan(content, zone), request.entry)
+        if await self._realm.place(zone) is None:
+            raise Refusal("busy", f"no worker has {zone} just now; try again")
+        if zone in (await self._in_zone(zone, ["find", name]))["zones"]:
+            raise Refusal("name_taken", f"the name {quote(name)} is taken in {zone}")
+        departed = await self._in_zone(origin, ["depart", label, zone, to])
+        looking = ["admin", {"op": "inspect", "name": f"{zone}/{name}"}]
+        for _ in range(_SETTLE_TICKS if departed["connected"] else 0):
+            await asyncio.sleep(TICK_SECONDS)
+            with contextlib.suppress(Refusal):
+                return await self._in_zone(zone, looking)
+        return departed["unit"]
+
+    async def _character(self, request: admin.GetCharacter | admin.SetCharacter) -> object:
+        name = request.name
+        for _ in range(_SETTLE_TICKS):
+            content = self._realm.content
+            record, revision, zone = await self._records.find(name, content)
+            if zone is not None:
+                claim = await self._realm.place(zone)
+                asking = ["admin", as_fields(request)]
+                if claim and (found := await self._broker.ask(claim.worker, asking)):
+                    return found
+            else:
+                lapsed_guest = record and record.saved.character.guest and not record.connection
+                saved = require_saved(name, None if not record or lapsed_guest else record.saved)
+                if isinstance(request, admin.GetCharacter):
+                    return describe_character(saved.character, content, online=False)
+                assert record is not None
+                saved = refit_saved(saved, request, content)
+                # Its client would not hear of the change if it arrived as a mere traveller.
+                changed = replace(record, saved=saved, travelling=False)
+                if await self._records.swap(name, changed, revision):
+                    result = describe_character(saved.character, content, online=False)
+                    return {**result, "saved": not saved.character.guest}
+            await asyncio.sleep(TICK_SECONDS)
+        raise Refusal("busy", f"{quote(name)} is in a zone that has no worker just now; try again")

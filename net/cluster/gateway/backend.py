@@ -1,0 +1,242 @@
+"""The realm of a gateway in a cluster: finds each client's worker, again whenever it changes."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from actors.units.player import MOVED, REPLACED
+from combat.definitions import Content
+from net.auth.admission import Ticket, new_resume_key
+from net.cluster import batches
+from net.cluster.broker import Broker
+from net.cluster.character_store import JoinOrder, Records, plan_entry
+from net.cluster.errors import Unreachable
+from net.cluster.gateway.link import Uplink
+from net.cluster.leases import Claim
+from net.cluster.membership import Roster, Status
+from net.cluster.worker.players import LOST
+from net.gateway.backend import Client
+from net.gateway.gateway import TRY_AGAIN, ref_of
+from net.process.health import Check
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.cluster")
+
+_JOIN_SECONDS = 8
+_RESEAT_SECONDS = 30
+_RETRY_SECONDS = 0.2
+# A hand-off takes a few ticks, and commands wait for it. After a failover they would be stale.
+_HOLD_SECONDS = 1
+_OPEN_SECONDS = 5
+
+
+class RemoteRealm:
+    def __init__(
+        self, broker: Broker, roster: Roster, records: Records, name: str, content: Content
+    ) -> None:
+        self.content = content
+        self.broker = broker
+        self.send_frames: Callable[[Iterable[Client]], None] = lambda clients: None
+        self.overload: Check = lambda: None
+        self._roster = roster
+        self._records = records
+        self._name = name
+        self._by_worker: dict[str, Uplink] = {}
+        self._by_name: dict[str, Uplink] = {}
+        self._opening: dict[str, asyncio.Task[Claim | None]] = {}
+        roster.listeners.append(self._check_fences)
+
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> RemoteSeat:
+        if ticket.resume is None and (overload := self.overload()):
+            raise Refusal("busy", f"the server is overloaded: {overload}; try again")
+        order = JoinOrder(ticket, secrets.token_hex(8), new_resume_key(ticket.name), ref)
+        seat = RemoteSeat(self, client, order)
+        await self.seat(seat, order, _JOIN_SECONDS)
+        return seat
+
+    async def seat(self, seat: RemoteSeat, order: JoinOrder, seconds: float) -> None:
+        """Raises Refusal."""
+        deadline, attempts = time.monotonic() + seconds, 0
+        while seat.client.feed.end_reason is None and time.monotonic() < deadline:
+            with contextlib.suppress(Unreachable):
+                record, _, zone = await self._records.find(order.ticket.name, self.content)
+                zone = zone or plan_entry(order, record, self.content, time.time())[0].zone or ""
+                if claim := await self.place(zone):
+                    seat.zone, seat.fence = zone, claim.fence
+                    link = self._link_to(claim.worker)
+                    if await link.join(seat, order):
+                        return
+                    if link.name not in self._by_name:
+                        # The worker may have seated it, and its events have been lost.
+                        order = replace(order, in_step=False, ticket=_with_key(order))
+            attempts += 1
+            await asyncio.sleep(_RETRY_SECONDS if attempts > 1 else 0)
+        raise Refusal("busy", "no worker has the player's zone just now; try again")
+
+    async def place(self, zone: str) -> Claim | None:
+        """The zone's owner. If it has none, the least loaded worker is asked to take it."""
+        if owner := self._roster.owner(zone):
+            return Claim(owner.name, owner.zones[zone])
+        if zone not in self._opening:
+            self._opening[zone] = asyncio.create_task(self._open(zone))
+        return await asyncio.shield(self._opening[zone])
+
+    async def _open(self, zone: str) -> Claim | None:
+        try:
+            willing = [each for each in self._roster.live() if not each.draining]
+            if not willing:
+                return None
+            lightest = min(willing, key=lambda status: status.load)
+            # Counted at once, so that instances opened together are spread out.
+            self._roster.expect(lightest.name)
+            answer = await self.broker.ask(lightest.name, ["take", zone], _OPEN_SECONDS)
+            if answer and answer[0] != lightest.name:
+                # The key names another, who may never have heard that its claim went through.
+                answer = (
+                    await self.broker.ask(answer[0], ["take", zone])
+                    if self._hears(answer[0])
+                    else None
+                )
+            return Claim(*answer) if answer and self._hears(answer[0]) else None
+        except Unreachable:
+            return None
+        finally:
+            del self._opening[zone]
+
+    def _hears(self, worker: str) -> bool:
+        return any(status.name == worker for status in self._roster.live())
+
+    # Links
+
+    def tick(self) -> None:
+        silent_since = time.monotonic() - self.broker.settings.lease_seconds
+        for link in list(self._by_worker.values()):
+            if link.heard_at < silent_since:
+                self._end(link)
+            else:
+                link.flush()
+
+    def hear(self, data: bytes) -> None:
+        batch = batches.decode(data)
+        if link := self._by_name.get(batch.link):
+            clients = link.hear(batch)
+            if clients is None:
+                logger.warning("a batch of %s was lost; its players get fresh views", link.worker)
+                self._end(link)
+            else:
+                self.send_frames(clients)
+
+    def _check_fences(self, status: Status) -> None:
+        for link in list(self._by_worker.values()):
+            mine = link.worker == status.name
+            if status.gone if mine else link.serves_stale(status.zones):
+                self._end(link)
+
+    def _link_to(self, worker: str) -> Uplink:
+        if worker not in self._by_worker:
+            link = self._by_worker[worker] = Uplink(self.broker, self._name, worker)
+            self._by_name[link.name] = link
+        return self._by_worker[worker]
+
+    def _end(self, link: Uplink) -> None:
+        del self._by_worker[link.worker], self._by_name[link.name]
+        link.end()
+
+
+def _with_key(order: JoinOrder) -> Ticket:
+    """So that a guest whose first join did go through is not told that its name is taken."""
+    return replace(order.ticket, resume=order.ticket.resume or order.resume_key)
+
+
+class RemoteSeat:
+    __slots__ = (
+        "_held",
+        "_left",
+        "_link",
+        "_number",
+        "_order",
+        "_realm",
+        "client",
+        "fence",
+        "zone",
+    )
+
+    def __init__(self, realm: RemoteRealm, client: Client, order: JoinOrder) -> None:
+        self.client = client
+        self.zone = ""
+        self.fence = 0
+        self._realm = realm
+        self._order = order
+        self._link: Uplink | None = None
+        self._number = 0
+        self._held: list[bytes] | None = None
+        self._left = False
+
+    def receive(self, data: bytes) -> None:
+        if self._link is not None:
+            self._link.outbox.append((self._number, batches.FRAME, data))
+        elif self._held is not None:
+            self._held.append(data)
+        else:
+            self._refuse([data], "the player's zone is moving to another worker; try again")
+
+    def leave(self) -> None:
+        self._left = True
+        if self._link is not None:
+            self._link.leave(self._number)
+            self._link = None
+
+    def seated(self, link: Uplink, number: int, resume_key: str) -> None:
+        self._link, self._number = link, number
+        ticket = replace(self._order.ticket, proof="resume", resume=resume_key)
+        self._order = replace(self._order, ticket=ticket, ref=None, again=True)
+        held, self._held = self._held or [], None
+        for data in held:
+            self.receive(data)
+        if self._left:
+            self.leave()
+
+    def ended(self, reason: str, unread: list[bytes]) -> None:
+        """The worker has let the player go, and never saw the frames in `unread`."""
+        self._link = None
+        if reason in (MOVED, LOST):
+            self._reseat(unread, in_step=reason == MOVED)
+        else:
+            self.client.feed.end_reason = reason
+
+    def cut_off(self, unanswered: list[bytes]) -> None:
+        self._link = None
+        self._refuse(unanswered, "the worker was lost, and may or may not have carried this out")
+        self._reseat([], in_step=False)
+
+    def _reseat(self, held: list[bytes], *, in_step: bool) -> None:
+        self._held = held
+        asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._stop_holding, held)
+        self._realm.broker.start(self._find_seat(replace(self._order, in_step=in_step)))
+
+    def _stop_holding(self, held: list[bytes]) -> None:
+        if self._held is held:
+            self._held = None
+            for data in held:
+                self.receive(data)
+
+    async def _find_seat(self, order: JoinOrder) -> None:
+        reason = TRY_AGAIN
+        try:
+            await self._realm.seat(self, order, _RESEAT_SECONDS)
+            reason = ""
+        except Refusal as refusal:
+            reason = REPLACED if refusal.code == "already_joined" else TRY_AGAIN
+        finally:
+            if reason:
+                self.client.feed.end_reason = reason
+
+    def _refuse(self, frames: list[bytes], why: str) -> None:
+        for data in frames:
+            self.client.feed.answer(ref_of(data), Refusal("busy", why))

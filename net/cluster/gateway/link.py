@@ -1,0 +1,125 @@
+"""A gateway's end of its link with one worker."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import time
+from collections import deque
+from typing import TYPE_CHECKING
+
+import orjson
+
+from net.cluster import batches
+from net.cluster.batches import Batch, Item
+from net.cluster.broker import Broker
+from net.cluster.character_store import JoinOrder
+from net.gateway.backend import Client
+from protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from net.cluster.gateway.backend import RemoteSeat
+
+
+class Uplink:
+    def __init__(self, broker: Broker, gateway: str, worker: str) -> None:
+        self.name = secrets.token_hex(8)
+        self.worker = worker
+        self.outbox: list[Item] = []
+        self.heard_at = time.monotonic()
+        self._broker = broker
+        self._gateway = gateway
+        self._seats: dict[int, RemoteSeat] = {}
+        # Each is set to whether the worker has seated the player.
+        self._joining: dict[int, tuple[RemoteSeat, asyncio.Future[bool]]] = {}
+        # Batches whose answers have not all come.
+        self._unanswered: deque[tuple[int, list[Item]]] = deque()
+        self._last_seat = 0
+        self._sent = 0
+        self._received = 0
+        self._quiet_ticks = 0
+
+    def serves_stale(self, fences: dict[str, int]) -> bool:
+        """Whether a seat is in a zone that has since been claimed anew."""
+        return any(fences.get(seat.zone, 0) > seat.fence for seat in self._seats.values())
+
+    async def join(self, seat: RemoteSeat, order: JoinOrder) -> bool:
+        """False if the gateway has to look for the player again. Raises Refusal."""
+        number = self._last_seat = self._last_seat + 1
+        answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._joining[number] = seat, answer
+        self.outbox.append((number, batches.JOIN, orjson.dumps(order)))
+        try:
+            return await answer
+        finally:
+            if self._joining.pop(number, None):
+                self.leave(number)
+
+    def leave(self, number: int) -> None:
+        self._seats.pop(number, None)
+        self.outbox.append((number, batches.LEAVE, b""))
+
+    def flush(self) -> None:
+        self._quiet_ticks += 1
+        if not self.outbox and self._quiet_ticks < batches.QUIET_TICKS:
+            return
+        items, self.outbox, self._quiet_ticks = self.outbox, [], 0
+        for part in batches.split(items):
+            self._sent += 1
+            self._unanswered.append((self._sent, part))
+            batch = Batch(self._gateway, self.name, self._sent, 0, True, part)
+            self._broker.send(self._broker.subject("worker", self.worker), batch.encode())
+
+    def hear(self, batch: Batch) -> list[Client] | None:
+        """The clients that have something to be sent, or None if a batch has been lost."""
+        if batch.number != self._received + 1:
+            return None
+        self._received, self.heard_at = batch.number, time.monotonic()
+        clients, seats = [], self._seats
+        for number, kind, payload in batch.items:
+            seat = seats.get(number)
+            if seat is None:
+                self._hear_answer(number, kind, payload)
+                continue
+            clients.append(seat.client)
+            if kind == batches.EVENTS:
+                seat.client.feed.append(payload)
+            else:
+                del seats[number]
+                seat.ended(payload.decode(), self._frames_after(batch.applied).get(number, []))
+        while batch.complete and self._unanswered and self._unanswered[0][0] <= batch.applied:
+            self._unanswered.popleft()
+        return clients if batch.complete else []
+
+    def end(self) -> None:
+        """Nobody can tell what became of the commands that are still unanswered."""
+        frames = self._frames_after(0)
+        for number, seat in self._seats.items():
+            seat.cut_off(frames.get(number, []))
+        for _, answer in self._joining.values():
+            if not answer.done():
+                answer.set_result(False)
+        self._seats.clear()
+        self._joining.clear()
+
+    def _hear_answer(self, number: int, kind: int, payload: bytes) -> None:
+        seat, answer = self._joining.get(number, (None, None))
+        if seat is None or answer is None or answer.done():
+            return
+        del self._joining[number]
+        if kind == batches.REFUSED:
+            answer.set_exception(Refusal(*orjson.loads(payload)))
+            return
+        if kind == batches.JOINED:
+            self._seats[number] = seat
+            seat.seated(self, number, payload.decode())
+        answer.set_result(kind == batches.JOINED)
+
+    def _frames_after(self, applied: int) -> dict[int, list[bytes]]:
+        frames: dict[int, list[bytes]] = {}
+        later = [items for number, items in self._unanswered if number > applied]
+        for items in (*later, self.outbox):
+            for seat, kind, payload in items:
+                if kind == batches.FRAME:
+                    frames.setdefault(seat, []).append(payload)
+        return frames

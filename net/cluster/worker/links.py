@@ -1,0 +1,132 @@
+"""A worker's end of its links with gateways."""
+
+from collections import Counter
+
+import orjson
+from pydantic import TypeAdapter
+
+from actors.zone.interest import Feed
+from combat.ticks import TICKS_PER_SECOND
+from net.cluster import batches
+from net.cluster.batches import Batch, Item
+from net.cluster.broker import Broker
+from net.cluster.character_store import JoinOrder
+from net.cluster.errors import Unreachable
+from net.cluster.worker.players import Elsewhere, Residents
+from net.hosting.world_host import Seat
+from protocol.errors import Refusal
+
+# For this long a silent gateway's players stay as they are, and can resume through another.
+_SILENCE_TICKS = 10 * TICKS_PER_SECOND
+
+_ORDER = TypeAdapter(JoinOrder)
+
+
+class _Downlink:
+    def __init__(self, gateway: str, name: str) -> None:
+        self.gateway = gateway
+        self.name = name
+        self.seats: dict[int, Seat] = {}
+        self.joining: dict[int, Feed] = {}
+        self.answers: list[Item] = []
+        self.received = 0
+        self.sent = 0
+        self.broken = False
+        self.silent_ticks = 0
+        self.quiet_ticks = 0
+
+
+class Downlinks:
+    def __init__(self, broker: Broker, residents: Residents) -> None:
+        self.refusals: Counter[str] = Counter()
+        self._broker = broker
+        self._residents = residents
+        self._links: dict[str, _Downlink] = {}
+
+    def hear(self, data: bytes) -> None:
+        batch = batches.decode(data)
+        link = self._links.get(batch.link)
+        if link is None:
+            link = self._links[batch.link] = _Downlink(batch.gateway, batch.link)
+        if link.broken or batch.number != link.received + 1:
+            link.broken = True
+            self._send(link, Batch(link.gateway, link.name, 0, 0, True, []))
+            return
+        link.received, link.silent_ticks, seats = batch.number, 0, link.seats
+        for number, kind, payload in batch.items:
+            if kind == batches.FRAME:
+                # The gateway sends again what came too late for a seat that has moved.
+                if seat := seats.get(number):
+                    seat.receive(payload)
+            elif kind == batches.JOIN:
+                link.joining[number] = Feed(self.refusals)
+                self._broker.start(self._join(link, number, _ORDER.validate_json(payload)))
+            else:
+                self._unseat(link, number)
+
+    def tick(self) -> None:
+        """After the host's, so that all that was received has been carried out."""
+        for link in list(self._links.values()):
+            link.silent_ticks += 1
+            items = self._collect(link)
+            if link.silent_ticks > _SILENCE_TICKS:
+                del self._links[link.name]
+                for number in [*link.seats, *link.joining]:
+                    self._unseat(link, number)
+            link.quiet_ticks += 1
+            if not link.broken and (items or link.quiet_ticks >= batches.QUIET_TICKS):
+                link.quiet_ticks, parts = 0, list(batches.split(items))
+                for part in parts:
+                    link.sent += 1
+                    last = part is parts[-1]
+                    self._send(
+                        link, Batch(link.gateway, link.name, link.sent, link.received, last, part)
+                    )
+
+    def _collect(self, link: _Downlink) -> list[Item]:
+        items, link.answers, ended = link.answers, [], []
+        for number, seat in link.seats.items():
+            feed = seat.feed
+            if feed:
+                for payload in batches.join_events(feed):
+                    items.append((number, batches.EVENTS, payload))
+                feed.clear()
+            if feed.end_reason is not None:
+                ended.append((number, batches.ENDED, feed.end_reason.encode()))
+        for number, _, _ in ended:
+            del link.seats[number]
+        return items + ended
+
+    async def _join(self, link: _Downlink, number: int, order: JoinOrder) -> None:
+        feed = link.joining[number]
+        try:
+            seat = await self._residents.join(order, feed)
+        except (Elsewhere, Unreachable):
+            link.answers.append((number, batches.ELSEWHERE, b""))
+        except Refusal as refusal:
+            link.answers.append((number, batches.REFUSED, _packed(refusal)))
+        except Exception:
+            failure = Refusal("internal", "the server failed on this command")
+            link.answers.append((number, batches.REFUSED, _packed(failure)))
+            raise
+        else:
+            if number in link.joining:
+                link.seats[number] = seat
+                link.answers.append((number, batches.JOINED, feed.resume_key.encode()))
+            else:
+                seat.leave()
+        finally:
+            link.joining.pop(number, None)
+
+    def _unseat(self, link: _Downlink, number: int) -> None:
+        if seat := link.seats.pop(number, None):
+            seat.leave()
+        elif (feed := link.joining.pop(number, None)) is not None:
+            feed.end_reason = "closed"
+
+    def _send(self, link: _Downlink, batch: Batch) -> None:
+        self._broker.send(self._broker.subject("gateway", link.gateway), batch.encode())
+
+
+def _packed(refusal: Refusal) -> bytes:
+    return orjson.dumps((refusal.code, refusal.message))

@@ -1,0 +1,137 @@
+"""What a worker answers when a gateway asks."""
+
+import socket
+import time
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+import orjson
+
+from actors.explain.snapshot import inspect
+from actors.units.player import Player
+from actors.world.reload import fit
+from net.admin import queries
+from net.admin.handlers import host_stats, look_or_steer
+from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
+from net.cluster.content_sync import Accord
+from net.cluster.errors import Unreachable
+from net.cluster.worker.links import Downlinks
+from net.cluster.worker.placement import Placement
+from net.cluster.worker.players import Residents
+from net.hosting.world_host import Host
+from net.process.health import Health
+from protocol import admin
+from protocol.codec import Request
+from protocol.errors import Refusal
+
+# A gateway repeats a watch for as long as it wants it.
+WATCH_SECONDS = 5
+
+
+class WorkerOps:
+    def __init__(
+        self,
+        broker: Broker,
+        host: Host,
+        placement: Placement,
+        residents: Residents,
+        downlinks: Downlinks,
+        accord: Accord,
+        health: Health,
+    ) -> None:
+        self._broker = broker
+        self._host = host
+        self._world = host.world
+        self._placement = placement
+        self._residents = residents
+        self._downlinks = downlinks
+        self._accord = accord
+        self._health = health
+        # subject -> what ends the watch, and when it lapses
+        self._watches: dict[str, tuple[Callable[[], None], float]] = {}
+        broker.every(1, self._end_old_watches)
+
+    async def respond(self, question: list[Any]) -> object:
+        if not self._placement.has_lease:
+            # What it has may be another's by now.
+            raise Unreachable("a worker that has lost its lease")
+        match question:
+            case ["admin", fields]:
+                return await self._perform(admin.decode_request(orjson.dumps(fields)))
+            case ["take", zone]:
+                claim = await self._placement.take(zone)
+                return claim and tuple(claim)
+            case ["find", name]:
+                return self._find(name)
+            case ["depart", label, zone, (x, y)]:
+                return await self._host.on_next_tick(partial(self._depart, label, zone, (x, y)))
+            case ["watch", subject, fields]:
+                self._watch(subject, admin.Watch(**fields))
+                return None
+            case ["prepare", digest]:
+                fit(self._world, (await self._accord.prepare(digest)).content)
+                return None
+            case ["follow"]:
+                return tuple(await self._accord.follow())
+        raise Refusal("unknown_command", "the worker is too old for this request")
+
+    async def _perform(self, request: Request) -> object:
+        match request:
+            case admin.Stats():
+                return self._stats()
+            case admin.Drain():
+                self._placement.drain(request.seconds)
+                return self._stats()
+            case admin.GetCharacter():
+                return self._residents.get(request.name)
+            case admin.SetCharacter():
+                return await self._residents.set(request)
+        return await look_or_steer(self._host, request)
+
+    def _stats(self) -> dict[str, Any]:
+        status, traffic = self._placement.status(), self._broker.client.stats
+        return {
+            "name": status.name,
+            "host": socket.gethostname(),
+            **host_stats(self._host),
+            "zones": list(status.zones),
+            "draining": status.draining,
+            "broker_messages": traffic["out_msgs"],
+            "refusals": dict(self._downlinks.refusals),
+            "problems": self._health.problems(),
+        }
+
+    def _find(self, name: str) -> dict[str, list[str]]:
+        """The zones that have a unit of this name, or else the nearest name."""
+        zones = [zone.id for zone in self._world.zones.values() if name in zone.names]
+        names = set() if zones else {unit.name for unit in self._world.units.values()}
+        likely = [each for each in names if abs(len(each) - len(name)) <= 2][:2000]
+        return {"zones": zones, "near": get_close_matches(name, likely, n=1)}
+
+    def _depart(self, label: str, zone: str, to: tuple[float, float]) -> dict[str, Any]:
+        unit = self._world.find(label)
+        if not isinstance(unit, Player):
+            raise Refusal("invalid_target", "in a cluster only a player can change zones")
+        connected = unit.feed is not None
+        self._host.inputs.depart(unit.id, zone, to)
+        return {"unit": {**inspect(unit), "zone": zone, "at": to}, "connected": connected}
+
+    def _watch(self, subject: str, request: admin.Watch) -> None:
+        def send(lines: bytes) -> None:
+            while len(lines) > MAX_MESSAGE_BYTES:
+                cut = lines.rindex(b"\n", 0, MAX_MESSAGE_BYTES)
+                self._broker.send(subject, lines[:cut])
+                lines = lines[cut + 1 :]
+            self._broker.send(subject, lines)
+
+        known = self._watches.get(subject)
+        stop = known[0] if known else queries.watch(self._world, request, send)
+        self._watches[subject] = stop, time.monotonic() + WATCH_SECONDS
+
+    async def _end_old_watches(self) -> None:
+        for subject, (stop, lapses_at) in list(self._watches.items()):
+            if time.monotonic() > lapses_at:
+                del self._watches[subject]
+                stop()

@@ -1,0 +1,29 @@
+"""What a gateway needs of the world behind it, which is in this process or on workers."""
+
+from typing import Protocol
+
+from actors.zone.interest import Feed
+from combat.definitions import Content
+from net.auth.admission import Ticket
+
+
+class Seat(Protocol):
+    def receive(self, data: bytes) -> None:
+        """A frame from the client, not yet decoded."""
+
+    def leave(self) -> None:
+        """The connection has ended."""
+
+
+class Client(Protocol):
+    feed: Feed
+
+    def send_frame(self, tick: int) -> None: ...
+
+
+class Realm(Protocol):
+    @property
+    def content(self) -> Content: ...
+
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> Seat:
+        """Answers `ref` beside the welcome, or raises Refusal. An ended feed is not let in."""

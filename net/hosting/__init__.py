@@ -1,0 +1,1 @@
+"""A world on the clock; shared by server and worker."""

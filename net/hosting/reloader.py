@@ -1,0 +1,44 @@
+"""Reloads content: read and checked off the event loop, and swapped in on a tick."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from actors.world.reload import Changes
+from combat.definitions import Content
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.server")
+
+
+class Edition(NamedTuple):
+    content: Content
+    warnings: list[str]
+    # The content as one text, where a recording or a cluster needs that.
+    source: str = ""
+
+
+# Raises ValueError with all that is wrong.
+Loader = Callable[[], Edition]
+
+
+class Reloader:
+    def __init__(self, load: Loader, adopt: Callable[[Edition], Awaitable[Changes]]) -> None:
+        self._load = load
+        self._adopt = adopt
+        self._one_at_a_time = asyncio.Lock()
+
+    async def reload(self) -> dict[str, object]:
+        async with self._one_at_a_time:
+            try:
+                edition = await asyncio.to_thread(self._load)
+                changes = await self._adopt(edition)
+            except (ValueError, Refusal) as error:
+                message = f"the reload failed, and nothing has changed:\n{error}"
+                logger.error("%s", message)
+                raise Refusal("bad_content", message) from None
+        for warning in edition.warnings:
+            logger.warning("%s", warning)
+        logger.info("reloaded; monsters: %d added, %d removed, %d deferred", *changes)
+        return {**changes._asdict(), "warnings": edition.warnings}

@@ -1,0 +1,169 @@
+"""Runs a world on the clock. Every input waits here, and enters the world on a tick."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from actors.units import client_state
+from actors.units.player import Player
+from actors.world.inputs import Inputs
+from actors.world.world import World
+from actors.zone.interest import Feed
+from combat.ticks import TICK_SECONDS
+from net.limits import Limits
+from net.process.ticker import Ticker
+from protocol.commands import Command, Join, Lobby, Ping, decode_command
+from protocol.errors import Refusal
+
+logger = logging.getLogger("aggro.server")
+
+T = TypeVar("T")
+
+# Entering or leaving a crowd costs far more than an empty field, so a count is not enough.
+_PACED_UNTIL_SECONDS = TICK_SECONDS / 2
+# While ticks run late, comings and goings get only this much of each, on average.
+_PACED_WHEN_LATE_SECONDS = TICK_SECONDS / 10
+
+
+class Seat:
+    """One connection's hold on a player."""
+
+    __slots__ = ("_host", "feed", "player")
+
+    def __init__(self, host: Host, player: Player, feed: Feed) -> None:
+        self._host = host
+        self.player = player
+        self.feed = feed
+
+    def receive(self, data: bytes) -> None:
+        self._host.inbox.append((self, data))
+
+    def leave(self) -> None:
+        self._host.leaving.append(self)
+
+    def disconnect(self) -> None:
+        if self.player.feed is self.feed and self.player.actor_ref.is_alive():
+            self._host.inputs.disconnect(self.player.id)
+
+
+class Host:
+    def __init__(self, world: World, ticker: Ticker, limits: Limits, *, guests: bool) -> None:
+        world.max_restarts, world.max_coordinate = limits.max_restarts, limits.max_coordinate
+        self.world = world
+        self.ticker = ticker
+        self.inputs = Inputs(world)
+        self.inbox: list[tuple[Seat, bytes]] = []
+        self.leaving: deque[Seat] = deque()
+        self._limits = limits
+        self._guests = guests
+        self._orders: deque[Callable[[], None]] = deque()
+        self._joining: deque[Callable[[], None]] = deque()
+        self._overspent_seconds = 0.0
+
+    @property
+    def joins_waiting(self) -> int:
+        return len(self._joining)
+
+    async def on_next_tick(self, apply: Callable[[], T]) -> T:
+        """Wait for what an input returns or raises."""
+        return await _in_turn(self._orders, apply)
+
+    async def when_admitted(self, apply: Callable[[], T]) -> T:
+        """As `on_next_tick`, but in the queue of joins, of which a tick takes only a few."""
+        return await _in_turn(self._joining, apply)
+
+    def tick(self) -> None:
+        _guarded(self.world.advance)
+        inbox, self.inbox = self.inbox, []
+        # All are decoded first, since each kind of work is faster while its code is in the cache.
+        for seat, command in [(seat, _decode(data)) for seat, data in inbox]:
+            try:
+                if isinstance(command, Refusal):
+                    seat.feed.answer(command.ref, command)
+                else:
+                    self._dispatch(seat, command)
+            except Refusal as refusal:
+                seat.feed.answer(command.ref, refusal)
+            except Exception:
+                logger.exception("a command of %s failed outside its actor", seat.player.name)
+        for _ in range(len(self._orders)):
+            self._orders.popleft()()
+        self._let_come_and_go()
+        # Nobody reads these, and they would be measured against the budget again on every tick.
+        for seat in self.leaving:
+            seat.feed.clear()
+        for zone in self.world.zones.values():
+            zone.end_tick(self.world.tick, self._limits.max_bytes_per_second)
+
+    def _let_come_and_go(self) -> None:
+        """In a great crowd even one takes most of a tick, so a late server lets some ticks pass."""
+        ticker = self.ticker
+        self._overspent_seconds -= _PACED_WHEN_LATE_SECONDS
+        if ticker.lag_seconds > _PACED_WHEN_LATE_SECONDS and self._overspent_seconds > 0:
+            return
+        began = ticker.elapsed()
+        self._take_paced(len(self.leaving), lambda: self.leaving.popleft().disconnect())
+        joins = min(len(self._joining), self._limits.max_joins_per_tick)
+        self._take_paced(joins, lambda: self._joining.popleft()())
+        self._overspent_seconds = ticker.elapsed() - began
+
+    def _take_paced(self, most: int, take_one: Callable[[], None]) -> None:
+        for _ in range(most):
+            if self.world.overloaded:
+                return
+            _guarded(take_one)
+            if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
+                return
+
+    def _dispatch(self, seat: Seat, command: Command) -> None:
+        world, feed, kind = self.world, seat.feed, type(command)
+        if world.overloaded:
+            raise Refusal("busy", "the server is overloaded; try again")
+        if kind is Join:
+            raise Refusal("already_joined", f"this connection is {seat.player.name}'s")
+        if kind is Ping or kind is Lobby:
+            if kind is Lobby:
+                feed.push(client_state.lobby(world.content, guests=self._guests))
+            feed.answer(command.ref, None)
+        elif feed.end_reason is None:
+            self.inputs.command(seat.player, command)
+        elif self.world.whole:
+            raise Refusal("not_joined", f"{command.op} needs a join first")
+        else:
+            raise Refusal("busy", "the player has left the zone; try again")
+
+
+def _decode(data: bytes) -> Command | Refusal:
+    try:
+        return decode_command(data)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    except Exception:
+        logger.exception("a command could not be decoded")
+        return Refusal("internal", "the server failed on this command")
+
+
+def _guarded(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except Exception:
+        logger.exception("part of a tick failed; the rest goes on")
+
+
+async def _in_turn(queue: deque[Callable[[], None]], apply: Callable[[], T]) -> T:
+    outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    queue.append(partial(_settle, outcome, apply))
+    return await outcome
+
+
+def _settle(outcome: asyncio.Future[T], apply: Callable[[], T]) -> None:
+    if not outcome.cancelled():
+        try:
+            outcome.set_result(apply())
+        except Exception as error:
+            outcome.set_exception(error)

@@ -1,0 +1,1 @@
+"""Bytes and sockets; no game knowledge."""

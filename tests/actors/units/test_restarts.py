@@ -1,0 +1,66 @@
+"""What a crash in the middle of a change must not leave behind."""
+
+from actors.units import orders
+from actors.zone.interest import Feed
+from scripts.faults.leaks import check_nothing_is_kept
+
+
+def fail_once(monkeypatch, thing, method):
+    def fail(*_):
+        monkeypatch.undo()
+        raise RuntimeError("planted")
+
+    monkeypatch.setattr(thing, method, fail)
+
+
+def test_a_player_who_crashes_while_dying_is_shown_dead_to_all(arena, monkeypatch):
+    a = arena().heroes("ab", client=True)
+    a.heard("a"), a.heard("b")
+    a.expected_crashes = 1
+    fail_once(monkeypatch, type(a.unit("a").body.health), "fill")
+    a.world.tell(a.unit("a").id, orders.Kill())
+    a.release()
+    for viewer, kind in (("a", "welcome"), ("b", "appear")):
+        (shown,) = a.heard(viewer, kind)
+        assert (shown["name"], shown["state"], shown["hp"]) == ("a", "dead", 0)
+
+
+def test_a_takeover_survives_a_crash_and_others_still_hear_of_the_player(arena, monkeypatch):
+    a, feed = arena().heroes("ab", client=True), Feed()
+    a.expected_crashes = 1
+    fail_once(monkeypatch, a.unit("a"), "_switch_feed")
+    a.world.tell(a.unit("a").id, orders.Resume(feed))
+    a.release()
+    assert b'"ev":"welcome"' in feed[0]
+    a.order("a", orders.Resume(Feed()))
+    a.move("a", (5, 5))
+    assert [event["to"] for event in a.heard("b", "move")] == [[5, 5]]
+
+
+def test_a_monster_that_crashes_too_often_leaves_nothing_behind(arena):
+    a = arena().add("g", "guard", (0, 0)).dummies("m").hits("m", g=5)
+    a.world.max_restarts, a.expected_crashes = 0, 1
+    a.world.tell(a.unit("m").id, orders.GiveBuff(None))
+    a.until(1)
+    assert [unit.name for unit in a.world.units.values()] == ["g"]
+    check_nothing_is_kept(a.world)
+
+
+def test_a_restart_in_a_fight_does_not_call_the_monster_home_from_its_next(arena):
+    a = arena().heroes("a").add("m", "runner", (20, 0))
+    a.buff("m", "blessed")
+    a.hits("m", a=5).until(2).expected_crashes = 1
+    a.world.tell(a.unit("m").id, orders.GiveBuff(None))
+    a.release()
+    a.hits("m", a=5).until(6)
+    assert (a["m"]["state"], a.events("teleport")) == ("combat", [])
+
+
+def test_a_crash_on_the_way_to_another_zone_leaves_the_unit_in_one(arena, monkeypatch):
+    a = arena(zones={"field": {}, "cave": {}}).heroes("a", client=True)
+    a.expected_crashes = 1
+    fail_once(monkeypatch, a.unit("a"), "confide")
+    a.world.tell(a.unit("a").id, orders.Relocate("cave", (1, 1)))
+    a.release()
+    assert list(a.world.zones["cave"].names) == ["a"]
+    assert a.heard("a", "welcome")[-1]["zone"] == "cave"

@@ -1,0 +1,165 @@
+"""The same seeds give the same fights, whatever is done for speed.
+
+Each digest covers a whole fight: every event, every message and all that the clients heard. Change
+one only with a rule or an event, and say so in the commit.
+"""
+
+import hashlib
+import json
+from random import Random
+
+import pytest
+
+from actors.units import orders
+from actors.zone.awareness import Awareness
+from actors.zone.interest import Views
+from actors.zone.presence import Pursuit
+from protocol import commands
+from tests.support.arena import Arena, check_settled
+
+BUFFS = {
+    "stunned": {"duration": 1, "control": "stun"},
+    "slowed": {"duration": 3, "modifiers": [{"to": "move_speed", "percent": -50}]},
+    "long_arms": {"duration": 2, "modifiers": [{"to": "attack_range", "add": 4}]},
+    "thorns": {"duration": 5, "reflect_percent": 50, "extra_damage_percent": 20, "shield": 30},
+    "stench": {"duration": 9, "aura": {"buff": "sick", "radius": 9, "affects": "enemy"}},
+    "sick": {"period": 0.5, "effects": [{"damage": 5}]},
+    "banner": {"aura": {"buff": "brave", "radius": 14}},
+    "brave": {"modifiers": [{"to": "damage_dealt", "percent": 10}]},
+    "renew": {"duration": 3, "period": 1, "effects": [{"heal": 20}]},
+    "keen": {"triggers": [{"on": "hit", "chance": 30, "effects": [{"buff": "poison"}]}]},
+}
+FIGHTER = {"attack": 20, "crit_chance": 25, "armor": 30, "hp_regen": 1.5, "block_chance": 10}
+UNITS = {
+    "imp": {"kind": "npc", "faction": "heroes", "stats": {"attack": 15, "max_hp": 90}},
+    "wolf": {
+        "kind": "monster",
+        "faction": "beasts",
+        "stats": FIGHTER | {"max_hp": 500},
+        "aggressive": True,
+        "respawn": 6,
+    },
+}
+HARM = [
+    [{"damage": "40 + caster.attack"}],
+    [{"damage": 25, "school": "magic"}, {"buff": "slowed"}],
+    *([{"buff": buff}] for buff in ("poison", "stunned")),
+    [{"taunt": 2}],
+    [{"furious_taunt": True}],
+    [{"dash": 20}, {"damage": 10}],
+]
+OWN = [
+    *([{"buff": buff}] for buff in ("hidden", "stench", "thorns", "renew", "long_arms")),
+    [{"heal": 200}],
+    [{"drop_hate": True}],
+    [{"reduce_hate": 40}],
+    [{"call_help": 30}],
+    [{"summon": "imp", "pet": True}],
+]
+MANNERS = [{}, {}, {"speed": 20}, {"area": {"circle": 8}}, {"cast_time": 0.6}]
+
+DIGESTS = {
+    (1, 20, "default"): ("5490b06dd7b9848e", "0fb6fc9e23ed6c90"),
+    (2, 50, "trinity"): ("473cf3287aa5c57a", "a1c843ea953a726c"),
+    (3, 80, "default"): ("7f4324723d462deb", "29c9a1d6cd50974d"),
+    (4, 120, "trinity"): ("fd7bb2b06df2ab49", "bb8be0fb0c9e0c2a"),
+    (5, 50, "default"): ("fb22111d9728f640", "b05542a2b6340181"),
+}
+
+
+def fight(seed, metres, preset, seconds=30):
+    """Players roam a square of this side and act at random, among monsters that see and chase."""
+    rng = Random(seed)
+    zones = {"field": {"view": 25}}
+    a = Arena(seed=seed, hate={"preset": preset}, buffs=BUFFS, units=UNITS, zones=zones)
+
+    def spot():
+        return rng.uniform(-metres, metres) / 2, rng.uniform(-metres, metres) / 2
+
+    def enter(name):
+        passives = rng.choice([[], [], ["banner"], ["keen"]])
+        a.heroes([name], spot(), client=True, stats=FIGHTER, buffs=passives)
+
+    players, monsters = [f"p{n}" for n in range(6)], [f"m{n}" for n in range(8)]
+    for name in monsters:
+        manner = {"sight": rng.choice([6, 12]), "leash": rng.choice([12, 40])}
+        a.add(name, "wolf", spot(), aggressive=rng.random() < 0.7, **manner)
+    for name in players:
+        enter(name)
+    heard = []
+    for _ in range(seconds * 20):
+        a.world.advance()
+        who, foe, dice = rng.choice(players), rng.choice(monsters), rng.random()
+        x, y = a.unit(who).presence.at
+        if dice < 0.08:
+            a.move(who, spot())
+        elif dice < 0.2:
+            a.move(who, (x + rng.uniform(-3, 3), y + rng.uniform(-3, 3)))
+        elif dice < 0.21:
+            a.order(who, commands.Steer(direction=spot()))
+        elif dice < 0.25:
+            a.attack(who, foe, chase=rng.random() < 0.7)
+        elif dice < 0.37:
+            a.cast(who, foe, *rng.choice(HARM), hate=30, **rng.choice(MANNERS))
+        elif dice < 0.39:
+            a.cast(foe, who, *rng.choice(HARM), **rng.choice(MANNERS))
+        elif dice < 0.44:
+            a.cast(rng.choice([who, who, foe]), None, *rng.choice(OWN))
+        elif dice < 0.46:
+            a.revive(who)
+        elif dice < 0.47:
+            a.teleport(rng.choice([who, foe]), spot())
+        elif dice < 0.473:
+            a.order(who, orders.Leave("logout"))
+            enter(who)
+        heard += [a.heard(name) for name in players]
+    check_settled(a.world)
+    assert not a.world.crashes
+    return a.log, [[each for each in frame if each["ev"] != "welcome"] for frame in heard]
+
+
+def digest(events):
+    # Rounded, since the last bit of a sine differs between C libraries.
+    rounded = json.loads(json.dumps(events), parse_float=lambda text: round(float(text), 6) + 0.0)
+    return hashlib.sha256(json.dumps(rounded, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@pytest.mark.parametrize(("setting", "digests"), DIGESTS.items())
+def test_a_seeded_fight_is_as_it_always_was(setting, digests):
+    trace, heard = fight(*setting)
+    assert (digest(trace), digest(heard)) == digests
+
+
+def camps(seed):
+    """Most mill about in one of three camps, and now and then somebody runs to another."""
+    rng, names = Random(seed), [f"p{n}" for n in range(9)]
+    a = Arena(seed=seed, buffs=BUFFS, zones={"field": {"view": 30}})
+    places = [(0, 0), (rng.uniform(28, 60), 0), (0, rng.uniform(60, 90))]
+    homes = {name: rng.choice(places) for name in names}
+    for name, home in homes.items():
+        a.heroes([name], home, client=True, stats={"move_speed": rng.choice([5, 14])})
+        a.add(f"{name}'s foe", "runner", (home[0] + 7, home[1]), leash=rng.choice([10, 99]))
+        a.hit(name, f"{name}'s foe", 1)
+    heard, calm = [], 0
+    for _ in range(600):
+        a.world.advance()
+        who, dice = rng.choice(names), rng.random()
+        if dice < 0.02:
+            homes[who] = rng.choice(places)
+        elif dice < 0.03:
+            a.buff(who, "hidden")
+        elif dice < 0.1:
+            a.hit(who, f"{who}'s foe", 1)
+        a.move(who, tuple(each + rng.uniform(-3, 3) for each in homes[who]))
+        heard += [a.heard(name) for name in names]
+        calm += bool(a.unit(who).zone.views._calm)
+    return a.log, heard, calm
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_zones_short_cuts_miss_nothing_that_a_full_search_finds(seed, monkeypatch):
+    trace, heard, calm = camps(seed)
+    monkeypatch.setattr(Views, "walked", Awareness.update)
+    monkeypatch.setattr(Pursuit, "due_tick", property(lambda _: 0, lambda *_: None))
+    assert camps(seed) == (trace, heard, 0)
+    assert calm > 100

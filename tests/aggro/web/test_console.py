@@ -1,0 +1,147 @@
+"""The console, used as an operator would."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.aggro.web.conftest import HOSTILE
+from tests.support.browser import aggro, until
+
+# Notes the radius of every circle on the map.
+SPY = """
+window.radii = new Set();
+const { arc, clearRect } = CanvasRenderingContext2D.prototype;
+Object.assign(CanvasRenderingContext2D.prototype, {
+  arc(x, y, radius, ...rest) { radii.add(radius); arc.call(this, x, y, radius, ...rest); },
+  clearRect(...box) { radii.clear(); clearRect.apply(this, box); },
+});
+"""
+
+
+def choose(page, name):
+    page.locator("#units button", has=page.get_by_text(name, exact=True)).click()
+    expect(page.locator("#summary b")).to_have_text(name)
+
+
+def tab(page, name):
+    page.locator("#tabs").get_by_text(name).click()
+
+
+def order(page, op, **fields):
+    form = page.locator(f"[data-op={op}]")
+    for name, value in fields.items():
+        form.get_by_label(name, exact=True).fill(value)
+    form.get_by_role("button").click()
+
+
+def test_it_needs_the_token_and_then_steers(page, served, seat):
+    seat(served, "kim", "k")
+    page.goto(f"{served.console}#token=wrong")
+    expect(page.locator("#login-problem")).to_contain_text("not this server's admin token")
+    expect(page.locator("#console")).to_be_hidden()
+    page.get_by_label("Admin token").fill(served.admin_token)
+    page.keyboard.press("Enter")
+    page.get_by_label("Zone", exact=True).select_option("den:k")
+    tab(page, "Steer")
+    page.locator("#map").click(position={"x": 40, "y": 90})
+    order(page, "spawn", unit="lumpy")
+    expect(page.locator("#outcome")).to_contain_text("did you mean 'lump'?")
+    x, y = (page.locator(f"[data-op=spawn] [name={axis}]").input_value() for axis in "xy")
+    assert float(x) < 0 < float(y)
+    order(page, "spawn", unit="lump", name="fresh", x="-3", y="3")
+    choose(page, "fresh")
+
+    order(page, "teleport", x="3", y="4")
+    expect(page.locator("#summary")).to_contain_text("at 3.0, 4.0")
+    order(page, "set_hate", target="kim", value="77")
+    until(lambda: served.admin("inspect", name="fresh")["hate"] == {"kim": 77})
+    order(page, "reset")
+    until(lambda: served.admin("inspect", name="fresh")["hate"] == {})
+    order(page, "kill")
+    expect(page.locator("#summary")).to_contain_text("dead")
+    page.get_by_label("Find a unit").fill("ki")
+    page.keyboard.press("Enter")
+    order(page, "kick")
+    expect(page.locator("#summary")).to_contain_text("kim is not in den:k now")
+    order(page, "reload")
+    expect(page.locator("#outcome")).to_contain_text("0 added, 0 removed")
+
+
+def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, seat):
+    def hate(target, value):
+        served.admin("set_hate", name="den:l/lump", target=target, value=value)
+
+    rival = HOSTILE + "2"
+    seat(served, rival, "l")
+    lee = seat(served, "lee", "l", unit="adept")
+    hate("lee", 1000)
+    hate(rival, 1101)
+    page.add_init_script(SPY)
+    page.goto(f"{served.console}#token={served.admin_token}")
+    page.get_by_label("Zone", exact=True).select_option("den:l")
+    assert page.url == served.console
+
+    # The monster that is fighting is chosen for the reader.
+    expect(page.locator("#state .entry")).to_have_text([f"{rival} ◂ target1,101", "lee1,000"])
+    expect(page.locator("#state .node")).to_contain_text("cast brood")
+    # The two largest circles are the leash and the sight.
+    page.wait_for_function(
+        "() => (([a, b]) => Math.abs(a / b - 25 / 6) < 0.001)([...radii].sort((a, b) => b - a))"
+    )
+    expect(page.locator("#hate-plot .js-line")).to_have_count(2)
+    expect(page.locator("#hate-plot .point")).to_have_count(2)
+    page.locator("#hate-plot .point").last.hover(force=True)
+    expect(page.locator("#hate-plot .hovertext")).to_contain_text(f"from lee to {rival}")
+    expect(page.locator("#load-plot .js-line").first).to_be_attached()
+    tab(page, "Why")
+    expect(page.locator("#answer")).to_contain_text("1,101 ÷ 1,000 is above 110%")
+
+    page.locator(".unit", has_text="lee").get_by_role("checkbox").check()
+    hate(rival, 0)
+    lee("cast", skill="gird", target=served.admin("inspect", name=rival)["id"])
+    hate("lee", 0)
+    expect(page.locator("#mail p")).to_have_text([re.compile("clearlump → lee")])
+    hate(rival, 5)
+
+    choose(page, rival)
+    tab(page, "State")
+    expect(page.locator("#state .chips")).to_have_text("lump")
+    expect(page.locator("#state")).to_contain_text("girded from lee")
+    tab(page, "Stats")
+    expect(page.locator("#stats")).to_contain_text(
+        "armor15base3item charm+7buff girded, from lee+50%"
+    )
+    page.locator("#stats").get_by_text("armor", exact=True).click()
+    expect(page.locator("#answer")).to_contain_text("from the item charm")
+    expect(page.locator("img, a")).to_have_count(0)
+
+
+def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_dir):
+    seat(served, "max", "m")
+    for value in (10, 20):
+        served.admin("set_hate", name="den:m/lump", target="max", value=value)
+    changes = served.admin("history", name="den:m/lump")["changes"]
+    first, second = (round(20 * change["t"]) for change in changes)
+    recording = served.folder / "run.rec"
+    seat(served, "moe", "m")
+    until(lambda: b'"moe"' in recording.read_bytes())
+
+    arguments = (str(recording), "--console", "--tick", str(second))
+    with aggro(short_dir, "replay", *arguments, ready="Ctrl-C") as log:
+        page.goto(re.search(r"http://\S+", log)[0])
+        page.get_by_label("Zone", exact=True).select_option("den:m")
+        entry, position = page.locator("#state .entry"), page.locator("#position")
+        expect(entry).to_have_text("max ◂ target20")
+        expect(page.locator("#tabs").get_by_text("Steer")).to_be_hidden()
+        page.get_by_label("Back one tick").click()
+        expect(entry).to_have_text("max ◂ target10")
+        page.get_by_label("Time").fill(str(first - 1))
+        expect(entry).to_have_count(0)
+        expect(position).to_contain_text(f"{(first - 1) / 20:.2f} /")
+        page.get_by_label("On one tick").click()
+        expect(entry).to_have_text("max ◂ target10")
+        expect(page.locator("#mail")).to_contain_text("establishlump → max")
+        page.get_by_role("button", name="Play").click()
+        expect(position).to_have_text(re.compile(r"^(\S+) / \1 s$"))
+        expect(page.locator("#pause")).to_have_text("Play")
+        expect(page.locator("#notice")).to_be_empty()

@@ -1,0 +1,136 @@
+"""A recording behind the admin protocol."""
+
+import asyncio
+import contextlib
+from functools import partial
+
+import orjson
+import pytest
+
+from aggro import Bot
+from aggro.cli.main import main
+from aggro.content.bundle import build, load_edition
+from aggro.content.compile.extensions import Extensions
+from aggro.demo import DEMO_WORLD
+from net.admin.playback import Playback
+from net.replay.recorder import recording
+from net.replay.replay import Replay, last_tick
+from protocol.admin import Watch
+from protocol.errors import Refusal
+
+
+@pytest.fixture
+async def path(start, tmp_path):
+    """Ten seconds of a fight with the ogre."""
+    edition, path = load_edition(DEMO_WORLD, None, with_source=True), tmp_path / "fight.rec"
+    record = partial(recording, path=path, source=edition.source, extensions={})
+    async with contextlib.AsyncExitStack() as running:
+        server = await start(edition.content, record=record, on=running)
+        bot = await running.enter_async_context(Bot(server.url))
+        await bot.join("ann")
+        await bot.attack(await bot.wait_until(lambda: bot.find("ogre")), chase=True)
+        await asyncio.sleep(10)
+    return path
+
+
+class Viewer:
+    def __init__(self, path, tick=0):
+        reopen = partial(Replay, path, lambda source: build(source, "fight.rec", Extensions()))
+        self.playback = Playback(reopen(), reopen, last_tick(path), tick)
+
+    async def __aenter__(self):
+        self.task = asyncio.create_task(self.playback.run())
+        return self
+
+    async def __aexit__(self, *_):
+        self.task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await self.task
+
+    async def ask(self, op, **fields):
+        request = self.playback.decode(orjson.dumps({"op": op, **fields}))
+        return await self.playback.perform(request)
+
+    async def go(self, **fields):
+        state = await self.ask("playback", **fields)
+        while state["seeking"]:
+            await asyncio.sleep(0.01)
+            state = await self.ask("playback")
+        return state
+
+
+async def test_a_moment_is_the_same_however_it_was_reached(path):
+    async with Viewer(path, tick=150) as viewer:
+        assert (await viewer.go())["tick"] == 150
+        first = await viewer.ask("inspect", name="ogre")
+        end = await viewer.go(tick=10**9)
+        assert (end["tick"], end["problem"]) == (last_tick(path), None)
+        assert (await viewer.ask("inspect", name="ogre"))["hp"] < first["hp"] < first["max_hp"]
+        # A change of mind in the middle of a seek.
+        await viewer.ask("playback", tick=190)
+        await asyncio.sleep(0)
+        await viewer.go(tick=149)
+        await viewer.go(step=1)
+        assert await viewer.ask("inspect", name="ogre") == first
+        assert (await viewer.go(step=-1000))["tick"] == 0
+
+
+async def test_it_plays_at_its_speed_pauses_and_starts_over_from_the_end(path):
+    async with Viewer(path) as viewer:
+        for speed, ticks in ((1, 20), (4, 100), (0.25, 105)):
+            await viewer.go(playing=True, speed=speed)
+            await asyncio.sleep(1.01)
+            await viewer.go(playing=False)
+            await asyncio.sleep(5)
+            assert (await viewer.go())["tick"] == ticks
+        await viewer.go(playing=True, speed=16)
+        await asyncio.sleep(1)
+        state = await viewer.go()
+        assert (state["tick"], state["playing"]) == (state["last_tick"], False)
+        assert (await viewer.ask("playback", playing=True))["goal"] == 0
+
+
+async def test_a_watcher_hears_only_the_last_seconds_of_a_seek_in_either_direction(path):
+    async with Viewer(path) as viewer:
+        sent = []
+        stop = await viewer.playback.watch(Watch(), sent.append)
+        for tick in (200, 160):
+            sent.clear()
+            await viewer.go(tick=tick)
+            ticks = [20 * orjson.loads(line)["t"] for line in b"\n".join(sent).splitlines()]
+            assert tick - 100 < min(ticks) < max(ticks) <= tick
+        stop()
+        sent.clear()
+        await viewer.go(tick=200)
+        assert sent == []
+
+
+async def test_it_cannot_be_steered_and_tells_of_a_difference_and_of_a_lost_file(path):
+    header, *lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([header.replace(b'"seed":1', b'"seed":2'), *lines]))
+    async with Viewer(path) as viewer:
+        with pytest.raises(Refusal, match="kill needs a live server"):
+            await viewer.ask("kill", name="ogre")
+        assert "first differs at tick 20" in (await viewer.go(tick=50))["problem"]
+        path.unlink()
+        state = await viewer.go(tick=10)
+        assert (state["tick"], state["problem"][:11]) == (50, "cannot read")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--console"], "is not a recording"),
+        (["--console", "--json"], "--console does not go with"),
+        (["--admin-port", "0"], "--admin-port needs --console"),
+    ],
+)
+def test_the_command_names_what_is_wrong(capsys, flags, cause):
+    assert main(["replay", __file__, *flags]) == 2
+    assert cause in capsys.readouterr().err
+
+
+async def test_a_map_can_be_limited_to_the_nearest_units(path):
+    async with Viewer(path) as viewer:
+        near = await viewer.ask("map", zone="meadow", near=[125, 1], limit=2)
+        assert [unit["name"] for unit in near["units"]] == ["alpha", "wolf-1"]
