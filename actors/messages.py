@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from combat.damage import Source
+from combat.damage import CasterSnapshot
 from combat.effects import ApplyBuff, Effect
 from combat.formula import CastFactors
 from combat.hate.changes import RefusalReason
-from combat.hate.entry import Grudge
+from combat.hate.entry import HateSnapshot
 from combat.modifiers import School
 
 
@@ -64,7 +64,7 @@ class Assist(NamedTuple):
 
     sender: int
     link: int
-    caster: Source
+    caster: CasterSnapshot
     restored: int
     skill_hate: float
     haters: int
@@ -82,12 +82,12 @@ class Reduce(NamedTuple):
 
 class Help(NamedTuple):
     sender: int
-    grudges: tuple[Grudge, ...]
+    grudges: tuple[HateSnapshot, ...]
 
 
 class Rally(NamedTuple):
     sender: int
-    grudges: tuple[Grudge, ...]
+    grudges: tuple[HateSnapshot, ...]
 
 
 class Impact(NamedTuple):
@@ -95,7 +95,7 @@ class Impact(NamedTuple):
 
     sender: int
     life: int
-    source: Source
+    source: CasterSnapshot
     skill: str | None
     effects: tuple[Effect, ...]
     hostile: bool
@@ -110,7 +110,7 @@ class Dealt(NamedTuple):
 
     sender: int
     life: int
-    source: Source
+    source: CasterSnapshot
     skill: str | None
     amount: int
     school: School
@@ -123,7 +123,7 @@ class Backlash(NamedTuple):
 
     sender: int
     life: int
-    source: Source
+    source: CasterSnapshot
     skill: str | None
     amount: int
     school: School
@@ -149,7 +149,7 @@ class AuraEntered(NamedTuple):
     """From the zone, in the name of an aura's owner."""
 
     sender: int
-    source: Source
+    source: CasterSnapshot
     gives: ApplyBuff
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from combat.damage import Source
+from combat.damage import CasterSnapshot
 from combat.definitions import Buff, Control
 from combat.modifiers import Groups, Modifier
 from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick
@@ -13,7 +13,7 @@ from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick
 @dataclass(slots=True, eq=False)
 class ActiveBuff:
     buff: Buff
-    source: Source
+    source: CasterSnapshot
     skill: str | None
     # Moments in fractions of a tick, so that a period such as 0.33 s does not drift.
     next_period: float
@@ -52,7 +52,7 @@ class BuffSet:
         return self.active.get((active.buff.id, active.source.id)) is active
 
     def apply(
-        self, buff: Buff, source: Source, skill: str | None, bearer: Groups, tick: int
+        self, buff: Buff, source: CasterSnapshot, skill: str | None, bearer: Groups, tick: int
     ) -> ActiveBuff | None:
         """Add or renew a buff. None if the bearer shortens its control to nothing."""
         seconds = buff.duration_seconds

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from combat.definitions import UnitType
-from combat.formula import Figures
+from combat.formula import StatSnapshot
 from combat.modifiers import School
 from combat.rounding import whole
 from combat.stats import Sheet
@@ -27,7 +27,7 @@ class Redirect(NamedTuple):
     end_tick: int
 
 
-class Source(NamedTuple):
+class CasterSnapshot(NamedTuple):
     """The caster at the moment of launch, so that the target can finish the work alone."""
 
     id: int
@@ -36,7 +36,7 @@ class Source(NamedTuple):
     # Launches are numbered in order, so that a furious taunt can tell which came before it.
     launch: int
     type: UnitType
-    figures: Figures
+    figures: StatSnapshot
     extra_damage_percent: float
     # Whether it has triggers that wait to hear how its hits turn out.
     listens: bool
@@ -57,8 +57,8 @@ class Hit:
     crit_chance: float
     flags: set[str]
     skill: str | None
-    attacker: Figures
-    defender: Figures
+    attacker: StatSnapshot
+    defender: StatSnapshot
 
 
 class Blow(NamedTuple):
@@ -75,8 +75,8 @@ def form_hit(
     school: School,
     flags: set[str],
     skill: str | None,
-    attacker: Figures,
-    defender: Figures,
+    attacker: StatSnapshot,
+    defender: StatSnapshot,
 ) -> Hit:
     """Step 4."""
     stats, groups = attacker.sheet.stats, attacker.sheet.groups

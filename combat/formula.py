@@ -21,7 +21,7 @@ class FormulaError(ValueError):
     """A formula cannot be read, or has no value for these units."""
 
 
-class Figures(NamedTuple):
+class StatSnapshot(NamedTuple):
     """What a formula may know of a unit."""
 
     sheet: Sheet
@@ -50,8 +50,8 @@ class CastFactors(NamedTuple):
 class Scope(NamedTuple):
     """What an effect's formula reads."""
 
-    caster: Figures
-    target: Figures
+    caster: StatSnapshot
+    target: StatSnapshot
     cast: CastFactors = CastFactors()
 
     def read(self, name: str) -> float:
@@ -62,10 +62,10 @@ class Readable(Protocol):
     """A Scope, or a behaviour tree's view of its unit, which works out only what is read."""
 
     @property
-    def caster(self) -> Figures: ...
+    def caster(self) -> StatSnapshot: ...
 
     @property
-    def target(self) -> Figures: ...
+    def target(self) -> StatSnapshot: ...
 
     def read(self, name: str) -> float:
         """One of a tree's own values, by its full name."""

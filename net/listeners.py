@@ -14,7 +14,7 @@ from net.transport.listener import listen
 
 
 @dataclass(frozen=True)
-class Doors:
+class Listeners:
     gateway: Gateway
     reloader: Reloader
     url: str
@@ -25,7 +25,7 @@ class Doors:
 
 
 @contextlib.asynccontextmanager
-async def open_doors(gateway: Gateway, ops: Ops, reloader: Reloader) -> AsyncIterator[Doors]:
+async def open_doors(gateway: Gateway, ops: Ops, reloader: Reloader) -> AsyncIterator[Listeners]:
     settings, console_url = gateway.settings, None
     async with contextlib.AsyncExitStack() as stack:
         # These first, so that whoever finds the game's port open finds them too.
@@ -43,4 +43,4 @@ async def open_doors(gateway: Gateway, ops: Ops, reloader: Reloader) -> AsyncIte
         stack.callback(listener.close)
         ws, http = ("wss", "https") if settings.tls else ("ws", "http")
         url, page_url = f"{ws}://{address}{PATH}", f"{http}://{address}/"
-        yield Doors(gateway, reloader, url, page_url, settings.admin_path, console_url)
+        yield Listeners(gateway, reloader, url, page_url, settings.admin_path, console_url)

@@ -13,21 +13,21 @@ from actors.world.world import World
 from net.admin.handlers import LocalOps
 from net.gateway.gateway import Gateway
 from net.gateway.settings import DEFAULT_SAVE_SECONDS, Settings
-from net.hosting.local_backend import Characters
-from net.hosting.reloader import Edition, Loader, Reloader
+from net.hosting.local_backend import LocalBackend
+from net.hosting.reloader import ContentBundle, Loader, Reloader
 from net.hosting.world_host import Host
-from net.listeners import Doors, open_doors
+from net.listeners import Listeners, open_doors
 from net.process.health import Health
 from net.process.ticker import Ticker
 from net.replay.recorder import Recorder
 from net.storage.sqlite import Store
-from net.storage.write_behind import Saver
+from net.storage.write_behind import WriteBehind
 
 StartRecording = Callable[[Inputs], contextlib.AbstractContextManager[Recorder]]
 
 
 @dataclass(frozen=True)
-class Server(Doors):
+class Server(Listeners):
     world: World
     host: Host
 
@@ -47,17 +47,17 @@ async def serve(
     ticker = Ticker(limits.max_lag_ms)
     host = Host(world, ticker, limits, guests=settings.guests)
 
-    async def adopt(edition: Edition) -> Changes:
+    async def adopt(edition: ContentBundle) -> Changes:
         return await host.on_next_tick(partial(host.inputs.reload, edition.content, edition.source))
 
-    saver = Saver(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
-    characters = Characters(host, saver, save_seconds)
+    saver = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
+    characters = LocalBackend(host, saver, save_seconds)
     gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
     ops = LocalOps(host, gateway, characters, reloader, saver.kills)
     health.checks["store"], health.readiness["lag"] = saver.problem, ticker.overload
     ticker.work += [
         host.tick,
-        lambda: gateway.end_tick(world.tick, thrifty=ticker.busy()),
+        lambda: gateway.end_tick(world.tick, coalesce_writes=ticker.busy()),
         characters.tick,
     ]
     async with contextlib.AsyncExitStack() as stack:

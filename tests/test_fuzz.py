@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from actors.units.movement import Legs
+from actors.units.movement import Movement
 from scripts.fuzz import mutate, targets
 
 
@@ -30,7 +30,7 @@ def test_no_input_crashes_or_hangs(name):
 
 
 def test_a_crash_is_found_even_if_the_server_only_logs_it(monkeypatch):
-    monkeypatch.setattr(Legs, "walk_to", lambda *_: 1 / 0)
+    monkeypatch.setattr(Movement, "walk_to", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         fuzz("commands", 100)
 

@@ -15,7 +15,7 @@ from actors.skills.delivery import Cast, release
 from actors.skills.extension_api import run_node
 from actors.zone.presence import Presence
 from combat.definitions import Skill
-from combat.formula import Figures, Formula, FormulaError
+from combat.formula import Formula, FormulaError, StatSnapshot
 from combat.space.geometry import Point, to_edge, within
 from combat.ticks import TICKS_PER_SECOND
 from combat.trees.agent import Selector
@@ -89,8 +89,8 @@ class TreeRun:
         return self._unit.presence.at
 
     @property
-    def caster(self) -> Figures:
-        return self._unit.body.figures()
+    def caster(self) -> StatSnapshot:
+        return self._unit.vitals.figures()
 
     target = caster
 
@@ -110,9 +110,9 @@ class TreeRun:
     def _drifts(self, name: str) -> bool:
         match name:
             case "caster.hp" | "caster.hp_percent":
-                return self._unit.body.health.regen > 0
+                return self._unit.vitals.health.regen > 0
             case "caster.mana":
-                return self._unit.body.mana.maximum > 0
+                return self._unit.vitals.mana.maximum > 0
             case "fight.enemies":
                 return self._is_player
             case "fight.summons":
@@ -120,7 +120,7 @@ class TreeRun:
         return name.startswith(("fight.", "target_buffs."))
 
     def count(self, event: str) -> int:
-        return self._unit.mind.counts.get(event, 0)
+        return self._unit.ai.counts.get(event, 0)
 
     def retry_at(self, tick: int) -> None:
         now = self.tick
@@ -138,7 +138,7 @@ class TreeRun:
         unit = self._unit
         if unit.casting.current is not None:
             return True
-        return unit.presence.controlled and bool(unit.body.buffs.control_among("stun", "silence"))
+        return unit.presence.controlled and bool(unit.vitals.buffs.control_among("stun", "silence"))
 
     def casting(self) -> Cast | None:
         bar = self._unit.casting.current
@@ -148,7 +148,7 @@ class TreeRun:
         return isinstance(cast, Cast) and cast.completed
 
     def dash_end_tick(self) -> int | None:
-        return self._unit.legs.dash_end_tick
+        return self._unit.movement.dash_end_tick
 
     def way_to_flee(self) -> Point | None:
         me, threat = self._unit.presence, self._aim("current", 0)
@@ -160,7 +160,7 @@ class TreeRun:
 
     def single_out(self, selector: Selector) -> Callable[[], Point | None]:
         zone = self._unit.zone
-        aim = self._aim(selector, zone.views.vanish_metres)
+        aim = self._aim(selector, zone.interest.vanish_metres)
         if not isinstance(aim, Presence):
             return lambda: aim
         life = aim.life
@@ -169,14 +169,14 @@ class TreeRun:
     # What the nodes do
 
     def write(self, key: str, value: float) -> None:
-        mind = self._unit.mind
-        if not self.over and mind.board.get(key) != value:
-            mind.board[key] = value
-            mind.notice("board")
+        ai = self._unit.ai
+        if not self.over and ai.board.get(key) != value:
+            ai.board[key] = value
+            ai.notice("board")
 
     def enter_phase(self, name: str) -> None:
         if not self.over:
-            self._unit.mind.set_phase(name)
+            self._unit.ai.set_phase(name)
 
     def cast(self, skill: Skill, selector: Selector) -> bool:
         unit = self._unit
@@ -192,10 +192,14 @@ class TreeRun:
         return True
 
     def attack(self, selector: Selector, *, chase: bool) -> bool:
-        unit, melee = self._unit, self._unit.melee
+        unit, auto_attack = self._unit, self._unit.auto_attack
         if self.over or (target := select(unit, selector, math.inf)) is None:
             return False
-        if unit.target == target.id and melee.quarry_is_fair() and melee.chases == chase:
+        if (
+            unit.target == target.id
+            and auto_attack.quarry_is_fair()
+            and auto_attack.chases == chase
+        ):
             return True
         return unit.on_receive(commands.Attack(target=target.id, chase=chase)) is None
 
@@ -216,19 +220,19 @@ class TreeRun:
     @contextlib.contextmanager
     def own_walking(self) -> Iterator[None]:
         unit = self._unit
-        unit.melee.suspend()
+        unit.auto_attack.suspend()
         try:
             yield
         finally:
-            unit.legs.halt()
-            unit.melee.resume()
+            unit.movement.halt()
+            unit.auto_attack.resume()
 
     def head_for(self, goal: Point) -> float | None:
         unit, me = self._unit, self._unit.presence
         if self.over or within(me.x - goal[0], me.y - goal[1], 0):
             return None
         if (me.walk is None or me.walk.goal != goal) and not unit.casting.current:
-            unit.legs.walk_to(goal)
+            unit.movement.walk_to(goal)
         return me.walk.end_tick if me.walk else math.inf
 
     def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
 
 
-class Mind:
+class AiController:
     """A tree never runs in the middle of a change. An event only sets the alarm that wakes it."""
 
     __slots__ = ("_runs", "_unit", "board", "counts", "phase")

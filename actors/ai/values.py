@@ -21,11 +21,11 @@ def reader(name: str) -> Callable[[Unit], float]:
     group, _, key = name.partition(".")
     match group:
         case "board":
-            return lambda unit: unit.mind.board.get(key, 0)
+            return lambda unit: unit.ai.board.get(key, 0)
         case "buffs":
-            return lambda unit: unit.body.buffs.stacks().get(key, 0)
+            return lambda unit: unit.vitals.buffs.stacks().get(key, 0)
         case "target_buffs":
-            return _of_target(lambda _, target: target.body.buffs.stacks().get(key, 0))
+            return _of_target(lambda _, target: target.vitals.buffs.stacks().get(key, 0))
     return _fight_readers()[key]
 
 
@@ -72,7 +72,7 @@ def _threat(unit: Unit, target: Unit) -> float:
 def _fight_readers() -> dict[str, Callable[[Unit], float]]:
     return {
         "enemies": _enemies,
-        "summons": lambda unit: len(unit.retinue.members),
+        "summons": lambda unit: len(unit.summons.members),
         "nearest": _nearest,
         "ally_hp_percent": lambda unit: min(_party_health(unit)),
         "party_hp_percent": lambda unit: fmean(_party_health(unit)),
@@ -82,7 +82,7 @@ def _fight_readers() -> dict[str, Callable[[Unit], float]]:
             lambda unit, target: math.dist(unit.presence.at, target.presence.at)
         ),
         "target_hp_percent": _of_target(
-            lambda unit, target: target.body.health.percent(unit.runtime.tick)
+            lambda unit, target: target.vitals.health.percent(unit.runtime.tick)
         ),
         "target_casting": _of_target(lambda _, target: target.casting.current is not None),
         "tanking": _of_target(lambda unit, target: target.target == unit.id),

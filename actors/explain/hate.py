@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from actors.explain.wording import Line, line, number, seconds, signed
-from actors.tracing.history import Passage, Stay, Switch
+from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units.hate import Hater
 from combat.definitions import HateRules
 from combat.hate.entry import Entry
@@ -69,11 +69,15 @@ _RETARGETS: dict[str, tuple[str, str | None]] = {
 _HOLDS = {"timed_taunt": "a taunt", "fixate": "a fixation"}
 
 
-def choice_line(choice: Switch | Stay, name: Name) -> Line:
-    return _switch_line(choice, name) if isinstance(choice, Switch) else _stay_line(choice, name)
+def choice_line(choice: TargetChanged | TargetKept, name: Name) -> Line:
+    return (
+        _switch_line(choice, name)
+        if isinstance(choice, TargetChanged)
+        else _stay_line(choice, name)
+    )
 
 
-def _switch_line(switch: Switch, name: Name) -> Line:
+def _switch_line(switch: TargetChanged, name: Name) -> Line:
     note = switch.note
     old, new = "its target" if note.old is None else name(note.old), name(note.new)
     verb = f"switched from {old} to" if note.old not in (None, note.new) else "chose"
@@ -85,7 +89,7 @@ def _switch_line(switch: Switch, name: Name) -> Line:
     return line(f"{text}: {cause}{chance}", rule, switch.tick)
 
 
-def _stay_line(stay: Stay, name: Name) -> Line:
+def _stay_line(stay: TargetKept, name: Name) -> Line:
     text = (
         f"stayed on {name(stay.target)} ({stay.target_value:,}) at {seconds(stay.tick)}"
         f" although {name(stay.rival)} had {stay.rival_value:,}"
@@ -104,7 +108,7 @@ def _margin(margin: Fraction, rules: HateRules) -> str:
     return f"{number(float(margin * 100))}%{ranged}"
 
 
-def passage_line(passage: Passage, name: Name) -> Line:
+def passage_line(passage: MembershipChange, name: Name) -> Line:
     tick, _, _, what, reason, value, kind, metres = passage
     monster, unit, when = name(passage.monster), name(passage.unit), f"at {seconds(tick)}"
     if what == "entered":
@@ -134,10 +138,10 @@ def target_lines(monster: Hater) -> Iterator[Line]:
     place = "the most" if target.value == table.top_value else "not the most"
     yield line(f"{me.name} attacks {name(target.unit)}, who has {target.value:,} hate, {place}")
     choices = monster.world.trace.histories.peek(monster.id).choices
-    switches = [each for each in choices if isinstance(each, Switch)]
+    switches = [each for each in choices if isinstance(each, TargetChanged)]
     if turns := [each for each in switches if each.note.old != each.note.new] or switches:
         yield choice_line(turns[-1], name)
-    if target.value < table.top_value and choices and isinstance(choices[-1], Stay):
+    if target.value < table.top_value and choices and isinstance(choices[-1], TargetKept):
         yield choice_line(choices[-1], name)
     for kind, hold in table.holds.items():
         left = seconds(hold.end_tick - now)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from actors.explain.stat_sources import StatSource, stat_sources
 from actors.explain.wording import Line, Section, line, number, seconds, section, signed
-from actors.tracing.history import Steps, Wound
+from actors.tracing.history import DamageRecord, Steps
 from actors.units.unit import Unit
 from combat.damage import armor_left, mitigation
 from combat.formula import Formula, Scope, Vocabulary
@@ -17,7 +17,7 @@ _BACKLASH = {"reflect": "reflected damage", "extra": "extra damage"}
 
 
 def explain_stat(unit: Unit, stat: str) -> list[Section]:
-    sheet = unit.body.sheet
+    sheet = unit.vitals.sheet
     lines = [_source_line(unit, each) for each in stat_sources(unit).get(stat, [])]
     if stat in sheet.stats:
         return section(f"{stat} is {number(sheet.stats[stat])}", [*lines, *_sum_lines(unit, stat)])
@@ -38,7 +38,7 @@ def _source_line(unit: Unit, source: StatSource) -> Line:
         each = f"{number(kind.growth[stat])} for each level above 1"
         return line(f"{signed(modifier.add)} from level {kind.level}: {each}", "N2")
     if source.kind == "grant":
-        points = number(unit.body.sheet.stats[source.source])
+        points = number(unit.vitals.sheet.stats[source.source])
         each = number(kind.sources.grants[stat][source.source])
         return line(f"{signed(modifier.add)} from {points} {source.source}, at {each} each", "N2")
     amounts = [signed(modifier.add)] if modifier.add or not modifier.percent else []
@@ -53,7 +53,7 @@ def _source_line(unit: Unit, source: StatSource) -> Line:
 
 
 def _sum_lines(unit: Unit, stat: str) -> Iterator[Line]:
-    sources, sheet = unit.presence.type.sources, unit.body.sheet
+    sources, sheet = unit.presence.type.sources, unit.vitals.sheet
     stats, groups = sheet.stats, sheet.groups
     base, bonus = sources.base[stat], sources.bonus(stat, stats)
     text = _applied(number(base), groups.get(f"{stat}.base"))
@@ -79,13 +79,13 @@ def _applied(text: str, group: Group | None) -> str:
     return text
 
 
-def hit_summary(unit: Unit, wound: Wound) -> Line:
+def hit_summary(unit: Unit, wound: DamageRecord) -> Line:
     tick, *_, before, after = wound
     text = f"{_headline(unit, wound)} at {seconds(tick)}: health {before:,} to {after:,}"
     return line(text, "N5", tick)
 
 
-def explain_hit(unit: Unit, wound: Wound) -> list[Section]:
+def explain_hit(unit: Unit, wound: DamageRecord) -> list[Section]:
     tick, *_, steps, amount, absorbed, before, after = wound
     if steps is None:
         lines = [line(f"{amount:,} is a share of another hit, and is not modified", "N5.7")]
@@ -98,7 +98,7 @@ def explain_hit(unit: Unit, wound: Wound) -> list[Section]:
     return section(f"At {seconds(tick)}, {_headline(unit, wound)}", lines)
 
 
-def _headline(unit: Unit, wound: Wound) -> str:
+def _headline(unit: Unit, wound: DamageRecord) -> str:
     _, source, target, skill, means, steps, amount, *_ = wound
     name = unit.world.trace.name
     what = _BACKLASH[means] if steps is None and means else means or skill or "a swing"

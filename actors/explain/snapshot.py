@@ -23,7 +23,7 @@ def snapshot_world(world: World) -> dict[str, dict[str, Any]]:
 
 
 def snapshot(unit: Unit) -> dict[str, Any]:
-    me, figures, name = unit.presence, unit.body.figures(), unit.world.trace.name
+    me, figures, name = unit.presence, unit.vitals.figures(), unit.world.trace.name
     ranking = unit.table.ranking if isinstance(unit, Monster) else []
     return {
         "state": me.state,
@@ -33,10 +33,10 @@ def snapshot(unit: Unit) -> dict[str, Any]:
         "target": None if unit.target is None else name(unit.target),
         "hate": {name(entry.unit): entry.value for entry in ranking},
         "hated_by": sorted(name(monster) for monster in unit.hated_by.links),
-        "buffs": unit.body.buffs.stacks(),
+        "buffs": unit.vitals.buffs.stacks(),
         "stats": {stat: _tidy(value) for stat, value in figures.sheet.stats.items()},
         "zone": unit.zone.id,
-        "phase": unit.mind.phase,
+        "phase": unit.ai.phase,
     }
 
 
@@ -50,8 +50,8 @@ def summarise(unit: Unit) -> dict[str, Any]:
         "faction": me.type.faction,
         "zone": unit.zone.id,
         "state": me.state,
-        "hp": unit.body.health.current(unit.runtime.tick),
-        "max_hp": unit.body.health.maximum,
+        "hp": unit.vitals.health.current(unit.runtime.tick),
+        "max_hp": unit.vitals.health.maximum,
         "at": [_tidy(me.x), _tidy(me.y)],
         "target": None if unit.target is None else unit.world.trace.name(unit.target),
     }
@@ -90,15 +90,15 @@ def inspect(unit: Unit) -> dict[str, Any]:
     details["team"] = unit.presence.team
     owner = unit.presence.owner
     details["owner"] = None if owner is None else unit.world.trace.name(owner)
-    details["tree"] = unit.mind.doing()
-    details["board"] = dict(unit.mind.board)
+    details["tree"] = unit.ai.doing()
+    details["board"] = dict(unit.ai.board)
     details["mailbox"] = len(unit.actor_inbox.envelopes)
     details["modifiers"] = {
         stat: [_source_details(each) for each in sources]
         for stat, sources in stat_sources(unit).items()
         if any(each.kind != "base" for each in sources)
     }
-    details["buff_details"] = [_buff_details(unit, active) for active in unit.body.buffs]
+    details["buff_details"] = [_buff_details(unit, active) for active in unit.vitals.buffs]
     if isinstance(unit, Monster):
         table, name = unit.table, unit.world.trace.name
         idle_ticks = table.idle.ticks_left(unit.runtime.tick)
@@ -121,7 +121,7 @@ def _source_details(source: StatSource) -> dict[str, Any]:
 
 def _buff_details(unit: Unit, active: ActiveBuff) -> dict[str, Any]:
     return {
-        **unit.body.describe_buff(active),
+        **unit.vitals.describe_buff(active),
         "source": unit.world.trace.name(active.source.id),
         "skill": active.skill,
         "shield": active.shield,

@@ -25,7 +25,7 @@ def stat_sources(unit: Unit) -> dict[str, list[StatSource]]:
 
 
 def _innate(unit: Unit) -> Iterator[StatSource]:
-    kind, stats = unit.presence.type, unit.body.sheet.stats
+    kind, stats = unit.presence.type, unit.vitals.sheet.stats
     for stat, base in kind.sources.base.items():
         yield StatSource("base", kind.id, Modifier(f"{stat}.base", base))
         if growth := kind.sources.level_bonus.get(stat):
@@ -48,7 +48,7 @@ def _worn(unit: Unit) -> list[StatSource]:
 
 
 def _buffed(unit: Unit) -> Iterator[StatSource]:
-    for active in unit.body.buffs:
+    for active in unit.vitals.buffs:
         caster = unit.world.trace.name(active.source.id)
         for modifier in active.buff.modifiers:
             yield StatSource("buff", active.buff.id, modifier, active.stacks, caster)

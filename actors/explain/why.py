@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from actors.explain.hate import choice_line, entry_line, passage_line, release_line, target_lines
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
 from actors.explain.wording import Line, Section, line, section
-from actors.tracing.history import Stay, Switch
+from actors.tracing.history import TargetChanged, TargetKept
 from actors.units.hate import Hater
 from actors.units.unit import Unit
 from combat.modifiers import PASSING_VALUES
@@ -29,7 +29,7 @@ def why(unit: Unit, about: str | None = None) -> Answer:
         sections = _overview(unit)
     elif about in _TOPICS:
         sections = _TOPICS[about](unit)
-    elif about in unit.body.sheet.stats or about in PASSING_VALUES:
+    elif about in unit.vitals.sheet.stats or about in PASSING_VALUES:
         sections = explain_stat(unit, about)
     else:
         sections = _between(unit, _other(unit, about))
@@ -53,7 +53,7 @@ def hate_history(unit: Unit) -> dict[str, list[dict[str, Any]]]:
                 "text": choice_line(each, name)["text"],
             }
             for each in history.choices
-            if isinstance(each, Switch)
+            if isinstance(each, TargetChanged)
         ],
     }
 
@@ -125,8 +125,8 @@ def _between(unit: Unit, other_id: int) -> list[Section]:
     ]
 
 
-def _concerned(choice: Switch | Stay) -> tuple[int | None, int]:
-    if isinstance(choice, Switch):
+def _concerned(choice: TargetChanged | TargetKept) -> tuple[int | None, int]:
+    if isinstance(choice, TargetChanged):
         return choice.note.old, choice.note.new
     return choice.target, choice.rival
 
@@ -144,7 +144,7 @@ def _other(unit: Unit, label: str) -> int:
     try:
         return unit.world.find(label).id
     except Refusal:
-        words = [*_TOPICS, *unit.body.sheet.stats, *PASSING_VALUES, *known]
+        words = [*_TOPICS, *unit.vitals.sheet.stats, *PASSING_VALUES, *known]
         raise Refusal("bad_value", unknown("topic, stat or unit", label, words)) from None
 
 

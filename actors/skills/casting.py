@@ -97,7 +97,7 @@ class Casting:
                     cast.charged = to_seconds(unit.runtime.tick - bar.start_tick)
                 self._end("done")
                 self._commit(cast)
-        unit.reconsider()
+        unit.update_combat()
 
     def interrupt(self) -> None:
         self._end("interrupted")
@@ -106,15 +106,15 @@ class Casting:
         unit = self._unit
         for skill, ready_tick in self.ready_ticks.items():
             if ready_tick > unit.runtime.tick:
-                unit.confide({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": 0})
+                unit.send_private({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": 0})
         self.ready_ticks.clear()
 
     def _commit(self, cast: Cast) -> None:
         """From here on the skill is paid for, whatever becomes of it."""
         unit, skill = self._unit, cast.skill
         if cost := self._cost(skill):
-            unit.body.spend_mana(cost)
-        if seconds := unit.body.sheet.groups.apply("cooldown", skill.cooldown_seconds):
+            unit.vitals.spend_mana(cost)
+        if seconds := unit.vitals.sheet.groups.apply("cooldown", skill.cooldown_seconds):
             self._cool(skill.id, to_ticks(seconds))
         if skill.channel is not None:
             cast.completed = False
@@ -122,7 +122,7 @@ class Casting:
         else:
             self._fire(cast)
         if skill.stages is not None and unit.presence.in_play:
-            unit.mind.start_stages(skill.stages, cast)
+            unit.ai.start_stages(skill.stages, cast)
 
     def _fire(self, cast: Cast) -> None:
         unit, skill = self._unit, cast.skill
@@ -156,7 +156,7 @@ class Casting:
         self, cast: Cast, stage: Literal["cast", "charge", "channel"], ticks: int
     ) -> None:
         unit, now = self._unit, self._unit.runtime.tick
-        unit.legs.halt()
+        unit.movement.halt()
         self.current = CastBar(cast, stage, now, now + ticks)
         event = self._cast_event(cast, ticks)
         if stage != "cast":
@@ -185,14 +185,14 @@ class Casting:
             unit.cancel_alarm("cast")
             skill = bar.cast.skill.id
             unit.publish({"ev": "cast_end", "id": unit.id, "skill": skill, "outcome": outcome})
-            unit.mind.notice("cast_end")
+            unit.ai.notice("cast_end")
 
     def _cool(self, skill: str | None, ticks: int) -> None:
         unit = self._unit
         if ticks > 0:
             self.ready_ticks[skill] = unit.runtime.tick + ticks
             seconds = to_seconds(ticks)
-            unit.confide({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": seconds})
+            unit.send_private({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": seconds})
 
     def _aim(self, skill: Skill, target_id: int | None, at: Point | None) -> Presence | Point:
         unit, me = self._unit, self._unit.presence
@@ -221,16 +221,16 @@ class Casting:
         if not within(x - me.x, y - me.y, skill.range):
             distance = math.hypot(x - me.x, y - me.y)
             # A client may not learn where a unit is by casting at it from out of view.
-            away = f"{distance:.2f} m" if distance <= unit.zone.views.vanish_metres else "far"
+            away = f"{distance:.2f} m" if distance <= unit.zone.interest.vanish_metres else "far"
             raise Refusal(
                 "out_of_range", f"the target is {away} away; {skill.id} reaches {skill.range:g} m"
             )
 
     def _check_mana(self, skill: Skill) -> None:
         unit, cost = self._unit, self._cost(skill)
-        if cost and cost > (mana := unit.body.mana.current(unit.runtime.tick)):
+        if cost and cost > (mana := unit.vitals.mana.current(unit.runtime.tick)):
             raise Refusal("not_enough_mana", f"{skill.id} costs {cost} mana; there is {mana}")
 
     def _cost(self, skill: Skill) -> int:
-        cost = self._unit.body.sheet.groups.apply("mana_cost", skill.cost)
+        cost = self._unit.vitals.sheet.groups.apply("mana_cost", skill.cost)
         return whole(cost) if cost else 0

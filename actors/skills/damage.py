@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from actors.messages import Backlash, Dealt, Impact
 from actors.skills import triggers
 from actors.tracing.history import Steps
-from combat.damage import Blow, Source, share_of
+from combat.damage import Blow, CasterSnapshot, share_of
 from combat.rounding import whole
 from protocol import events
 
@@ -31,7 +31,7 @@ def evade(unit: Unit, hit: Impact | Backlash) -> None:
 
 
 def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
-    me, buffs, source, direct = unit.presence, unit.body.buffs, impact.source, impact.buff is None
+    me, buffs, source, direct = unit.presence, unit.vitals.buffs, impact.source, impact.buff is None
     life, by_another = me.life, source.id != me.id
     percent = buffs.reflect_percent() if by_another and buffs.active else 0
     if percent and (amount := share_of(blow.amount, percent)):
@@ -47,8 +47,8 @@ def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
         dealt = Dealt(me.id, life, source, impact.skill, blow.amount, blow.school, direct, killed)
         unit.world.post(source.id, dealt)
     if direct and not killed:
-        if unit.retinue.members:
-            unit.retinue.sic(source.id, source.epoch, attack=False)
+        if unit.summons.members:
+            unit.summons.sic(source.id, source.epoch, attack=False)
         if buffs.active:
             triggers.fire(unit, "hurt", source.id, source.life, source.depth)
 
@@ -69,7 +69,7 @@ def follow_through(unit: Unit, dealt: Dealt) -> None:
     if source.life != unit.presence.life or not unit.presence.in_play:
         return
     if stolen := share_of(amount, source.figures.stats["lifesteal"]):
-        healing = whole(unit.body.sheet.groups.apply("heal_taken", stolen))
+        healing = whole(unit.vitals.sheet.groups.apply("heal_taken", stolen))
         unit.publish({**_restore(unit, healing, unit.id, skill), "cause": "lifesteal"})
     if extra := share_of(amount, source.extra_damage_percent):
         unit.world.post(victim, Backlash(unit.id, life, source, skill, extra, school, "extra"))
@@ -88,8 +88,10 @@ def heal(unit: Unit, amount: int, impact: Impact) -> int:
     return event["amount"]
 
 
-def _damage_event(unit: Unit, blow: Blow, source: Source, skill: str | None) -> events.Damage:
-    hp = unit.body.health.current(unit.runtime.tick)
+def _damage_event(
+    unit: Unit, blow: Blow, source: CasterSnapshot, skill: str | None
+) -> events.Damage:
+    hp = unit.vitals.health.current(unit.runtime.tick)
     event: events.Damage = {
         "ev": "damage",
         "source": source.id,
@@ -110,12 +112,12 @@ def _damage_event(unit: Unit, blow: Blow, source: Source, skill: str | None) -> 
 
 def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Steps | None) -> bool:
     """Take the event's amount from shields and then health, and publish it. True if it kills."""
-    body, now, histories = unit.body, unit.runtime.tick, unit.world.trace.histories
+    vitals, now, histories = unit.vitals, unit.runtime.tick, unit.world.trace.histories
     source, amount, before = event["source"], event["amount"], event["old_hp"]
-    absorbed, spent_shields = body.buffs.absorb(amount) if body.buffs.active else (0, [])
+    absorbed, spent_shields = vitals.buffs.absorb(amount) if vitals.buffs.active else (0, [])
     if absorbed:
         event["absorbed"] = absorbed
-    after = event["hp"] = body.health.change(absorbed - amount, now)
+    after = event["hp"] = vitals.health.change(absorbed - amount, now)
     unit.publish(event)
     wound = now, source, unit.id, event["skill"], means, steps, amount, absorbed, before, after
     histories[unit.id].hits.append(wound)
@@ -127,17 +129,17 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
         return True
     if amount:
         if spent_shields:
-            body.remove_buffs(spent_shields)
-        body.end_buffs_on("hurt")
-        unit.mind.notice("hurt")
+            vitals.remove_buffs(spent_shields)
+        vitals.end_buffs_on("hurt")
+        unit.ai.notice("hurt")
     return False
 
 
 def _restore(unit: Unit, amount: int, source: int, skill: str | None) -> events.Heal:
-    health, now = unit.body.health, unit.runtime.tick
+    health, now = unit.vitals.health, unit.runtime.tick
     before = health.current(now)
     hp = health.change(amount, now)
-    unit.mind.notice("healed")
+    unit.ai.notice("healed")
     return {
         "ev": "heal",
         "source": source,

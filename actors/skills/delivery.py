@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 
 from actors.messages import Impact
 from actors.zone.presence import Presence
-from combat.damage import Source
+from combat.damage import CasterSnapshot
 from combat.definitions import Skill
 from combat.effects import CasterEffect, Effect, OnCaster, ReduceHate
 from combat.formula import CastFactors
@@ -67,12 +67,12 @@ class _Shot:
 
     cast: Cast
     effects: tuple[Effect, ...]
-    source: Source
+    source: CasterSnapshot
     origin: Point
     facing: float
 
 
-def release(unit: Unit, cast: Cast, source: Source | None = None) -> None:
+def release(unit: Unit, cast: Cast, source: CasterSnapshot | None = None) -> None:
     """Run the skill's effects in order. `source` stands in for `unit` as their author."""
     skill, me = cast.skill, unit.presence
     if skill.effects and _ON_CASTER.isdisjoint(map(type, skill.effects)):
@@ -96,7 +96,7 @@ def release(unit: Unit, cast: Cast, source: Source | None = None) -> None:
                 unit.apply_own_effect(effect, cast)
 
 
-def turn_on_caster(unit: Unit, effect: OnCaster, source: Source, skill: str | None) -> None:
+def turn_on_caster(unit: Unit, effect: OnCaster, source: CasterSnapshot, skill: str | None) -> None:
     impact = Impact(unit.id, source.life, source, skill, (effect.effect,), False, None)
     if source.id == unit.id:
         unit.receive(impact)

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, get_args
 
 from combat.damage import Hit
-from combat.formula import Figures
+from combat.formula import StatSnapshot
 from combat.modifiers import School
 from combat.trees.agent import PLAYER_SELECTORS, Selector
 from protocol.errors import unknown
@@ -27,19 +27,19 @@ logger = logging.getLogger("aggro.rules")
 class EffectContext:
     """One custom effect landing on one unit. Use `rng` for chance, so that fights repeat."""
 
-    def __init__(self, unit: Unit, landing: Landing, caster: Figures) -> None:
+    def __init__(self, unit: Unit, landing: Landing, caster: StatSnapshot) -> None:
         self.caster = caster
         self.rng: Random = unit.world.rng
         self._unit = unit
         self._landing = landing
 
     @property
-    def target(self) -> Figures:
-        return self._unit.body.figures()
+    def target(self) -> StatSnapshot:
+        return self._unit.vitals.figures()
 
     @property
     def target_buffs(self) -> Mapping[str, int]:
-        return self._unit.body.buffs.stacks()
+        return self._unit.vitals.buffs.stacks()
 
     def damage(self, amount: float, school: School = "physical") -> int:
         """Deal damage through steps 4 to 7, with its hate. Returns the figure after step 5."""
@@ -63,13 +63,13 @@ class NodeContext:
 
     def __init__(self, unit: Unit, run: TreeRun) -> None:
         self.rng: Random = unit.world.rng
-        self.board: Mapping[str, float] = MappingProxyType(unit.mind.board)
+        self.board: Mapping[str, float] = MappingProxyType(unit.ai.board)
         self._unit = unit
         self._run = run
 
     @property
-    def me(self) -> Figures:
-        return self._unit.body.figures()
+    def me(self) -> StatSnapshot:
+        return self._unit.vitals.figures()
 
     @property
     def hate(self) -> Mapping[str, int]:

@@ -34,7 +34,7 @@ def land(unit: Unit, impact: Impact) -> None:
 
 def run_buffs(unit: Unit) -> None:
     """N9: run the periods that are due, and then end the buffs whose time is up."""
-    buffs, me, now = unit.body.buffs, unit.presence, unit.runtime.tick
+    buffs, me, now = unit.vitals.buffs, unit.presence, unit.runtime.tick
     for active in list(buffs):
         while active in buffs and active.take_period(now):
             source, buff = active.source, active.buff
@@ -45,10 +45,10 @@ def run_buffs(unit: Unit) -> None:
                 if active in buffs:
                     unit.receive(period)
     expired = [active for active in buffs if active.expired(now)]
-    unit.body.remove_buffs(expired)
+    unit.vitals.remove_buffs(expired)
     for active in expired:
         triggers.expire(unit, active)
-    unit.body.set_buff_alarm()
+    unit.vitals.set_buff_alarm()
 
 
 class Landing:
@@ -104,14 +104,14 @@ class Landing:
     def heal(self, base: float) -> int:
         unit, impact = self._unit, self._impact
         base *= impact.factors.falloff
-        amount = resolve_heal(base, impact.source.figures.sheet, unit.body.sheet)
+        amount = resolve_heal(base, impact.source.figures.sheet, unit.vitals.sheet)
         restored = damage.heal(unit, amount, impact)
         self._aid_reason, self._restored = "heal", self._restored + restored
         self._count(0, harm=False)
         return restored
 
     def buff(self, buff: Buff) -> None:
-        self._unit.body.apply_buff(buff, self._impact.source, self._impact.skill)
+        self._unit.vitals.apply_buff(buff, self._impact.source, self._impact.skill)
         self._count_cast()
 
     def _apply(self, effect: effects.Effect) -> None:
@@ -125,12 +125,12 @@ class Landing:
             case effects.ApplyBuff():
                 self.buff(effect.definition)
             case effects.Dispel():
-                unit.body.dispel(effect.tags, effect.count)
+                unit.vitals.dispel(effect.tags, effect.count)
                 self._count_cast()
             case effects.Interrupt():
-                if not unit.body.resists(_INTERRUPT, "interrupt", source.id):
+                if not unit.vitals.resists(_INTERRUPT, "interrupt", source.id):
                     unit.interrupt()
-                    unit.reconsider()
+                    unit.update_combat()
                 self._count_cast()
             case effects.Resurrect():
                 if unit.presence.state == "dead" and unit.presence.owner is None:
@@ -140,7 +140,7 @@ class Landing:
             case effects.FuriousTaunt() | effects.TimedTaunt():
                 self._count(0, harm=True)
                 self._gain_hate()
-                if not unit.body.resists(_TAUNT, "taunt", source.id):
+                if not unit.vitals.resists(_TAUNT, "taunt", source.id):
                     unit.taunted(source, effect, impact.skill)
             case effects.CustomEffect():
                 context = extension_api.EffectContext(unit, self, source.figures)
@@ -155,7 +155,7 @@ class Landing:
         return formula.evaluate(self._scope())
 
     def _scope(self) -> Scope:
-        return Scope(self._impact.source.figures, self._unit.body.figures(), self._impact.factors)
+        return Scope(self._impact.source.figures, self._unit.vitals.figures(), self._impact.factors)
 
     def _reduce(self, amount: int) -> None:
         unit, source = self._unit, self._impact.source

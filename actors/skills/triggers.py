@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from actors.skills.delivery import Cast, release
 from actors.zone.presence import Presence
 from combat.buffs import ActiveBuff
-from combat.damage import Source, roll
+from combat.damage import CasterSnapshot, roll
 from combat.definitions import TriggerEvent
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def fire(unit: Unit, on: TriggerEvent, other: int, other_life: int, depth: int) 
     """`other` is the unit that was hit or killed, or that did the hitting."""
     if depth >= (MAX_DEPTH if on == "kill" else 1):
         return
-    buffs = unit.body.buffs
+    buffs = unit.vitals.buffs
     watching = [active for active in buffs.active.values() if active.buff.triggers]
     if not watching:
         return
@@ -49,7 +49,7 @@ def _fire(
     on: TriggerEvent,
     other: Presence | None,
     depth: int,
-    source: Source | None,
+    source: CasterSnapshot | None,
 ) -> None:
     now = unit.runtime.tick
     for index, trigger in enumerate(active.buff.triggers):

@@ -26,16 +26,16 @@ Change = tuple[int, int, int, int, GainReason | LossReason, str | None]
 # hit modifiers, and the outcome.
 Steps = tuple[Formula | None, Scope, float, School, float, Blow]
 # tick, source, target, skill, buff or cause, steps, amount, absorbed, health before, health after
-Wound = tuple[int, int, int, str | None, str | None, Steps | None, int, int, int, int]
+DamageRecord = tuple[int, int, int, str | None, str | None, Steps | None, int, int, int, int]
 
 
-class Switch(NamedTuple):
+class TargetChanged(NamedTuple):
     tick: int
     note: Retargeted
     type: UnitType
 
 
-class Stay(NamedTuple):
+class TargetKept(NamedTuple):
     """A rival had more hate than the target, and the monster did not turn."""
 
     tick: int
@@ -49,7 +49,7 @@ class Stay(NamedTuple):
     type: UnitType
 
 
-class Passage(NamedTuple):
+class MembershipChange(NamedTuple):
     """A unit entered a monster's table, left it, or was kept out."""
 
     tick: int
@@ -66,11 +66,11 @@ class History:
     __slots__ = ("changes", "changes_kept", "choices", "hits", "passages")
 
     def __init__(self) -> None:
-        self.hits: deque[Wound] = deque(maxlen=HITS_KEPT)
+        self.hits: deque[DamageRecord] = deque(maxlen=HITS_KEPT)
         self.changes: list[Change] = []
         self.changes_kept = CHANGES_KEPT_PER_ENTRY
-        self.choices: list[Switch | Stay] = []
-        self.passages: list[Passage] = []
+        self.choices: list[TargetChanged | TargetKept] = []
+        self.passages: list[MembershipChange] = []
 
     def trim_changes(self, entries: int) -> None:
         """A crowd's changes come faster, so more are kept, and cover about as long."""
@@ -82,12 +82,12 @@ class History:
         self.changes_kept = CHANGES_KEPT_PER_ENTRY
         del self.changes[:-CHANGES_KEPT_PER_ENTRY]
 
-    def chose(self, choice: Switch | Stay) -> None:
+    def chose(self, choice: TargetChanged | TargetKept) -> None:
         """Of a run of stays against one rival, only the latest is kept."""
         last = self.choices[-1] if self.choices else None
         if (
-            isinstance(last, Stay)
-            and isinstance(choice, Stay)
+            isinstance(last, TargetKept)
+            and isinstance(choice, TargetKept)
             and (last.rival, last.hold) == (choice.rival, choice.hold)
         ):
             self.choices.pop()
@@ -113,7 +113,7 @@ class Histories(dict[int, History]):
     def peek(self, unit_id: int) -> History:
         return self.get(unit_id) or History()
 
-    def passed(self, passage: Passage) -> None:
+    def passed(self, passage: MembershipChange) -> None:
         if passage.what == "entered" and passage.monster in self._finished:
             del self._finished[passage.monster]
             self[passage.monster].begin_fight()

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.messages import Impact
-from actors.zone.presence import Presence, Pursuit
+from actors.zone.presence import Presence, RangeWatch
 from combat.effects import Damage
 from combat.formula import Formula, Vocabulary
 from combat.space.geometry import Point, short_of
@@ -23,7 +23,7 @@ HEEL_METRES = 3
 _SWING = (Damage(Formula("caster.attack", Vocabulary(["attack"])), "physical"),)
 
 
-class Melee:
+class AutoAttack:
     __slots__ = (
         "_aim",
         "_heels",
@@ -37,7 +37,7 @@ class Melee:
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
-        self.pursuit: Pursuit | None = None
+        self.pursuit: RangeWatch | None = None
         self.chases = False
         self._heels = False
         self._suspensions = 0
@@ -59,7 +59,7 @@ class Melee:
         self._end_chase()
         unit.cancel_alarm("melee")
         if quarry is not None:
-            self.pursuit = Pursuit(unit.presence, quarry)
+            self.pursuit = RangeWatch(unit.presence, quarry)
             unit.zone.watch(self.pursuit)
 
     def give_way(self) -> None:
@@ -89,11 +89,11 @@ class Melee:
         pursuit, unit = self.pursuit, self._unit
         if pursuit is None:
             return
-        reach = HEEL_METRES if self._heels else unit.body.sheet.stats["attack_range"]
+        reach = HEEL_METRES if self._heels else unit.vitals.sheet.stats["attack_range"]
         if pursuit.due_tick <= unit.runtime.tick or reach != pursuit.reach:
             pursuit.reach = reach
             pursuit.measure(unit.runtime.tick)
-        if unit.presence.walk and (dash_end_tick := unit.legs.dash_end_tick) is not None:
+        if unit.presence.walk and (dash_end_tick := unit.movement.dash_end_tick) is not None:
             unit.set_alarm("melee", dash_end_tick)
         elif not self.quarry_is_fair() or unit.casting.current or self._suspensions:
             self._end_chase()
@@ -101,12 +101,12 @@ class Melee:
             if self._aim is not None:
                 self._end_chase()
             self._swing(pursuit.quarry)
-        elif self.chases and unit.legs.speed:
+        elif self.chases and unit.movement.speed:
             self._chase(pursuit)
         else:
             self._end_chase()
 
-    def _chase(self, pursuit: Pursuit) -> None:
+    def _chase(self, pursuit: RangeWatch) -> None:
         unit, quarry, now = self._unit, pursuit.quarry, self._unit.runtime.tick
         on_course = (
             self._aim is not None
@@ -119,21 +119,21 @@ class Melee:
                 self._aim = quarry.at
                 # Aimed short of a runner, a chaser would never arrive; the zone stops it in reach.
                 gap = 0 if quarry.walk else pursuit.reach
-                unit.legs.walk_to(short_of(unit.presence.at, quarry.at, gap))
+                unit.movement.walk_to(short_of(unit.presence.at, quarry.at, gap))
         unit.set_alarm("melee", self._next_aim_tick)
 
     def _end_chase(self) -> None:
         if self._aim is not None:
             self._aim = None
-            self._unit.legs.halt()
+            self._unit.movement.halt()
 
     def _swing(self, quarry: Presence) -> None:
         unit, me, now = self._unit, self._unit.presence, self._unit.runtime.tick
-        stats = unit.body.sheet.stats
+        stats = unit.vitals.sheet.stats
         if (
             self._heels
             or not stats["attack"]
-            or (me.controlled and unit.body.buffs.control_among("stun"))
+            or (me.controlled and unit.vitals.buffs.control_among("stun"))
         ):
             return
         late = now - self._next_swing

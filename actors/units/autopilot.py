@@ -8,11 +8,11 @@ from combat.space.geometry import Point
 class Autopilot(Player):
     """With no hate table to say when a fight begins, its `ai` runs whenever it is alive."""
 
-    def settle_in(self) -> None:
-        self.body.apply_passives()
-        self.mind.start_ai(self.presence.type.ai)
+    def on_spawned(self) -> None:
+        self.vitals.apply_passives()
+        self.ai.start_ai(self.presence.type.ai)
 
     def change_zone(self, zone: Zone, to: Point) -> None:
         super().change_zone(zone, to)
         if self.presence.in_play:
-            self.mind.start_ai(self.presence.type.ai)
+            self.ai.start_ai(self.presence.type.ai)

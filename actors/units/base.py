@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from actors import messages
 from actors.runtime.dispatch import Handler, collect_handlers, handles
 from actors.runtime.scheduler import LoopActor
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.hate.changes import RefusalReason
@@ -21,21 +21,21 @@ if TYPE_CHECKING:
 
 
 class Member(LoopActor):
-    __slots__ = ("feed", "hated_by", "id", "name", "presence", "world", "zone")
+    __slots__ = ("hated_by", "id", "name", "outbox", "presence", "world", "zone")
 
     _handlers: ClassVar[dict[type, Handler]]
 
     def __init_subclass__(cls) -> None:
         cls._handlers = collect_handlers(cls)
 
-    def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
+    def __init__(self, world: World, zone: Zone, presence: Presence, outbox: Outbox | None) -> None:
         super().__init__(world.runtime)
         self.id = presence.id
         self.name = presence.name
         self.world = world
         self.zone = zone
         self.presence = presence
-        self.feed = feed
+        self.outbox = outbox
         self.hated_by = HatedBy(presence.type.hate.table_size)
 
     # The mailbox
@@ -71,17 +71,17 @@ class Member(LoopActor):
 
     def publish(self, event: Event) -> None:
         """Tell every client that has this unit in view."""
-        if audience := self.zone.views.audiences.get(self.id):
+        if audience := self.zone.interest.audiences.get(self.id):
             encoded = encode(event)
-            for feed in audience.values():
-                feed.append(encoded)
+            for outbox in audience.values():
+                outbox.append(encoded)
         if self.world.trace.listeners:
             self.world.trace.event(event)
 
-    def confide(self, event: Event) -> None:
+    def send_private(self, event: Event) -> None:
         """Tell only this unit's own client."""
-        if self.feed is not None:
-            self.feed.push(event)
+        if self.outbox is not None:
+            self.outbox.push(event)
         if self.world.trace.listeners:
             self.world.trace.event(event)
 
@@ -119,7 +119,7 @@ class Member(LoopActor):
         self.hated_by.release(message.sender, message.link)
         self.hated_by_changed()
 
-    def be_forgotten(self, farewell: type[messages.Farewell]) -> None:
+    def leave_hate_tables(self, farewell: type[messages.Farewell]) -> None:
         """H16 and H19: leave every hate table."""
         self.presence.epoch += 1
         for monster, link in self.hated_by.links.items():

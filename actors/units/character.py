@@ -58,7 +58,7 @@ def require_known(
 
 def character_of(player: Player) -> Character:
     me, now = player.presence, player.runtime.tick
-    health, mana = player.body.health, player.body.mana
+    health, mana = player.vitals.health, player.vitals.mana
     return Character(
         name=me.name,
         loadout=player.loadout,
@@ -78,8 +78,8 @@ def character_of(player: Player) -> Character:
 def take_on(player: Player, character: Character) -> None:
     """Before the player starts, so that nothing is announced."""
     now = player.runtime.tick
-    player.body.health.fill(character.health, now)
-    player.body.mana.fill(character.mana, now)
+    player.vitals.health.fill(character.health, now)
+    player.vitals.mana.fill(character.mana, now)
     if not character.health:
         player.presence.state = "dead"
     for skill, seconds in character.cooldowns.items():
@@ -99,20 +99,20 @@ def pack_buffs(player: Player) -> tuple[CarriedBuff, ...]:
             active.shield,
             None if active.end == math.inf else to_seconds(active.end - now),
         )
-        for active in player.body.buffs
+        for active in player.vitals.buffs
         if not active.from_aura and active.buff.id not in passives
     )
 
 
 def unpack_buffs(player: Player, carried: tuple[CarriedBuff, ...]) -> None:
     """Their casters stayed behind, so from here on they count as the player's own."""
-    body, known, now = player.body, player.world.content.buffs, player.runtime.tick
+    vitals, known, now = player.vitals, player.world.content.buffs, player.runtime.tick
     for each in carried:
         buff = known.get((each.id, each.level)) or known.get((each.id, 1))
         source = player.source()._replace(epoch=NO_EPOCH)
-        if buff and (active := body.buffs.apply(buff, source, None, body.sheet.groups, now)):
+        if buff and (active := vitals.buffs.apply(buff, source, None, vitals.sheet.groups, now)):
             active.stacks, active.shield = min(each.stacks, buff.max_stacks), each.shield
             active.end = math.inf if each.seconds is None else now + to_ticks(each.seconds)
-            player.publish({"ev": "buff", "id": player.id, **body.describe_buff(active)})
+            player.publish({"ev": "buff", "id": player.id, **vitals.describe_buff(active)})
     if carried:
-        body.refresh()
+        vitals.refresh()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def looks(unit: Unit) -> Looks:
-    me, body = unit.presence, unit.body
+    me, vitals = unit.presence, unit.vitals
     return {
         "id": me.id,
         "name": me.name,
@@ -33,16 +33,16 @@ def looks(unit: Unit) -> Looks:
         "level": me.type.level,
         "at": wire_point(me.x, me.y),
         "facing": wire_angle(me.facing),
-        "hp": body.health.current(unit.runtime.tick),
-        "max_hp": body.health.maximum,
-        "hp_regen": body.health.regen,
+        "hp": vitals.health.current(unit.runtime.tick),
+        "max_hp": vitals.health.maximum,
+        "hp_regen": vitals.health.regen,
         "state": me.state,
         "target": unit.target,
         "walk": {"to": wire_point(*me.walk.goal), "speed": me.walk.speed} if me.walk else None,
         "cast": _cast_in_progress(unit),
-        "buffs": [body.describe_buff(active) for active in body.buffs],
+        "buffs": [vitals.describe_buff(active) for active in vitals.buffs],
         "owner": me.owner,
-        "phase": unit.mind.phase,
+        "phase": unit.ai.phase,
     }
 
 
@@ -55,7 +55,7 @@ def welcome(unit: Unit, resume_key: str) -> Welcome:
         "tick_seconds": TICK_SECONDS,
         "zone": unit.zone.id,
         **looks(unit),
-        "mana": unit.body.figures().mana,
+        "mana": unit.vitals.figures().mana,
         "cooldowns": [
             {"skill": skill, "seconds": to_seconds(tick - now)}
             for skill, tick in unit.casting.ready_ticks.items()
@@ -94,7 +94,7 @@ def kit(unit: Unit) -> Kit:
     return {
         "view": unit.zone.plan.view,
         "hostile": sorted(unit_type.enemies),
-        "stats": dict(unit.body.sheet.stats),
+        "stats": dict(unit.vitals.sheet.stats),
         "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
     }
 

@@ -9,15 +9,15 @@ from actors import messages
 from actors.runtime.dispatch import handles
 from actors.skills import damage, impacts
 from actors.skills.delivery import Cast
-from actors.tracing.history import Passage, Stay, Switch
+from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units import orders
-from actors.units.threat_meter import Standings
+from actors.units.threat_meter import ThreatMeter
 from actors.units.unit import Unit
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
 from combat import effects
-from combat.damage import Source, share_of
+from combat.damage import CasterSnapshot, share_of
 from combat.hate.changes import (
     Departure,
     EntryRefused,
@@ -26,7 +26,7 @@ from combat.hate.changes import (
     LinkOpened,
     Note,
 )
-from combat.hate.entry import Grudge
+from combat.hate.entry import HateSnapshot
 from combat.hate.table import HateTable
 from combat.rounding import whole
 from protocol import commands
@@ -44,20 +44,20 @@ _DEPARTURES: dict[type, Departure] = {
 
 
 class Hater(Unit):
-    """Each change of the table is followed by `reconsider`."""
+    """Each change of the table is followed by `update_combat`."""
 
     def __init__(self, world: World, zone: Zone, presence: Presence) -> None:
         super().__init__(world, zone, presence, None)
         self.table = HateTable(self.id, presence.type.hate, world, self._in_melee)
-        self._standings = Standings(self.id)
+        self._standings = ThreatMeter(self.id)
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
         self._waiting: dict[int, list[messages.Impact]] = {}
 
-    def introduce(self, viewer: int, feed: Feed) -> None:
-        super().introduce(viewer, feed)
-        self._standings.remind(self.table, viewer, feed)
+    def introduce(self, viewer: int, outbox: Outbox) -> None:
+        super().introduce(viewer, outbox)
+        self._standings.remind(self.table, viewer, outbox)
 
-    def grudges(self) -> tuple[Grudge, ...]:
+    def grudges(self) -> tuple[HateSnapshot, ...]:
         return self.table.grudges()
 
     def hate_for(self, unit_id: int) -> int:
@@ -73,14 +73,16 @@ class Hater(Unit):
             and self.presence.state in IN_PLAY
         )
 
-    def _counts(self, source: Source) -> bool:
+    def _counts(self, source: CasterSnapshot) -> bool:
         """The ruling on H16 and H19: what was launched before a unit was removed gives no hate."""
         since_taunt = source.launch > self.table.dismissed.get(source.id, 0)
         return since_taunt and self.can_hate(source.id, source.epoch)
 
     def _in_melee(self, unit_id: int) -> bool:
         unit = self.zone.units.get(unit_id)
-        return unit is not None and self.presence.near(unit, self.body.sheet.stats["attack_range"])
+        return unit is not None and self.presence.near(
+            unit, self.vitals.sheet.stats["attack_range"]
+        )
 
     # Gaining and losing hate
 
@@ -104,11 +106,11 @@ class Hater(Unit):
             self._waiting.setdefault(source.id, []).append(impact)
         else:
             damage.evade(self, impact)
-        self.reconsider()
+        self.update_combat()
 
     def provoked(
         self,
-        source: Source,
+        source: CasterSnapshot,
         amount: float,
         reason: GainReason,
         skill: str | None = None,
@@ -122,16 +124,16 @@ class Hater(Unit):
             self.table.gain(to.unit, to.epoch, moved, "redirect", skill)
             gain -= moved
         self.table.gain(source.id, source.epoch, gain, reason, skill)
-        self.reconsider()
+        self.update_combat()
 
-    def soothed(self, source: Source, amount: int) -> None:
+    def soothed(self, source: CasterSnapshot, amount: int) -> None:
         if self._counts(source):
             self.table.reduce(source.id, amount)
-            self.reconsider()
+            self.update_combat()
 
     def taunted(
         self,
-        source: Source,
+        source: CasterSnapshot,
         how: effects.FuriousTaunt | effects.TimedTaunt,
         skill: str | None = None,
     ) -> None:
@@ -141,13 +143,13 @@ class Hater(Unit):
             self.table.hold(source.id, "timed_taunt", how.ticks, skill)
         else:
             self.table.furious_taunt(source.id)
-        self.reconsider()
+        self.update_combat()
 
     @handles(messages.Sighted)
     def _on_sighted(self, message: messages.Sighted) -> None:
         if self.can_hate(*message) and not self.zone.units[message.unit].hidden:
             self.table.notice(*message)
-            self.reconsider()
+            self.update_combat()
 
     @handles(messages.Assist)
     def _on_assist(self, message: messages.Assist) -> None:
@@ -161,7 +163,7 @@ class Hater(Unit):
     def _on_reduce(self, message: messages.Reduce) -> None:
         if self.table.linked(message.sender, message.link):
             self.table.reduce(message.sender, message.amount)
-            self.reconsider()
+            self.update_combat()
 
     @handles(messages.Accept)
     def _on_accept(self, message: messages.Accept) -> None:
@@ -169,7 +171,7 @@ class Hater(Unit):
             for impact in self._waiting.pop(message.sender, ()):
                 impacts.land(self, impact)
         self.table.accepted(*message)
-        self.reconsider()
+        self.update_combat()
 
     @handles(messages.Refuse)
     def _on_refuse(self, message: messages.Refuse) -> None:
@@ -177,12 +179,12 @@ class Hater(Unit):
             for impact in self._waiting.pop(message.sender, ()):
                 damage.evade(self, impact)
         self.table.refused(*message)
-        self.reconsider()
+        self.update_combat()
 
     @handles(*_DEPARTURES)
     def _on_farewell(self, message: messages.Farewell) -> None:
         self.table.departed(*message, _DEPARTURES[type(message)])
-        self.reconsider()
+        self.update_combat()
 
     @handles(commands.Attack)
     def _on_attack(self, command: commands.Attack) -> None:
@@ -190,7 +192,7 @@ class Hater(Unit):
         self.require_able()
         target = self.find_target(command.target, "enemy")
         self.table.gain(target.id, target.epoch, 0, "order")
-        self.reconsider()
+        self.update_combat()
 
     @handles(orders.SetHate)
     def _on_set_hate(self, order: orders.SetHate) -> None:
@@ -203,7 +205,7 @@ class Hater(Unit):
         if order.value and not unit.in_play:
             raise Refusal("invalid_target", f"{unit.name} is {unit.state}, and cannot be hated")
         self.table.set_value(unit.id, unit.epoch, order.value)
-        self.reconsider()
+        self.update_combat()
 
     # Calling and answering
 
@@ -220,7 +222,7 @@ class Hater(Unit):
             case effects.Fixate(ticks) if other and self.can_hate(other.id, other.epoch):
                 self.table.gain(other.id, other.epoch, 0, "fixate")
                 self.table.hold(other.id, "fixate", ticks)
-                self.reconsider()
+                self.update_combat()
             case _:
                 super().apply_own_effect(effect, cast)
 
@@ -237,7 +239,7 @@ class Hater(Unit):
             self.table.answer_help(grudges)
         else:
             self.table.answer_rally(grudges)
-        self.reconsider()
+        self.update_combat()
 
     # What the table has to say
 
@@ -253,14 +255,14 @@ class Hater(Unit):
             del table.mail[0]
         # A hold can begin or end with no note, and it decides whether there is a pull.
         if table.notes or self._standings.held is not bool(table.holds):
-            self._standings.update(table, self.zone.views.audiences.get(self.id, {}))
+            self._standings.update(table, self.zone.interest.audiences.get(self.id, {}))
         if table.notes:
             notes, table.notes = table.notes, []
             self._remember(notes)
             if world.trace.listeners:
                 for note in notes:
                     world.trace.hate(self.id, note)
-            self.mind.notice("hate")
+            self.ai.notice("hate")
         if self._waiting:
             # An entry that has gone will get no answer, so what waited for one starts again.
             for attacker in [each for each in self._waiting if each not in table.entries]:
@@ -278,13 +280,15 @@ class Hater(Unit):
             elif isinstance(note, EntryRefused):
                 self._remember_passage(note)
             else:
-                history.chose(Switch(now, note, kind))
+                history.chose(TargetChanged(now, note, kind))
         if len(history.changes) > history.changes_kept:
             history.trim_changes(len(table.ranking))
         target = table.target
         if target is not None and (top := table.ranking[0]).value > target.value:
             grounds = table.compared_value, table.margin(top.unit), table.held_by
-            history.chose(Stay(now, target.unit, target.value, top.unit, top.value, *grounds, kind))
+            history.chose(
+                TargetKept(now, target.unit, target.value, top.unit, top.value, *grounds, kind)
+            )
 
     def _remember_passage(self, note: HateChanged | EntryRefused) -> None:
         me, unit = self.presence, self.zone.units.get(note.unit)
@@ -292,18 +296,18 @@ class Hater(Unit):
         value, metres = 0, 0 if unit is None else math.dist(me.home, unit.at)
         if isinstance(note, HateChanged):
             what, value = "entered" if note.new else "removed", note.new or note.old
-        passage = Passage(
+        passage = MembershipChange(
             self.runtime.tick, me.id, note.unit, what, note.reason, value, me.type, metres
         )
         self.world.trace.histories.passed(passage)
 
-    def vanish(self, reason: str) -> None:
+    def despawn(self, reason: str) -> None:
         # Both are empty, unless a crash has kept the table from clearing its own links.
         for change in self.table.mail:
             self.world.post(change.unit, messages.Clear(self.id, change.link))
         for entry in self.table.entries.values():
             self.world.post(entry.unit, messages.Clear(self.id, entry.link))
-        super().vanish(reason)
+        super().despawn(reason)
 
     def dismantle(self) -> None:
         super().dismantle()

@@ -28,14 +28,14 @@ class Monster(Hater):
 
     def wake(self, alarm: str) -> None:
         if alarm == "melee":
-            self.reconsider()
+            self.update_combat()
         elif alarm == "mind":
-            self.mind.think()
+            self.ai.think()
         elif alarm == "idle":
             self._drop_idle_target()
         elif alarm == "hold":
             self.table.end_holds()
-            self.reconsider()
+            self.update_combat()
         elif alarm == "redefine":
             self._redefine()
         elif alarm == "home":
@@ -49,14 +49,14 @@ class Monster(Hater):
 
     # Following the table
 
-    def reconsider(self) -> None:
+    def update_combat(self) -> None:
         """Runs after the table's change is complete, never in the middle of one."""
         me, table = self.presence, self.table
         if me.state not in IN_PLAY:
             return
         if table.ranking and me.state == "idle":
             self.set_state("combat")
-            self.mind.start_ai(me.type.ai)
+            self.ai.start_ai(me.type.ai)
         while (quarry := self._quarry()) and not me.has_in_leash(quarry):
             table.remove(quarry.id, "leash")
         self.send_table_news()
@@ -70,10 +70,10 @@ class Monster(Hater):
                 self.set_target(table.target.unit)
             self._set_table_alarms(quarry)
         if me.state == "idle":
-            self.melee.engage(self.master(), chase=True, heel=True)
+            self.auto_attack.engage(self.master(), chase=True, heel=True)
         else:
-            self.melee.engage(quarry, chase=True)
-        self.melee.act()
+            self.auto_attack.engage(quarry, chase=True)
+        self.auto_attack.act()
 
     def master(self) -> Presence | None:
         """Whom it follows when it is idle."""
@@ -102,7 +102,7 @@ class Monster(Hater):
         """H18."""
         if self.table.target:
             self.table.remove(self.table.target.unit, "idle")
-            self.reconsider()
+            self.update_combat()
 
     @handles(orders.Redefine)
     def _on_redefine(self, order: orders.Redefine) -> None:
@@ -125,20 +125,20 @@ class Monster(Hater):
         if moved and me.state == "idle":
             self.teleport(me.home)
         self.table.rules = spawn.type.hate
-        self.become(spawn.type, spawn.team)
+        self.redefine(spawn.type, spawn.team)
         if me.state == "returning":
             self._walk_home()
 
     # Going home, dying and starting again
 
-    def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
+    def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
         self.table.remove_all(reason)
         self.send_table_news()
         self.world.trace.histories.fight_over(self.id)
         for alarm in ("idle", "hold", "home", "look"):
             self.cancel_alarm(alarm)
         self._take_redefinition()
-        super().stand_down(reason)
+        super().leave_combat(reason)
 
     @handles(orders.Reset)
     def _on_reset(self, _: orders.Reset) -> None:
@@ -150,11 +150,11 @@ class Monster(Hater):
         me = self.presence
         self.set_state("idle" if self.is_home() else "returning")
         self.report({"ev": "reset"})
-        self.stand_down("reset")
-        self.be_forgotten(messages.Forget)
-        self.body.restore(1)
+        self.leave_combat("reset")
+        self.leave_hate_tables(messages.Forget)
+        self.vitals.restore(1)
         self.casting.reset_cooldowns()
-        self.melee.ready()
+        self.auto_attack.ready()
         self.zone.forget(me)
         if me.state == "returning":
             self._home_by_tick = self.runtime.tick + me.type.hate.return_ticks
@@ -171,7 +171,7 @@ class Monster(Hater):
 
     def _walk_home(self) -> None:
         me = self.presence
-        self.legs.walk_to(me.home)
+        self.movement.walk_to(me.home)
         if self.is_home():
             self._arrive()
         else:
@@ -192,13 +192,13 @@ class Monster(Hater):
         else:
             self._looked_round_tick = self.runtime.tick
             self.zone.refresh(self.presence)
-            self.settle_in()
+            self.on_spawned()
 
-    def settle_in(self) -> None:
+    def on_spawned(self) -> None:
         if self.presence.state == "idle":
-            super().settle_in()
+            super().on_spawned()
         else:
-            self.body.apply_passives()
+            self.vitals.apply_passives()
 
     def die(self, killer: int | None) -> None:
         self.set_alarm("respawn", self.runtime.tick + max(1, self.presence.type.respawn_ticks))

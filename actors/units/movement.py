@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
 
 
-class Legs:
+class Movement:
     __slots__ = ("_dash", "_unit")
 
     def __init__(self, unit: Unit) -> None:
@@ -23,7 +23,9 @@ class Legs:
     def speed(self) -> float:
         unit = self._unit
         return (
-            0 if unit.presence.controlled and self._held() else unit.body.sheet.stats["move_speed"]
+            0
+            if unit.presence.controlled and self._held()
+            else unit.vitals.sheet.stats["move_speed"]
         )
 
     @property
@@ -37,13 +39,13 @@ class Legs:
             self._dash = self._unit.presence.walk
 
     def _held(self) -> bool:
-        return self._unit.body.buffs.control_among("stun", "root") is not None
+        return self._unit.vitals.buffs.control_among("stun", "root") is not None
 
     def walk_to(self, goal: Point, speed: float | None = None) -> None:
         unit = self._unit
         me = unit.presence
         if speed is None:
-            speed = self.speed if me.controlled else unit.body.sheet.stats["move_speed"]
+            speed = self.speed if me.controlled else unit.vitals.sheet.stats["move_speed"]
         x, y = me.x, me.y
         to_x, to_y = goal
         walk = plan_walk(x, y, goal, speed, unit.runtime.tick)

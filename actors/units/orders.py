@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.definitions import Buff, Skill, Spawn
 from combat.loadout import Loadout
 from combat.space.geometry import Point
@@ -59,7 +59,7 @@ class ConnectionLost(NamedTuple):
 class Resume(NamedTuple):
     """A client takes the player over, from a lost connection or from one that is still open."""
 
-    feed: Feed
+    outbox: Outbox
 
 
 class Refit(NamedTuple):

@@ -10,7 +10,7 @@ from actors.runtime.dispatch import handles
 from actors.units import client_state, orders
 from actors.units.character import Character, character_of, pack_buffs, take_on, unpack_buffs
 from actors.units.unit import Unit
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.definitions import UnitType
@@ -34,10 +34,10 @@ class Player(Unit):
         world: World,
         zone: Zone,
         presence: Presence,
-        feed: Feed | None,
+        outbox: Outbox | None,
         arrival: Arrival | None = None,
     ) -> None:
-        super().__init__(world, zone, presence, feed)
+        super().__init__(world, zone, presence, outbox)
         self.loadout = arrival.character.loadout if arrival else Loadout(presence.type.id)
         self.guest = arrival is not None and arrival.character.guest
         self._arrival = arrival
@@ -53,17 +53,19 @@ class Player(Unit):
             take_on(self, arrival.character)
         if arrival is not None and arrival.travelling:
             at, view = wire_point(*self.presence.at), zone.plan.view
-            self.confide({"ev": "zone", "id": self.id, "zone": zone.id, "view": view, "at": at})
-        elif self.feed is not None:
-            self.feed.push(client_state.welcome(self, self.feed.resume_key))
-        zone.add(self.presence, self.feed)
+            self.send_private(
+                {"ev": "zone", "id": self.id, "zone": zone.id, "view": view, "at": at}
+            )
+        elif self.outbox is not None:
+            self.outbox.push(client_state.welcome(self, self.outbox.resume_key))
+        zone.add(self.presence, self.outbox)
         if self.presence.in_play:
-            self.settle_in()
+            self.on_spawned()
             unpack_buffs(self, arrival.character.buffs if arrival else ())
 
     def on_dead_letter(self, message: object) -> None:
         if isinstance(message, orders.Resume):
-            message.feed.end_reason = "logout"
+            message.outbox.end_reason = "logout"
         super().on_dead_letter(message)
 
     def on_receive(self, message: Any) -> Refusal | None:
@@ -80,13 +82,13 @@ class Player(Unit):
     def on_crash(self, message: object, error: Exception) -> None:
         if isinstance(message, commands.Command):
             self._answer(message, Refusal("internal", "the server failed on this command"))
-        elif isinstance(message, orders.Resume) and self.feed is not message.feed:
-            self._switch_feed(message.feed)
+        elif isinstance(message, orders.Resume) and self.outbox is not message.outbox:
+            self._switch_outbox(message.outbox)
         super().on_crash(message, error)
 
     def _answer(self, command: commands.Command, refusal: Refusal | None) -> None:
-        if self.feed is not None:
-            self.feed.answer(command.ref, refusal)
+        if self.outbox is not None:
+            self.outbox.answer(command.ref, refusal)
 
     def wake(self, alarm: str) -> None:
         if alarm == "linger":
@@ -98,40 +100,40 @@ class Player(Unit):
         if self.presence.in_play:
             self.set_state("combat" if self.hated_by.links else "idle")
 
-    def reconsider(self) -> None:
-        melee = self.melee
-        if melee.pursuit is None:
+    def update_combat(self) -> None:
+        auto_attack = self.auto_attack
+        if auto_attack.pursuit is None:
             return
-        if not melee.quarry_is_fair():
-            melee.engage(None)
+        if not auto_attack.quarry_is_fair():
+            auto_attack.engage(None)
             self.set_target(None)
             return
-        if melee.chases and not self.presence.near(
-            melee.pursuit.quarry, self.zone.views.vanish_metres
+        if auto_attack.chases and not self.presence.near(
+            auto_attack.pursuit.quarry, self.zone.interest.vanish_metres
         ):
-            melee.chases = False
-        melee.act()
+            auto_attack.chases = False
+        auto_attack.act()
 
     def walk(self, goal: Point) -> None:
-        if self.melee.chases:
+        if self.auto_attack.chases:
             self.require_able("stun", "root")
-            self.melee.chases = False
+            self.auto_attack.chases = False
         Unit.walk(self, goal)
 
     def restart(self) -> None:
         super().restart()
         if self.presence.state == "dead":
-            self.body.health.fill(0, self.runtime.tick)
-        elif not self.body.figures().hp:
+            self.vitals.health.fill(0, self.runtime.tick)
+        elif not self.vitals.figures().hp:
             self.die(None)
-        self.body.refresh()
+        self.vitals.refresh()
         if self.presence.in_play:
-            self.settle_in()
+            self.on_spawned()
 
     def show_afresh(self) -> None:
         super().show_afresh()
-        if self.feed is not None:
-            self._welcome(self.feed)
+        if self.outbox is not None:
+            self._welcome(self.outbox)
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
@@ -150,8 +152,8 @@ class Player(Unit):
             edge = max(self.world.max_coordinate, abs(at[0]), abs(at[1]))
             self.walk(to_edge(at, command.direction, edge))
         else:
-            self.melee.chases = False
-            self.legs.halt()
+            self.auto_attack.chases = False
+            self.movement.halt()
 
     @handles(commands.Stop)
     def _on_stop(self, _: commands.Stop) -> None:
@@ -161,10 +163,10 @@ class Player(Unit):
     def _on_attack(self, command: commands.Attack) -> None:
         self.require_able()
         target = self.find_target(command.target, "enemy")
-        self.melee.engage(target, chase=command.chase)
+        self.auto_attack.engage(target, chase=command.chase)
         self.set_target(target.id)
-        self.retinue.sic(target.id, target.epoch, attack=True)
-        self.reconsider()
+        self.summons.sic(target.id, target.epoch, attack=True)
+        self.update_combat()
 
     @handles(commands.Cast)
     def _on_cast(self, command: commands.Cast) -> None:
@@ -189,55 +191,55 @@ class Player(Unit):
 
     def _outfit(self, base: UnitType | None) -> None:
         if base is not None:
-            self.become(outfit(base, self.loadout, self.world.content), self.presence.team)
-        if self.feed is not None:
+            self.redefine(outfit(base, self.loadout, self.world.content), self.presence.team)
+        if self.outbox is not None:
             level = self.presence.type.level
-            self.feed.push({"ev": "reload", "level": level, **client_state.kit(self)})
+            self.outbox.push({"ev": "reload", "level": level, **client_state.kit(self)})
 
     @handles(orders.Resume)
     def _on_resume(self, order: orders.Resume) -> None:
-        self._switch_feed(order.feed)
-        self._welcome(order.feed)
+        self._switch_outbox(order.outbox)
+        self._welcome(order.outbox)
         # The keys that steered it are not held on the new connection.
-        if not self.melee.chases:
-            self.legs.halt()
+        if not self.auto_attack.chases:
+            self.movement.halt()
 
-    def _switch_feed(self, feed: Feed) -> None:
-        self.zone.views.remove_observer(self.presence)
-        if self.feed is not None:
-            self.feed.clear()
-            self.feed.end_reason = REPLACED
+    def _switch_outbox(self, outbox: Outbox) -> None:
+        self.zone.interest.remove_observer(self.presence)
+        if self.outbox is not None:
+            self.outbox.clear()
+            self.outbox.end_reason = REPLACED
         self.cancel_alarm("linger")
-        self.feed = feed
+        self.outbox = outbox
 
-    def _welcome(self, feed: Feed) -> None:
+    def _welcome(self, outbox: Outbox) -> None:
         """The client starts its view afresh."""
-        me, views = self.presence, self.zone.views
-        views.remove_observer(me)
-        feed.push(client_state.welcome(self, feed.resume_key))
-        views.add_viewer(me, feed)
-        views.update(me)
+        me, interest = self.presence, self.zone.interest
+        interest.remove_observer(me)
+        outbox.push(client_state.welcome(self, outbox.resume_key))
+        interest.add_viewer(me, outbox)
+        interest.update(me)
 
     @handles(orders.Depart)
     def _on_depart(self, order: orders.Depart) -> None:
         self.interrupt()
-        self.be_forgotten(messages.Teleport)
+        self.leave_hate_tables(messages.Teleport)
         self._bound_for = replace(
             character_of(self), zone=order.zone, at=order.to, buffs=pack_buffs(self)
         )
-        self.stand_down("reset")
-        self.body.remove_buffs(self.body.buffs)
-        self.vanish(MOVED)
+        self.leave_combat("reset")
+        self.vitals.remove_buffs(self.vitals.buffs)
+        self.despawn(MOVED)
 
-    def vanish(self, reason: str) -> None:
-        super().vanish(reason)
+    def despawn(self, reason: str) -> None:
+        super().despawn(reason)
         for listener in self.world.departure_listeners:
             listener(self._bound_for or character_of(self), reason)
 
     @handles(orders.ConnectionLost)
     def _on_connection_lost(self, _: orders.ConnectionLost) -> None:
         """H16. Nobody reads the feed any more, so it must stop growing."""
-        self.zone.views.remove_observer(self.presence)
-        self.feed = None
-        self.legs.halt()
+        self.zone.interest.remove_observer(self.presence)
+        self.outbox = None
+        self.movement.halt()
         self.set_alarm("linger", self.runtime.tick + self.world.content.linger_ticks)

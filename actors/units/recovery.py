@@ -39,6 +39,6 @@ def recover(unit: Unit, message: object, error: Exception) -> None:
             unit.show_afresh()
     except Exception:
         logger.exception("%s could not restart, and is removed", unit.name)
-        unit.vanish("internal error")
+        unit.despawn("internal error")
     if (isinstance(message, _PARTINGS) or message == _LINGER) and unit.actor_ref.is_alive():
-        unit.vanish("logout")
+        unit.despawn("logout")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _CORPSE_TICKS = 2 * TICKS_PER_SECOND
 
 
-class Minion(Monster):
+class Summoned(Monster):
     def __init__(self, world: World, zone: Zone, presence: Presence, how: Summon) -> None:
         super().__init__(world, zone, presence)
         self._how = how
@@ -29,7 +29,7 @@ class Minion(Monster):
         super().on_start()
         if self._how.ticks is not None:
             self.set_alarm("dismiss", self.runtime.tick + self._how.ticks)
-        self.reconsider()
+        self.update_combat()
 
     def wake(self, alarm: str) -> None:
         if alarm == "dismiss":
@@ -46,21 +46,21 @@ class Minion(Monster):
         owner = self.presence.owner
         return self.zone.units.get(owner) if self._how.pet and owner is not None else None
 
-    def reconsider(self) -> None:
+    def update_combat(self) -> None:
         if master := self.master():
             self.presence.home = master.at
-            if self.melee.pursuit:
+            if self.auto_attack.pursuit:
                 # Its next measure was put off by the room that the old leash left.
-                self.melee.pursuit.due_tick = 0.0
-        super().reconsider()
+                self.auto_attack.pursuit.due_tick = 0.0
+        super().update_combat()
 
     def is_home(self) -> bool:
         """A pet resets where it stands, and then follows its owner again."""
         return self._how.pet or super().is_home()
 
-    def settle_in(self) -> None:
-        super().settle_in()
-        self.reconsider()
+    def on_spawned(self) -> None:
+        super().on_spawned()
+        self.update_combat()
 
     @handles(messages.Sic)
     def _on_sic(self, message: messages.Sic) -> None:
@@ -69,7 +69,7 @@ class Minion(Monster):
             self.table.gain(enemy, epoch, int(attack), "owner")
             if attack:
                 self.table.hold(enemy, "fixate", self.table.rules.idle_ticks)
-            self.reconsider()
+            self.update_combat()
 
     def die(self, killer: int | None) -> None:
         super().die(killer)
@@ -83,10 +83,10 @@ class Minion(Monster):
     def change_zone(self, zone: Zone, to: Point) -> None:
         self.leave("dismissed")
 
-    def vanish(self, reason: str) -> None:
+    def despawn(self, reason: str) -> None:
         # A dead one too, which may have crashed before it had told its owner.
         self._tell_owner()
-        super().vanish(reason)
+        super().despawn(reason)
 
     def _tell_owner(self) -> None:
         if self.presence.owner is not None:

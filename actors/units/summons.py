@@ -19,7 +19,7 @@ MAX_SUMMONS = 50
 _RING_METRES = 2
 
 
-class Retinue:
+class Summons:
     __slots__ = ("_unit", "members")
 
     def __init__(self, unit: Unit) -> None:
@@ -43,11 +43,11 @@ class Retinue:
             self.members[minion] = effect
             if not effect.pet and (grudges := unit.grudges()):
                 unit.world.post(minion, Help(unit.id, grudges))
-        unit.mind.notice("summons")
+        unit.ai.notice("summons")
 
     def fallen(self, minion: int) -> None:
         if self.members.pop(minion, None):
-            self._unit.mind.notice("summons")
+            self._unit.ai.notice("summons")
 
     def dismiss_all(self) -> None:
         self._dismiss(list(self.members))

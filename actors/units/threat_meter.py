@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.hate.table import HateTable
 from protocol.events import Standing
 
@@ -11,7 +11,7 @@ _Standing = tuple[int, int, int, int | None]
 _NO_ENTRY: _Standing = (0, 0, 0, None)
 
 
-class Standings:
+class ThreatMeter:
     __slots__ = ("_monster", "_told", "held")
 
     def __init__(self, monster: int) -> None:
@@ -19,7 +19,7 @@ class Standings:
         self._told: dict[int, _Standing] = {}
         self.held = False
 
-    def update(self, table: HateTable, audience: Mapping[int, Feed]) -> None:
+    def update(self, table: HateTable, audience: Mapping[int, Outbox]) -> None:
         before, self._told, self.held = self._told, {}, bool(table.holds)
         if audience:
             self._tell(table, audience, before)
@@ -27,13 +27,13 @@ class Standings:
             if unit not in self._told and unit in audience:
                 self._send(_NO_ENTRY, audience[unit])
 
-    def remind(self, table: HateTable, viewer: int, feed: Feed) -> None:
+    def remind(self, table: HateTable, viewer: int, outbox: Outbox) -> None:
         self._told.pop(viewer, None)
         if viewer in table.entries:
-            self._tell(table, {viewer: feed}, {})
+            self._tell(table, {viewer: outbox}, {})
 
     def _tell(
-        self, table: HateTable, audience: Mapping[int, Feed], known: Mapping[int, _Standing]
+        self, table: HateTable, audience: Mapping[int, Outbox], known: Mapping[int, _Standing]
     ) -> None:
         for rank, entry in enumerate(table.ranking, 1):
             unit = entry.unit
@@ -47,7 +47,7 @@ class Standings:
                 if standing != known.get(unit):
                     self._send(standing, audience[unit])
 
-    def _send(self, standing: _Standing, feed: Feed) -> None:
+    def _send(self, standing: _Standing, outbox: Outbox) -> None:
         hate, top, rank, pull = standing
         event: Standing = {
             "ev": "standing",
@@ -58,4 +58,4 @@ class Standings:
         }
         if pull is not None:
             event["pull"] = pull
-        feed.push(event)
+        outbox.push(event)

@@ -5,25 +5,25 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from actors import messages
-from actors.ai.controller import Mind
+from actors.ai.controller import AiController
 from actors.runtime.dispatch import handles
 from actors.skills import damage, impacts
 from actors.skills.casting import Casting
 from actors.skills.delivery import Cast
 from actors.units import client_state, kill_credit, orders, recovery
-from actors.units.auto_attack import Melee
+from actors.units.auto_attack import AutoAttack
 from actors.units.base import Member
-from actors.units.movement import Legs
-from actors.units.summons import Retinue
-from actors.units.vitals import Body
-from actors.zone.interest import Feed
+from actors.units.movement import Movement
+from actors.units.summons import Summons
+from actors.units.vitals import Vitals
+from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
 from combat import effects
-from combat.damage import NO_EPOCH, Redirect, Source
+from combat.damage import NO_EPOCH, CasterSnapshot, Redirect
 from combat.definitions import Control, Targets, UnitType
 from combat.hate.changes import GainReason
-from combat.hate.entry import Grudge
+from combat.hate.entry import HateSnapshot
 from combat.space.geometry import Point, short_of
 from protocol import commands
 from protocol.errors import Refusal
@@ -37,21 +37,30 @@ _DASH_GAP_METRES = 1
 
 
 class Unit(Member):
-    __slots__ = ("_redirect", "body", "casting", "legs", "melee", "mind", "retinue", "target")
+    __slots__ = (
+        "_redirect",
+        "ai",
+        "auto_attack",
+        "casting",
+        "movement",
+        "summons",
+        "target",
+        "vitals",
+    )
 
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _ledger: kill_credit.Ledger | None = None
     crash_ticks: tuple[int, ...] = ()
 
-    def __init__(self, world: World, zone: Zone, presence: Presence, feed: Feed | None) -> None:
-        super().__init__(world, zone, presence, feed)
+    def __init__(self, world: World, zone: Zone, presence: Presence, outbox: Outbox | None) -> None:
+        super().__init__(world, zone, presence, outbox)
         self.target: int | None = None
-        self.body = Body(self)
-        self.legs = Legs(self)
-        self.melee = Melee(self)
+        self.vitals = Vitals(self)
+        self.movement = Movement(self)
+        self.auto_attack = AutoAttack(self)
         self.casting = Casting(self)
-        self.mind = Mind(self)
-        self.retinue = Retinue(self)
+        self.ai = AiController(self)
+        self.summons = Summons(self)
         self._redirect: Redirect | None = None
 
     @property
@@ -60,22 +69,22 @@ class Unit(Member):
         return self.presence.type.kind
 
     def on_start(self) -> None:
-        self.zone.add(self.presence, self.feed)
-        self.settle_in()
+        self.zone.add(self.presence, self.outbox)
+        self.on_spawned()
 
-    def settle_in(self) -> None:
+    def on_spawned(self) -> None:
         """The unit has spawned, risen or come home."""
-        self.body.apply_passives()
-        self.mind.start_ai(self.presence.type.idle_ai)
+        self.vitals.apply_passives()
+        self.ai.start_ai(self.presence.type.idle_ai)
 
     def on_crash(self, message: object, error: Exception) -> None:
         recovery.recover(self, message, error)
 
     def wake(self, alarm: str) -> None:
         if alarm == "mind":
-            self.mind.think()
+            self.ai.think()
         elif alarm == "melee":
-            self.reconsider()
+            self.update_combat()
         elif alarm == "buffs":
             impacts.run_buffs(self)
         elif alarm == "cast":
@@ -85,53 +94,53 @@ class Unit(Member):
         if target != self.target:
             self.target = target
             self.publish({"ev": "target", "id": self.id, "target": target})
-            self.mind.notice("target")
+            self.ai.notice("target")
 
     @handles(messages.Introduce)
     def _on_introduce(self, message: messages.Introduce) -> None:
-        feed = self.zone.views.admit(message.viewer, self.id)
-        if feed is not None:
-            self.introduce(message.viewer, feed)
+        outbox = self.zone.interest.admit(message.viewer, self.id)
+        if outbox is not None:
+            self.introduce(message.viewer, outbox)
 
-    def introduce(self, viewer: int, feed: Feed) -> None:
-        feed.push({"ev": "appear", **client_state.looks(self)})
+    def introduce(self, viewer: int, outbox: Outbox) -> None:
+        outbox.push({"ev": "appear", **client_state.looks(self)})
 
-    def be_forgotten(self, farewell: type[messages.Farewell]) -> None:
-        super().be_forgotten(farewell)
+    def leave_hate_tables(self, farewell: type[messages.Farewell]) -> None:
+        super().leave_hate_tables(farewell)
         # What an aura does from now on belongs to the new epoch.
         self.zone.auras.set(self.presence, (), self.source)
 
     # Hating, which only monsters do
 
-    def grudges(self) -> tuple[Grudge, ...]:
+    def grudges(self) -> tuple[HateSnapshot, ...]:
         return ()
 
     def hate_for(self, unit_id: int) -> int:
         return 0
 
     def provoked(
-        self, source: Source, amount: float, reason: GainReason, skill: str | None = None
+        self, source: CasterSnapshot, amount: float, reason: GainReason, skill: str | None = None
     ) -> None: ...
 
-    def soothed(self, source: Source, amount: int) -> None: ...
+    def soothed(self, source: CasterSnapshot, amount: int) -> None: ...
 
     def taunted(
         self,
-        source: Source,
+        source: CasterSnapshot,
         how: effects.FuriousTaunt | effects.TimedTaunt,
         skill: str | None = None,
     ) -> None: ...
 
     # Acting
 
-    def source(self, depth: int = 0) -> Source:
-        me, buffs = self.presence, self.body.buffs
+    def source(self, depth: int = 0) -> CasterSnapshot:
+        me, buffs = self.presence, self.vitals.buffs
         extra, listens = (
             (buffs.extra_damage_percent(), buffs.listen()) if buffs.active else (0, False)
         )
         launch = self.world.launches = self.world.launches + 1
-        figures, redirect = self.body.figures(), self._redirect
-        return Source(
+        figures, redirect = self.vitals.figures(), self._redirect
+        return CasterSnapshot(
             me.id, me.life, me.epoch, launch, me.type, figures, extra, listens, redirect, depth
         )
 
@@ -141,7 +150,7 @@ class Unit(Member):
             raise Refusal("dead", f"{self.name} is dead")
         if me.state == "returning":
             raise Refusal("returning", f"{self.name} is going home")
-        if me.controlled and (control := self.body.buffs.control_among(*unless)):
+        if me.controlled and (control := self.vitals.buffs.control_among(*unless)):
             raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
 
     def find_target(self, unit_id: int, wanted: Targets) -> Presence:
@@ -161,37 +170,37 @@ class Unit(Member):
         me, other = self.presence, cast.unit_in(self.zone)
         match effect:
             case effects.DropHate():
-                self.be_forgotten(messages.Forget)
-                self.body.show_auras()
+                self.leave_hate_tables(messages.Forget)
+                self.vitals.show_auras()
             case effects.RedirectHate(percent, ticks) if other is not None and other is not me:
                 self._redirect = Redirect(other.id, other.epoch, percent, self.runtime.tick + ticks)
             case effects.Dash(speed):
                 gap = 0 if cast.target is None else _DASH_GAP_METRES
-                self.melee.give_way()
-                self.legs.dash(short_of(me.at, cast.point_in(self.zone), gap), speed)
-                self.reconsider()
+                self.auto_attack.give_way()
+                self.movement.dash(short_of(me.at, cast.point_in(self.zone), gap), speed)
+                self.update_combat()
             case effects.Summon():
-                self.retinue.summon(effect, cast.at if cast.target is None else me.at)
+                self.summons.summon(effect, cast.at if cast.target is None else me.at)
 
     def attacked(self, enemy: Presence | None) -> None:
         """The unit has swung, or cast at enemies."""
-        self.body.end_buffs_on("attack")
-        if enemy is not None and self.retinue.members:
-            self.retinue.sic(enemy.id, enemy.epoch, attack=True)
+        self.vitals.end_buffs_on("attack")
+        if enemy is not None and self.summons.members:
+            self.summons.sic(enemy.id, enemy.epoch, attack=True)
 
     def interrupt(self) -> None:
         self.casting.interrupt()
-        self.mind.stop_stages()
+        self.ai.stop_stages()
 
-    def adapt(self) -> None:
+    def on_stats_changed(self) -> None:
         """Stats or controls have changed."""
-        if self.presence.controlled and self.body.buffs.control_among("stun", "silence"):
+        if self.presence.controlled and self.vitals.buffs.control_among("stun", "silence"):
             self.interrupt()
-        self.legs.keep_pace()
-        self.mind.notice("buffs")
-        self.reconsider()
+        self.movement.keep_pace()
+        self.ai.notice("buffs")
+        self.update_combat()
 
-    def reconsider(self) -> None:
+    def update_combat(self) -> None:
         """Something that bears on attacking has changed."""
         raise NotImplementedError
 
@@ -200,19 +209,19 @@ class Unit(Member):
             self.require_able("stun", "root")
         if self.casting.current:
             self.casting.interrupt()
-        self.melee.give_way()
-        self.legs.walk_to(goal)
-        self.reconsider()
+        self.auto_attack.give_way()
+        self.movement.walk_to(goal)
+        self.update_combat()
 
     def stop_acting(self) -> None:
-        self.melee.engage(None)
+        self.auto_attack.engage(None)
         self.set_target(None)
         self.interrupt()
-        self.legs.halt()
+        self.movement.halt()
 
     @handles(messages.Nudge)
     def _on_nudge(self, _: messages.Nudge) -> None:
-        self.reconsider()
+        self.update_combat()
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
@@ -228,7 +237,7 @@ class Unit(Member):
 
     @handles(messages.Fallen)
     def _on_fallen(self, message: messages.Fallen) -> None:
-        self.retinue.fallen(message.sender)
+        self.summons.fallen(message.sender)
 
     # Being acted on
 
@@ -263,44 +272,44 @@ class Unit(Member):
     @handles(messages.AuraEntered)
     def _on_aura_entered(self, message: messages.AuraEntered) -> None:
         if self.presence.in_play:
-            self.body.apply_buff(message.gives.definition, message.source, None, from_aura=True)
+            self.vitals.apply_buff(message.gives.definition, message.source, None, from_aura=True)
 
     @handles(messages.AuraLeft)
     def _on_aura_left(self, message: messages.AuraLeft) -> None:
-        self.body.remove_buffs(
-            each for each in self.body.buffs if (each.source.id, each.buff.id) == message
+        self.vitals.remove_buffs(
+            each for each in self.vitals.buffs if (each.source.id, each.buff.id) == message
         )
 
     @handles(orders.GiveBuff)
     def _on_give_buff(self, order: orders.GiveBuff) -> None:
         self.require_able()
-        self.body.apply_buff(order.buff, self.source()._replace(epoch=NO_EPOCH), None)
+        self.vitals.apply_buff(order.buff, self.source()._replace(epoch=NO_EPOCH), None)
 
     @handles(orders.TakeBuff)
     def _on_take_buff(self, order: orders.TakeBuff) -> None:
-        self.body.remove_buffs(each for each in self.body.buffs if each.buff.id == order.buff)
+        self.vitals.remove_buffs(each for each in self.vitals.buffs if each.buff.id == order.buff)
 
-    def become(self, unit_type: UnitType, team: str | None) -> None:
+    def redefine(self, unit_type: UnitType, team: str | None) -> None:
         """Take on a reloaded definition, keeping the share of health and all but passive buffs."""
         passives = {each.buff for each in self.presence.type.buffs}
         self.zone.redefine(self.presence, unit_type, team)
         self.hated_by.size = unit_type.hate.table_size
-        self.body.remove_buffs(
+        self.vitals.remove_buffs(
             each
-            for each in self.body.buffs
+            for each in self.vitals.buffs
             if each.source.id == self.id and each.buff.id in passives
         )
-        self.body.refresh()
+        self.vitals.refresh()
         if self.presence.in_play:
-            self.settle_in()
+            self.on_spawned()
 
     # Dying, rising, moving on and leaving
 
-    def stand_down(self, reason: Literal["own_death", "reset"]) -> None:
+    def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
         """End the unit's part in the fight: its actions, its trees and its summons."""
-        self.mind.forget()
+        self.ai.forget()
         self.stop_acting()
-        self.retinue.dismiss_all()
+        self.summons.dismiss_all()
         self._redirect = None
 
     @handles(orders.Kill)
@@ -316,10 +325,10 @@ class Unit(Member):
         me.state = "dead"
         me.life += 1
         me.health.fill(0, self.runtime.tick)
-        self.stand_down("own_death")
+        self.leave_combat("own_death")
         self.publish({"ev": "death", "id": self.id, "source": killer})
-        self.be_forgotten(messages.Death)
-        self.body.remove_buffs(self.body.buffs)
+        self.leave_hate_tables(messages.Death)
+        self.vitals.remove_buffs(self.vitals.buffs)
         self.zone.refresh(me)
 
     @handles(commands.Revive)
@@ -334,27 +343,27 @@ class Unit(Member):
         """Come back with this share of health and mana."""
         me, now = self.presence, self.runtime.tick
         me.state = "idle"
-        self.legs.jump(at)
+        self.movement.jump(at)
         me.health.fill(share, now)
         hp = me.health.current(now)
         self.publish({"ev": "revive", "id": self.id, "at": wire_point(*at), "hp": hp})
-        self.body.restore(share)
-        self.melee.ready()
-        self.settle_in()
+        self.vitals.restore(share)
+        self.auto_attack.ready()
+        self.on_spawned()
 
     def restart(self) -> None:
         """After a crash: no links, no buffs and nothing in progress."""
         self.presence.life += 1
         self._ledger = None
-        self.stand_down("reset")
-        self.be_forgotten(messages.Forget)
-        self.body.remove_buffs(self.body.buffs)
+        self.leave_combat("reset")
+        self.leave_hate_tables(messages.Forget)
+        self.vitals.remove_buffs(self.vitals.buffs)
         self.zone.jumped(self.presence)
 
     def show_afresh(self) -> None:
         """A crash may have come between a change and its event, so the unit appears again."""
-        self.zone.views.forget(self.presence)
-        self.zone.views.update(self.presence)
+        self.zone.interest.forget(self.presence)
+        self.zone.interest.update(self.presence)
 
     @handles(orders.Relocate)
     def _on_relocate(self, order: orders.Relocate) -> None:
@@ -362,54 +371,56 @@ class Unit(Member):
         if zone is not self.zone:
             zone.require_free_name(self.name)
         self.interrupt()
-        self.be_forgotten(messages.Teleport)
+        self.leave_hate_tables(messages.Teleport)
         if zone is self.zone:
             self.teleport(order.to)
-            self.retinue.bring_pets()
+            self.summons.bring_pets()
         else:
             self.change_zone(zone, order.to)
         if self.actor_ref.is_alive():
-            self.body.show_auras()
+            self.vitals.show_auras()
 
     def teleport(self, to: Point) -> None:
-        self.legs.jump(to)
+        self.movement.jump(to)
         self.publish({"ev": "teleport", "id": self.id, "at": wire_point(*to)})
 
     def change_zone(self, zone: Zone, to: Point) -> None:
         me = self.presence
-        self.stand_down("reset")
+        self.leave_combat("reset")
         me.life += 1
         self.zone.remove(me)
         self.world.vacated(self.zone)
         self.zone = zone
         me.home = me.x, me.y = to
         # At once, so that no crash can leave it in neither zone.
-        zone.add(me, self.feed)
+        zone.add(me, self.outbox)
         at = wire_point(*to)
-        self.confide({"ev": "zone", "id": me.id, "zone": zone.id, "view": zone.plan.view, "at": at})
+        self.send_private(
+            {"ev": "zone", "id": me.id, "zone": zone.id, "view": zone.plan.view, "at": at}
+        )
 
     @handles(orders.Leave)
     def _on_leave(self, order: orders.Leave) -> None:
         self.leave(order.reason)
 
     def leave(self, reason: str) -> None:
-        self.stand_down("reset")
-        self.vanish(reason)
+        self.leave_combat("reset")
+        self.despawn(reason)
 
-    def vanish(self, reason: str) -> None:
+    def despawn(self, reason: str) -> None:
         """The least that takes a unit out of the world, and so safe even after a crash."""
         self.presence.life += 1
         self.report({"ev": "leave", "reason": reason})
-        self.be_forgotten(messages.Logout)
-        self.retinue.dismiss_all()
-        self.melee.engage(None)
+        self.leave_hate_tables(messages.Logout)
+        self.summons.dismiss_all()
+        self.auto_attack.engage(None)
         self.zone.remove(self.presence)
         self.world.remove(self)
-        if self.feed is not None:
-            self.feed.end_reason = reason
+        if self.outbox is not None:
+            self.outbox.end_reason = reason
         self.stop_now()
 
     def dismantle(self) -> None:
         """Once it has gone. Its parts refer to it, and a server's full collections are rare."""
-        del self.body, self.legs, self.melee, self.casting, self.mind, self.retinue
+        del self.vitals, self.movement, self.auto_attack, self.casting, self.ai, self.summons
         del self.actor_inbox.actor

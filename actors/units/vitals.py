@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from combat.buffs import ActiveBuff, BuffSet
-from combat.damage import Source
+from combat.damage import CasterSnapshot
 from combat.definitions import Buff
-from combat.formula import Figures
+from combat.formula import StatSnapshot
 from combat.pool import Pool
 from combat.stats import Sheet
 from combat.ticks import to_seconds
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PUBLIC_STATS = frozenset({"hp", "max_hp", "hp_regen"})
 
 
-class Body:
+class Vitals:
     __slots__ = ("_unit", "buffs", "health", "mana", "sheet")
 
     def __init__(self, unit: Unit) -> None:
@@ -33,12 +33,12 @@ class Body:
         self.mana = Pool(int(stats["max_mana"]), stats["mana_regen"], floor=0)
         self.buffs = BuffSet()
 
-    def figures(self) -> Figures:
+    def figures(self) -> StatSnapshot:
         unit, hp, mana = self._unit, self.health.steady, self.mana.steady
         if hp is None or mana is None:
             hp, mana = self.health.current(unit.runtime.tick), self.mana.current(unit.runtime.tick)
         # A named tuple's own constructor is written in Python, and takes twice as long.
-        return tuple.__new__(Figures, (self.sheet, hp, mana, unit.presence.type.level))
+        return tuple.__new__(StatSnapshot, (self.sheet, hp, mana, unit.presence.type.level))
 
     def spend_mana(self, amount: int) -> None:
         now = self._unit.runtime.tick
@@ -61,7 +61,7 @@ class Body:
         return immune
 
     def apply_buff(
-        self, buff: Buff, source: Source, skill: str | None, *, from_aura: bool = False
+        self, buff: Buff, source: CasterSnapshot, skill: str | None, *, from_aura: bool = False
     ) -> None:
         unit = self._unit
         if buff.tags and self.resists(buff.tags, buff.id, source.id):
@@ -137,7 +137,7 @@ class Body:
             unit.zone.refresh(me)
         self.show_auras()
         self.set_buff_alarm()
-        unit.adapt()
+        unit.on_stats_changed()
 
     def _adopt(self, sheet: Sheet) -> None:
         now, before, stats = self._unit.runtime.tick, self.figures(), sheet.stats
@@ -148,7 +148,7 @@ class Body:
             self._announce(stat, before.stats.get(stat, 0), value)
         self._announce_pools(before)
 
-    def _announce_pools(self, before: Figures) -> None:
+    def _announce_pools(self, before: StatSnapshot) -> None:
         after = self.figures()
         self._announce("hp", before.hp, after.hp)
         self._announce("mana", before.mana, after.mana)
@@ -160,4 +160,4 @@ class Body:
             if stat in PUBLIC_STATS:
                 unit.publish(event)
             else:
-                unit.confide(event)
+                unit.send_private(event)

@@ -20,14 +20,14 @@ def checksum(world: World) -> str:
         # Only counted, since a large world is nearly all resting monsters.
         if is_monster and me.state == "idle" and me.walk is None:
             continue
-        body = unit.body
+        vitals = unit.vitals
         ranking = unit.table.ranking if isinstance(unit, Monster) else ()
         state.append(
             (
                 (me.name, unit.zone.id, me.state, round(me.x * 1000), round(me.y * 1000)),
-                (body.health.current(now), body.mana.current(now), unit.target),
+                (vitals.health.current(now), vitals.mana.current(now), unit.target),
                 [(entry.unit, entry.value) for entry in ranking],
-                body.buffs.stacks(),
+                vitals.buffs.stacks(),
             )
         )
     return blake2b(orjson.dumps(state), digest_size=8).hexdigest()

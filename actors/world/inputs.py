@@ -12,7 +12,7 @@ from actors.units.unit import Unit
 from actors.world import admin_commands
 from actors.world.reload import Changes, reload
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.definitions import Content
 from protocol.codec import Request, as_fields
 from protocol.commands import Command
@@ -40,16 +40,16 @@ class Inputs:
         self.world = world
         self.journal: Callable[[Entry], None] | None = None
 
-    def enter(self, arrival: Arrival, feed: Feed) -> Player:
+    def enter(self, arrival: Arrival, outbox: Outbox) -> Player:
         self._note("enter", arrival)
         try:
-            return self.world.admit(arrival, feed)
+            return self.world.admit(arrival, outbox)
         finally:
             self.world.drain()
 
-    def resume(self, player: int, feed: Feed) -> None:
+    def resume(self, player: int, outbox: Outbox) -> None:
         self._note("resume", player)
-        self._order(player, orders.Resume(feed))
+        self._order(player, orders.Resume(outbox))
 
     def command(self, player: Player, command: Command) -> None:
         if self.journal is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.units import orders
 from actors.units.monster import Monster
-from actors.units.summoned import Minion
+from actors.units.summoned import Summoned
 from actors.world.world import World
 from actors.zone.zone import Zone
 from combat.definitions import Content, Spawn, ZonePlan
@@ -46,7 +46,7 @@ def reload(world: World, content: Content) -> Changes:
         deferred += _redefine_units(world, zone, pairing)
     added = [(zone.id, spawn) for zone, pairing in pairings.items() for spawn in pairing.added]
     for plan in content.zones.values():
-        if world.whole and not plan.instanced and plan.id not in world.zones:
+        if world.owns_all_zones and not plan.instanced and plan.id not in world.zones:
             world.zones[plan.id] = Zone(plan.id, plan, world.tell)
             added += [(plan.id, spawn) for spawn in plan.spawns]
     world.spawn_planned(added)
@@ -106,7 +106,7 @@ def _redefine_units(world: World, zone: Zone, pairing: _Pairing) -> int:
             spawn = Spawn(unit_type, me.home, me.name, me.team)
         elif isinstance(unit, Monster):
             continue
-        if not isinstance(unit, Minion):
+        if not isinstance(unit, Summoned):
             deferred += isinstance(unit, Monster) and me.state == "combat"
             world.tell(me.id, orders.Redefine(spawn))
     return deferred

@@ -17,10 +17,10 @@ from actors.units.character import Character
 from actors.units.kill_credit import Credit, Kill
 from actors.units.monster import Monster
 from actors.units.player import Player
-from actors.units.summoned import Minion
+from actors.units.summoned import Summoned
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point, full_zone_id, unit_type, zone_plan
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.definitions import Content, Spawn, UnitType
@@ -56,11 +56,16 @@ def split_label(label: str) -> tuple[str, str]:
 
 class World:
     def __init__(
-        self, content: Content, seed: int, *, shuffle: Random | None = None, whole: bool = True
+        self,
+        content: Content,
+        seed: int,
+        *,
+        shuffle: Random | None = None,
+        owns_all_zones: bool = True,
     ) -> None:
-        """One that is not `whole` is a worker's, and has only the zones that it is told to open."""
+        """Without `owns_all_zones` it is a worker's, and has only the zones opened for it."""
         self.content = content
-        self.whole = whole
+        self.owns_all_zones = owns_all_zones
         self.seed = seed
         self.rng = Random(seed)
         self.runtime = Runtime(shuffle)
@@ -68,7 +73,7 @@ class World:
         self.zones = {
             id_: Zone(id_, plan, self.tell)
             for id_, plan in content.zones.items()
-            if whole and not plan.instanced
+            if owns_all_zones and not plan.instanced
         }
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
@@ -178,20 +183,20 @@ class World:
             if isinstance(unit, Monster):
                 unit.planned = spawn
 
-    def spawn(self, spawn: Spawn, zone: Zone, feed: Feed | None = None) -> Unit:
+    def spawn(self, spawn: Spawn, zone: Zone, outbox: Outbox | None = None) -> Unit:
         name = spawn.name or zone.fresh_name(spawn.type.id)
         self._require_free_name(name, zone, spawn.type)
         self._last_id += 1
         presence = Presence(self._last_id, name, spawn)
         unit: Unit
         if spawn.type.kind == "player":
-            unit = self.players[name] = self.player_class(self, zone, presence, feed)
+            unit = self.players[name] = self.player_class(self, zone, presence, outbox)
         else:
             unit = Monster(self, zone, presence)
         self._start(unit)
         return unit
 
-    def admit(self, arrival: Arrival, feed: Feed) -> Player:
+    def admit(self, arrival: Arrival, outbox: Outbox) -> Player:
         character = arrival.character
         name, loadout = character.name, character.loadout
         outfitted = outfit(self.unit_type(loadout.unit, player=True), loadout, self.content)
@@ -203,7 +208,7 @@ class World:
         if earlier := self._departed.pop(presence.id, None):
             # What was aimed at this id, or launched by it, on its last visit must not count now.
             presence.life, presence.epoch = earlier.life, earlier.epoch
-        player = self.players[name] = Player(self, zone, presence, feed, arrival)
+        player = self.players[name] = Player(self, zone, presence, outbox, arrival)
         self._start(player)
         return player
 
@@ -215,7 +220,7 @@ class World:
     def summon(self, spawn: Spawn, zone: Zone, owner: int, how: Summon) -> int:
         self._last_id += 1
         presence = Presence(self._last_id, zone.fresh_name(spawn.type.id), spawn, owner)
-        self._start(Minion(self, zone, presence, how))
+        self._start(Summoned(self, zone, presence, how))
         return presence.id
 
     def _start(self, unit: Unit) -> None:
@@ -287,7 +292,7 @@ class World:
         if zone_id in self.zones:
             return self.zones[zone_id]
         full_id = full_zone_id(self.content, zone_id, instance, self.zones)
-        if full_id not in self.zones and not self.whole:
+        if full_id not in self.zones and not self.owns_all_zones:
             raise Refusal("unknown_zone", f"the zone {quote(full_id)} is not on this worker")
         return self.open_zone(full_id)
 

@@ -6,7 +6,7 @@ from actors.messages import AuraEntered, AuraLeft
 from actors.zone.awareness import Awareness, Tell
 from actors.zone.grid import Grid
 from actors.zone.presence import Presence
-from combat.damage import Source
+from combat.damage import CasterSnapshot
 from combat.definitions import Aura
 
 
@@ -15,10 +15,10 @@ class _Field(Awareness):
 
     def __init__(self, everyone: Grid, aura: Aura, tell: Tell) -> None:
         super().__init__(everyone, tell)
-        self.sources: dict[int, Source] = {}
+        self.sources: dict[int, CasterSnapshot] = {}
         self._aura = aura
 
-    def open(self, owner: Presence, source: Source) -> None:
+    def open(self, owner: Presence, source: CasterSnapshot) -> None:
         self.sources[owner.id] = source
         self.add_observer(owner, self._aura.radius)
         if self._aura.affects == "ally":
@@ -51,7 +51,9 @@ class Auras:
         self._everyone = everyone
         self._tell = tell
 
-    def set(self, owner: Presence, auras: Collection[Aura], source: Callable[[], Source]) -> None:
+    def set(
+        self, owner: Presence, auras: Collection[Aura], source: Callable[[], CasterSnapshot]
+    ) -> None:
         """Make these the auras around the unit, and end any others."""
         for aura, field in list(self.fields.items()):
             if owner.id in field.sources and aura not in auras:

@@ -48,7 +48,7 @@ class _Held(NamedTuple):
         return self.data
 
 
-class Backlog:
+class HeldEvents:
     """What a client has missed of one unit. It never changes, so a crowd's clients can share it."""
 
     __slots__ = ("events", "latest", "old_hp", "size", "worded_tick")
@@ -60,7 +60,7 @@ class Backlog:
         self.size = 0
         self.worded_tick = -1
 
-    def word(self, unit: int, desk: "Desk") -> None:
+    def word(self, unit: int, desk: "TickCache") -> None:
         """Make `events` and `size` those to send on this tick."""
         tick = self.worded_tick = desk.tick
         self.events = [held.as_of(tick) for held in self.latest.values()]
@@ -72,15 +72,15 @@ class Backlog:
         self.size = _size(self.events)
 
 
-_NOTHING = Backlog({}, None)
+_NOTHING = HeldEvents({}, None)
 
 
-class News(dict[Backlog, Backlog]):
+class DecodedEvent(dict[HeldEvents, HeldEvents]):
     """One encoded event, read once for all who hear it. It maps a backlog to that with it added."""
 
     __slots__ = ("held", "kind", "of_monster", "parties", "unit")
 
-    def __init__(self, data: bytes, desk: "Desk") -> None:
+    def __init__(self, data: bytes, desk: "TickCache") -> None:
         event: dict[str, Any] = orjson.loads(data)
         self.held, ev = _Held(event, data, desk.tick), event["ev"]
         self.unit: int = event.get("target" if ev in _ABOUT_TARGET else "id", -1)
@@ -93,7 +93,7 @@ class News(dict[Backlog, Backlog]):
         elif ev in ("damage", "heal") or event.get("stat") == "hp":
             self.kind = "hp"
 
-    def __missing__(self, before: Backlog) -> Backlog:
+    def __missing__(self, before: HeldEvents) -> HeldEvents:
         event, latest, old_hp = self.held.event, before.latest, before.old_hp
         if self.kind != "hp":
             latest = {kind: held for kind, held in latest.items() if kind != self.kind}
@@ -103,11 +103,11 @@ class News(dict[Backlog, Backlog]):
         else:
             self[before] = before
             return before
-        after = self[before] = Backlog(latest, old_hp)
+        after = self[before] = HeldEvents(latest, old_hp)
         return after
 
 
-class Desk(dict[bytes, News]):
+class TickCache(dict[bytes, DecodedEvent]):
     """What the budgets of one zone share on one tick."""
 
     def __init__(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
@@ -116,8 +116,8 @@ class Desk(dict[bytes, News]):
         self.tick = tick
         self.bytes_per_second = bytes_per_second
 
-    def __missing__(self, data: bytes) -> News:
-        news = self[data] = News(data, self)
+    def __missing__(self, data: bytes) -> DecodedEvent:
+        news = self[data] = DecodedEvent(data, self)
         return news
 
 
@@ -128,8 +128,8 @@ class Budget:
 
     def __init__(self) -> None:
         # By unit, in the order of waiting.
-        self._monsters: dict[int, Backlog] = {}
-        self._others: dict[int, Backlog] = {}
+        self._monsters: dict[int, HeldEvents] = {}
+        self._others: dict[int, HeldEvents] = {}
         self._credit = math.inf
         self._tick = 0
 
@@ -142,24 +142,24 @@ class Budget:
     def holding(self) -> bool:
         return bool(self._monsters or self._others)
 
-    def apply(self, viewer: int, feed: list[bytes], desk: Desk) -> None:
+    def apply(self, viewer: int, outbox: list[bytes], desk: TickCache) -> None:
         """Make the feed what the client is to be sent for this tick."""
         rate, tick = desk.bytes_per_second, desk.tick
         credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
-        if self.holding or _size(feed) > credit:
-            feed[:] = self._hold_back(viewer, feed, desk)
-            credit -= _size(feed)
+        if self.holding or _size(outbox) > credit:
+            outbox[:] = self._hold_back(viewer, outbox, desk)
+            credit -= _size(outbox)
             # Monsters first, with up to half of the room, since a boss matters more than a crowd.
-            credit -= _catch_up(self._monsters, feed, credit / 2, desk)
-            credit -= _catch_up(self._others, feed, credit, desk)
+            credit -= _catch_up(self._monsters, outbox, credit / 2, desk)
+            credit -= _catch_up(self._others, outbox, credit, desk)
         else:
-            credit -= _size(feed)
+            credit -= _size(outbox)
         self._credit, self._tick = max(0, credit), tick
 
-    def _hold_back(self, viewer: int, feed: list[bytes], desk: Desk) -> list[bytes]:
+    def _hold_back(self, viewer: int, outbox: list[bytes], desk: TickCache) -> list[bytes]:
         monsters, others = self._monsters, self._others
         sent: list[bytes] = []
-        for news in map(desk.__getitem__, feed):
+        for news in map(desk.__getitem__, outbox):
             unit = news.unit
             if news.kind and viewer not in news.parties:
                 # By where it already waits, since a unit that has left is of no kind.
@@ -182,14 +182,16 @@ class Budget:
         return sent
 
 
-def _catch_up(queue: dict[int, Backlog], feed: list[bytes], room: float, desk: Desk) -> int:
+def _catch_up(
+    queue: dict[int, HeldEvents], outbox: list[bytes], room: float, desk: TickCache
+) -> int:
     """Send the units that have waited longest, and always one. Returns how many bytes that took."""
     spent, tick = 0, desk.tick
     for unit in list(queue):
         backlog = queue.pop(unit)
         if backlog.worded_tick != tick:
             backlog.word(unit, desk)
-        feed += backlog.events
+        outbox += backlog.events
         spent += backlog.size
         if spent >= room:
             break

@@ -7,7 +7,7 @@ from math import dist
 
 from actors.messages import Introduce
 from actors.zone.awareness import NOBODY, Awareness, Tell, drop_member
-from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, Desk
+from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
 from actors.zone.grid import Grid
 from actors.zone.presence import Presence
 from combat.ticks import TICKS_PER_SECOND
@@ -23,7 +23,7 @@ _DOUBT_METRES = 0.001
 LEEWAY_METRES = 6.0
 
 
-class Feed(list[bytes]):
+class Outbox(list[bytes]):
     """The encoded events that one client will get in its next frame."""
 
     __slots__ = ("budget", "end_reason", "refusals", "resume_key")
@@ -50,7 +50,7 @@ class Feed(list[bytes]):
             self.append(encode({"ev": "ok", "ref": ref}))
 
 
-class Views(Awareness):
+class Interest(Awareness):
     """A fight stays in one place, and need not be searched again and again.
 
     Each unit is within a leeway of its anchor, which moves only when the unit strays further. A
@@ -60,8 +60,8 @@ class Views(Awareness):
     def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
         super().__init__(everyone, tell)
         # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
-        self.audiences: dict[int, dict[int, Feed]] = {}
-        self._feeds: dict[int, Feed] = {}
+        self.audiences: dict[int, dict[int, Outbox]] = {}
+        self._feeds: dict[int, Outbox] = {}
         self._holding = False
         self._calm: set[int] = set()
         self._undisturbed: set[int] = set()
@@ -74,11 +74,11 @@ class Views(Awareness):
         self._radii = dict.fromkeys(self._radii, view)
         self._calm.clear()
 
-    def add_viewer(self, viewer: Presence, feed: Feed) -> None:
+    def add_viewer(self, viewer: Presence, outbox: Outbox) -> None:
         self.add_observer(viewer, self._view)
-        self._feeds[viewer.id] = feed
-        self._holding = self._holding or feed.budget is not None
-        self.audiences.setdefault(viewer.id, {})[viewer.id] = feed
+        self._feeds[viewer.id] = outbox
+        self._holding = self._holding or outbox.budget is not None
+        self.audiences.setdefault(viewer.id, {})[viewer.id] = outbox
 
     def forget(self, unit: Presence) -> None:
         self._anchor(unit)
@@ -95,11 +95,11 @@ class Views(Awareness):
         feeds, free = self._feeds, bytes_per_second // (TICKS_PER_SECOND * USUAL_EVENT_BYTES)
         if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
-        desk, self._holding = Desk(units, tick, bytes_per_second), False
-        for viewer, feed in feeds.items():
-            if len(feed) > free or (feed.budget and feed.budget.holding):
-                budget = feed.budget = feed.budget or Budget()
-                budget.apply(viewer, feed, desk)
+        desk, self._holding = TickCache(units, tick, bytes_per_second), False
+        for viewer, outbox in feeds.items():
+            if len(outbox) > free or (outbox.budget and outbox.budget.holding):
+                budget = outbox.budget = outbox.budget or Budget()
+                budget.apply(viewer, outbox, desk)
                 self._holding = self._holding or budget.holding
 
     def update(self, unit: Presence) -> None:
@@ -124,7 +124,7 @@ class Views(Awareness):
             self._calm.add(unit.id)
 
     def _anchor(self, unit: Presence) -> None:
-        unit.anchor, unit.strays = (unit.x, unit.y), True
+        unit.anchor, unit.may_leave_anchor = (unit.x, unit.y), True
         if not self._calm and not self._undisturbed:
             return
         linked = (index.get(unit.id, ()) for index in (self._subjects_of, self._observers_of))
@@ -185,15 +185,15 @@ class Views(Awareness):
                     return True
         return links_left > 0
 
-    def admit(self, viewer_id: int, subject_id: int) -> Feed | None:
+    def admit(self, viewer_id: int, subject_id: int) -> Outbox | None:
         """Add a viewer to a unit's audience, unless it is there or has lost the unit since."""
         if not self.aware(viewer_id, subject_id):
             return None
         audience = self.audiences.setdefault(subject_id, {})
         if viewer_id in audience:
             return None
-        feed = audience[viewer_id] = self._feeds[viewer_id]
-        return feed
+        outbox = audience[viewer_id] = self._feeds[viewer_id]
+        return outbox
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         if subject.hidden and subject.type.faction != observer.type.faction:

@@ -27,10 +27,10 @@ class Presence:
         "home",
         "id",
         "life",
+        "may_leave_anchor",
         "name",
         "owner",
         "state",
-        "strays",
         "team",
         "type",
         "walk",
@@ -51,7 +51,7 @@ class Presence:
         # The zone's own: where the unit is filed, and whether its walk may take it away from there.
         self.cell = 0
         self.anchor = spawn.at
-        self.strays = False
+        self.may_leave_anchor = False
         self.walk: Walk | None = None
         self.facing = 0.0
         self.state: State = "idle"
@@ -85,7 +85,7 @@ class Presence:
             self.facing = atan2(y - self.y, x - self.x)
 
 
-class Pursuit:
+class RangeWatch:
     """An attacker and its target, whom the zone watches so that the attacker need not poll."""
 
     __slots__ = ("attacker", "due_tick", "in_leash", "in_reach", "life", "quarry", "reach")

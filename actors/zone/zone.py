@@ -6,8 +6,8 @@ from actors.messages import Nudge
 from actors.zone.auras import Auras
 from actors.zone.awareness import Awareness, Tell, drop_member
 from actors.zone.grid import Grid, cell_of
-from actors.zone.interest import LEEWAY_METRES, Feed, Views
-from actors.zone.presence import Presence, Pursuit
+from actors.zone.interest import LEEWAY_METRES, Interest, Outbox
+from actors.zone.presence import Presence, RangeWatch
 from actors.zone.sight import Sight
 from combat.definitions import UnitType, ZonePlan
 from combat.space.geometry import Walk
@@ -28,13 +28,13 @@ class Zone:
         self.teams: dict[str, dict[int, Presence]] = {}
         self.grid = Grid()
         self.sight = Sight(self.grid, tell)
-        self.views = Views(self.grid, plan.view, tell)
+        self.interest = Interest(self.grid, plan.view, tell)
         self.auras = Auras(self.grid, tell)
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
         # By unit id, each filed under both its attacker and its quarry.
-        self._pursuits: dict[int, list[Pursuit]] = {}
+        self._pursuits: dict[int, list[RangeWatch]] = {}
         self._name_counts: dict[str, int] = {}
         # Until anybody comes, goes, moves or changes.
         self._neighbours: dict[tuple[int, float, frozenset[str]], list[Presence]] = {}
@@ -56,14 +56,14 @@ class Zone:
             self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, (), factions)
         return self._neighbours[key]
 
-    def add(self, unit: Presence, feed: Feed | None) -> None:
+    def add(self, unit: Presence, outbox: Outbox | None) -> None:
         self.units[unit.id] = self.names[unit.name] = unit
         self.player_count += unit.type.kind == "player"
         unit.cell = cell_of(unit.x, unit.y)
         self.grid.add(unit)
         self._enlist(unit)
-        if feed is not None:
-            self.views.add_viewer(unit, feed)
+        if outbox is not None:
+            self.interest.add_viewer(unit, outbox)
         self.refresh(unit)
 
     def _enlist(self, unit: Presence) -> None:
@@ -84,12 +84,12 @@ class Zone:
             for key in ("id", "kind", "faction", "level")
         ):
             # No event says that these have changed, so the unit appears again.
-            self.views.forget(unit)
+            self.interest.forget(unit)
         self.refresh(unit)
 
     def replan(self, plan: ZonePlan) -> None:
         self.plan = plan
-        self.views.resize(plan.view)
+        self.interest.resize(plan.view)
 
     def remove(self, unit: Presence) -> None:
         del self.units[unit.id], self.names[unit.name]
@@ -99,14 +99,14 @@ class Zone:
         self.grid.discard(unit)
         self._neighbours.clear()
         self.player_count -= unit.type.kind == "player"
-        for awareness in (*self._rules(), self.views):
+        for awareness in (*self._rules(), self.interest):
             awareness.remove(unit)
         self._nudge_attackers(unit)
 
     def refresh(self, unit: Presence) -> None:
         """The unit's presence has changed, other than by walking."""
         self._neighbours.clear()
-        for awareness in (*self._rules(), self.views):
+        for awareness in (*self._rules(), self.interest):
             awareness.update(unit)
         self._nudge_attackers(unit)
 
@@ -128,13 +128,15 @@ class Zone:
                 pursuit.due_tick = 0.0
         unit.walk = walk
         x, y = walk.goal
-        unit.strays = dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
+        unit.may_leave_anchor = (
+            dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
+        )
 
-    def watch(self, pursuit: Pursuit) -> None:
+    def watch(self, pursuit: RangeWatch) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
             self._pursuits.setdefault(unit.id, []).append(pursuit)
 
-    def unwatch(self, pursuit: Pursuit) -> None:
+    def unwatch(self, pursuit: RangeWatch) -> None:
         for unit in (pursuit.attacker, pursuit.quarry):
             self._pursuits[unit.id].remove(pursuit)
             if not self._pursuits[unit.id]:
@@ -156,9 +158,9 @@ class Zone:
             else:
                 unit.x, unit.y = walk.goal
                 unit.walk = None
-            if unit.strays:
+            if unit.may_leave_anchor:
                 self._refile(unit)
-                self.views.stepped(unit)
+                self.interest.stepped(unit)
         rules = [each for each in self._rules() if each.in_use]
         pursuits, view_turn = self._pursuits, -tick % VIEW_EVERY_TICKS
         for unit in movers:
@@ -171,13 +173,13 @@ class Zone:
                     if pursuit.due_tick <= now and pursuit.measure(now):
                         self._tell(pursuit.attacker.id, _NUDGE)
             if unit_id % VIEW_EVERY_TICKS == view_turn:
-                self.views.walked(unit)
+                self.interest.walked(unit)
                 if unit.walk is None:
                     del self.movers[unit_id]
 
     def end_tick(self, tick: int, bytes_per_second: int) -> None:
         """The tick's events are all in, so each client's can be held to its budget."""
-        self.views.ration(self.units, tick, bytes_per_second)
+        self.interest.ration(self.units, tick, bytes_per_second)
 
     def _rules(self) -> tuple[Awareness, ...]:
         return self.sight, *self.auras.fields.values()
@@ -185,7 +187,7 @@ class Zone:
     def _refile(self, unit: Presence) -> None:
         cell = cell_of(unit.x, unit.y)
         if cell != unit.cell:
-            grids = (self.grid, *(each.observers for each in (*self._rules(), self.views)))
+            grids = (self.grid, *(each.observers for each in (*self._rules(), self.interest)))
             homes = [grid for grid in grids if grid.discard(unit)]
             unit.cell = cell
             for grid in homes:

@@ -47,7 +47,7 @@ class _Row(NamedTuple):
 
 def report(document: Json) -> str:
     page = _Page(document)
-    body = page.body()
+    vitals = page.vitals()
     static = files("aggro.balance") / "static"
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     scripts = [_inline(plotly), (static / "report.js").read_text(encoding="utf-8")]
@@ -66,7 +66,7 @@ def report(document: Json) -> str:
     ]
     data = [_data("results", document), _data("plots", page.plots), _data("files", downloads)]
     code = [tag("script", Markup(script)) for script in scripts]
-    root = tag("html", tag("head", head), tag("body", body, data, code), lang="en")
+    root = tag("html", tag("head", head), tag("body", vitals, data, code), lang="en")
     return f"<!doctype html>\n{root}\n"
 
 
@@ -94,7 +94,7 @@ class _Page:
         self._names: list[str] = [unit["name"] for unit in document["units"]]
         self._enemies = {unit["name"] for unit in document["units"] if unit["side"] == "enemy"}
 
-    def body(self) -> Markup:
+    def vitals(self) -> Markup:
         sections = {
             "Outcome": self._outcome(),
             "Units": self._units(),

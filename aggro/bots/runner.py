@@ -63,7 +63,7 @@ class Member:
     failure: str | None = None
 
 
-class Crew:
+class BotRunner:
     def __init__(self, members: list[Member]) -> None:
         self.members = members
         self._gate = asyncio.Semaphore(_CONNECTING_AT_ONCE)

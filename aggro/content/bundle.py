@@ -14,16 +14,16 @@ from aggro.content.schema.world import ContentFile
 from aggro.content.source.document import Document, Mapping, Spelt
 from aggro.content.source.problems import Place
 from combat.definitions import Content
-from net.hosting.reloader import Edition
+from net.hosting.reloader import ContentBundle
 
 # No key of content holds a control character.
 _SPELT = "\0spelt"
 
 
-def load_edition(path: Path, extensions: Extensions | None, *, with_source: bool) -> Edition:
+def load_bundle(path: Path, extensions: Extensions | None, *, with_source: bool) -> ContentBundle:
     content, warnings, document = load(path, extensions)
     source = json.dumps(_plain(document.root), separators=(",", ":")) if with_source else ""
-    return Edition(content, [str(warning) for warning in warnings], source)
+    return ContentBundle(content, [str(warning) for warning in warnings], source)
 
 
 def build(source: str, origin: str, extensions: Extensions) -> Content:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from actors.tracing.trace import TraceEvent
-from aggro.bots.runner import Crew, Member, Script, load_script
+from aggro.bots.runner import BotRunner, Member, Script, load_script
 from aggro.client.bot import Bot
 from aggro.demo import DUNGEON, PARTY, WARDENS, dungeon
 
@@ -20,7 +20,7 @@ _ESCORT_WAIT_SECONDS = 3
 _MAX_ESCORTS = 8
 
 
-class Company:
+class DemoPopulation:
     def __init__(self, url: str, complain: Callable[[str], None]) -> None:
         self._url = url
         self._complain = complain
@@ -61,7 +61,7 @@ class Company:
 
     async def _play(self, scripts: dict[str, Script]) -> None:
         bots = [Bot(self._url, name=name, index=index) for index, name in enumerate(scripts)]
-        crew = Crew([Member(scripts[bot.name], bot) for bot in bots])
+        crew = BotRunner([Member(scripts[bot.name], bot) for bot in bots])
         await crew.run()
         for line in crew.failures():
             self._complain(line)

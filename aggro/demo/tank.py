@@ -32,9 +32,9 @@ async def hold(bot: Bot, wolves: list[UnitView]) -> None:
     if me.target is None:
         await bot.attack(wolves[0], chase=True)
 
-    strays = [wolf for wolf in wolves if wolf.target not in (None, me.id)]
-    if strays and bot.ready("taunt"):
-        await bot.cast("taunt", strays[0])
+    may_leave_anchor = [wolf for wolf in wolves if wolf.target not in (None, me.id)]
+    if may_leave_anchor and bot.ready("taunt"):
+        await bot.cast("taunt", may_leave_anchor[0])
 
     # Sunder the wolf that hates the tank least: one left alone for 10 s would drop it (H18).
     in_reach = [wolf for wolf in wolves if me.distance_to(wolf) <= bot.skills["sunder"]["range"]]

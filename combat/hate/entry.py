@@ -22,7 +22,7 @@ class TimeAndChance(Protocol):
     def rng(self) -> Random: ...
 
 
-class Grudge(NamedTuple):
+class HateSnapshot(NamedTuple):
     """An entry as one monster tells another of it."""
 
     unit: int

@@ -31,7 +31,7 @@ from combat.hate.changes import (
     RetargetCause,
     Retargeted,
 )
-from combat.hate.entry import Entry, Grudge, Hold, IdleCount, TimeAndChance, rank
+from combat.hate.entry import Entry, HateSnapshot, Hold, IdleCount, TimeAndChance, rank
 
 
 class HateTable:
@@ -110,8 +110,8 @@ class HateTable:
         margin = self.margin(entry.unit)
         return min(to_beat * margin.numerator // margin.denominator + 1, self.rules.cap)
 
-    def grudges(self) -> tuple[Grudge, ...]:
-        return tuple(Grudge(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
+    def grudges(self) -> tuple[HateSnapshot, ...]:
+        return tuple(HateSnapshot(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
 
     def linked(self, unit: int, link: int) -> bool:
         """Whether a message that names this link is about the entry as it is now."""
@@ -135,14 +135,14 @@ class HateTable:
         if entry is None or entry.epoch != epoch:
             self.gain(unit, epoch, self.rules.initial, "sight")
 
-    def answer_help(self, grudges: Iterable[Grudge]) -> None:
+    def answer_help(self, grudges: Iterable[HateSnapshot]) -> None:
         """H11."""
         for unit, epoch, _ in grudges:
             self._add(unit, epoch, self.rules.initial, "help")
         self._call = self._call or "help"
         self._settle()
 
-    def answer_rally(self, grudges: Iterable[Grudge]) -> None:
+    def answer_rally(self, grudges: Iterable[HateSnapshot]) -> None:
         """H12."""
         for entry in list(self.entries.values()):
             self._unlink(entry, "rally")

@@ -11,7 +11,7 @@ from actors.explain.snapshot import inspect
 from actors.world.world import split_label
 from net.admin import queries
 from net.gateway.gateway import Gateway
-from net.hosting.local_backend import Characters
+from net.hosting.local_backend import LocalBackend
 from net.hosting.reloader import Reloader
 from net.hosting.world_host import Host
 from net.process.metrics import render_metrics
@@ -39,7 +39,7 @@ class LocalOps:
         self,
         host: Host,
         gateway: Gateway,
-        characters: Characters,
+        characters: LocalBackend,
         reloader: Reloader,
         read_kills: ReadKills,
     ) -> None:

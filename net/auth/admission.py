@@ -91,7 +91,7 @@ def takes_over(ticket: Ticket, holder: Player, *, resumes: bool) -> bool:
     if ticket.proof == "token":
         return not holder.guest
     # A guest's name is no secret, so it takes only a guest whose connection is known to be gone.
-    if resumes or (ticket.proof == "guest" and holder.guest and holder.feed is None):
+    if resumes or (ticket.proof == "guest" and holder.guest and holder.outbox is None):
         return True
     if ticket.proof == "resume":
         raise Refusal("unauthorized", ticket.denied)

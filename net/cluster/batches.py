@@ -36,7 +36,7 @@ class Batch(NamedTuple):
     items: list[Item]
 
     def encode(self) -> bytes:
-        index = [(seat, kind, len(payload)) for seat, kind, payload in self.items]
+        index = [(handle, kind, len(payload)) for handle, kind, payload in self.items]
         head = orjson.dumps((*self[:-1], index), option=orjson.OPT_APPEND_NEWLINE)
         return head + b"".join([payload for _, _, payload in self.items])
 
@@ -44,7 +44,7 @@ class Batch(NamedTuple):
 def decode(data: bytes) -> Batch:
     end = data.index(b"\n") + 1
     gateway, link, number, applied, complete, index = orjson.loads(data[:end])
-    items = [(seat, kind, data[end : (end := end + size)]) for seat, kind, size in index]
+    items = [(handle, kind, data[end : (end := end + size)]) for handle, kind, size in index]
     return Batch(gateway, link, number, applied, complete, items)
 
 

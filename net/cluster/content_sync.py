@@ -9,7 +9,7 @@ from actors.world.reload import Changes
 from net.cluster.broker import FORMAT, Broker
 from net.cluster.errors import Unreachable
 from net.errors import StartError
-from net.hosting.reloader import Edition, Loader
+from net.hosting.reloader import ContentBundle, Loader
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.cluster")
@@ -17,14 +17,14 @@ logger = logging.getLogger("aggro.cluster")
 _KEY = "content"
 
 
-class Accord:
+class ContentSync:
     def __init__(
         self,
         broker: Broker,
-        edition: Edition,
+        edition: ContentBundle,
         extensions: list[str],
         load: Loader,
-        adopt: Callable[[Edition], Awaitable[Changes]],
+        adopt: Callable[[ContentBundle], Awaitable[Changes]],
     ) -> None:
         """`extensions` has the digests of the game's own code."""
         # Set if the cluster has moved on to content that this process cannot follow.
@@ -34,11 +34,11 @@ class Accord:
         self._load = load
         self._adopt = adopt
         self._digest = self.digest_of(edition)
-        self._prepared: tuple[str, Edition] | None = None
+        self._prepared: tuple[str, ContentBundle] | None = None
         self._changes = Changes(0, 0, 0)
         self._one_at_a_time = asyncio.Lock()
 
-    def digest_of(self, edition: Edition) -> str:
+    def digest_of(self, edition: ContentBundle) -> str:
         parts = [str(FORMAT), *self._extensions, edition.source]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
@@ -50,7 +50,7 @@ class Accord:
             )
         self._broker.every(self._broker.settings.lease_seconds / 3, self.follow)
 
-    async def prepare(self, digest: str) -> Edition:
+    async def prepare(self, digest: str) -> ContentBundle:
         """Read this process's own files, which must be those of the reload."""
         if self._prepared is None or self._prepared[0] != digest:
             try:
@@ -62,7 +62,7 @@ class Accord:
             self._prepared = digest, edition
         return self._prepared[1]
 
-    async def decree(self, edition: Edition) -> None:
+    async def publish(self, edition: ContentBundle) -> None:
         """Make this the cluster's content, which every process then follows."""
         self._prepared = self.digest_of(edition), edition
         await self._broker.leases.put(_KEY, self._prepared[0].encode())

@@ -2,12 +2,12 @@
 
 from typing import Protocol
 
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.definitions import Content
 from net.auth.admission import Ticket
 
 
-class Seat(Protocol):
+class PlayerHandle(Protocol):
     def receive(self, data: bytes) -> None:
         """A frame from the client, not yet decoded."""
 
@@ -16,14 +16,14 @@ class Seat(Protocol):
 
 
 class Client(Protocol):
-    feed: Feed
+    outbox: Outbox
 
     def send_frame(self, tick: int) -> None: ...
 
 
-class Realm(Protocol):
+class Backend(Protocol):
     @property
     def content(self) -> Content: ...
 
-    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> Seat:
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> PlayerHandle:
         """Answers `ref` beside the welcome, or raises Refusal. An ended feed is not let in."""

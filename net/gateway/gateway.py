@@ -12,15 +12,15 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from actors.units import client_state
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 from net.auth.admission import check_join
-from net.gateway.backend import Client, Realm, Seat
+from net.gateway.backend import Backend, Client, PlayerHandle
 from net.gateway.settings import Settings
 from net.process.health import Health
 from net.transport.addresses import Address, Addresses, parse_address
 from net.transport.http import plain, respond
-from net.transport.read_throttle import Intake
+from net.transport.read_throttle import ReadThrottle
 from net.transport.websocket import WebSocket
 from protocol.codec import encode_frame
 from protocol.commands import Join, Lobby, Ping, decode_command
@@ -39,9 +39,9 @@ _GOODBYE_TICKS = 20
 
 
 class Gateway:
-    def __init__(self, realm: Realm, settings: Settings, health: Health) -> None:
+    def __init__(self, backend: Backend, settings: Settings, health: Health) -> None:
         limits = settings.limits
-        self.realm = realm
+        self.backend = backend
         self.settings = settings
         self.health = health
         self.addresses = Addresses(limits.max_connections_per_address, settings.trusted_proxies)
@@ -59,27 +59,27 @@ class Gateway:
     def new_session(self) -> Session:
         return Session(self)
 
-    def end_tick(self, tick: int, *, thrifty: bool = False) -> None:
+    def end_tick(self, tick: int, *, coalesce_writes: bool = False) -> None:
         """Send the frames of a tick.
 
-        A write costs far more than its bytes. So when `thrifty`, the frame of a client that is
+        A write costs far more than its bytes. So when coalescing, the frame of a client that is
         waiting for no answer may go in one write with its next, a tick late.
         """
         self.tick = tick
         overdue, self._deferred = self._deferred, []
         urgent, ending = [], []
         for session in self.sessions:
-            feed = session.feed
-            if feed.end_reason is not None:
+            outbox = session.outbox
+            if outbox.end_reason is not None:
                 ending.append(session)
-            elif feed and session.sent_tick != tick:
-                if not thrifty or session.spoke_tick == tick - 1:
+            elif outbox and session.sent_tick != tick:
+                if not coalesce_writes or session.spoke_tick == tick - 1:
                     urgent.append(session)
                 elif not session.corked:
                     self._deferred.append(session)
                 session.sent_tick, session.corked = tick, True
-                session.send_text(encode_frame(tick, feed))
-                feed.clear()
+                session.send_text(encode_frame(tick, outbox))
+                outbox.clear()
         # In a loop of their own, since each call to the kernel pushes the rest out of the cache.
         for session in (*urgent, *overdue):
             session.flush()
@@ -89,7 +89,7 @@ class Gateway:
 
     def send_frames(self, sessions: Iterable[Client]) -> None:
         tick = self.tick
-        for session in [each for each in sessions if each.feed or each.feed.end_reason]:
+        for session in [each for each in sessions if each.outbox or each.outbox.end_reason]:
             session.send_frame(tick)
 
     def stats(self) -> dict[str, object]:
@@ -122,12 +122,12 @@ class Session(WebSocket):
     __slots__ = (
         "_address",
         "_gateway",
+        "_handle",
         "_held",
         "_intake",
         "_proxy",
         "_round",
-        "_seat",
-        "feed",
+        "outbox",
         "sent_tick",
         "spoke_tick",
     )
@@ -135,11 +135,11 @@ class Session(WebSocket):
     def __init__(self, gateway: Gateway) -> None:
         self._limits = limits = gateway.settings.limits
         super().__init__(limits, _FLOOD_FACTOR * limits.max_commands_per_second)
-        self.feed = Feed(gateway.refusals)
+        self.outbox = Outbox(gateway.refusals)
         self._gateway = gateway
         self._address: Address | None = None
         self._proxy: Address | None = None
-        self._seat: Seat | None = None
+        self._handle: PlayerHandle | None = None
         # While a join is under way, the frames that came after it.
         self._held: list[bytes] | None = None
         self.sent_tick = self.spoke_tick = -1
@@ -148,7 +148,7 @@ class Session(WebSocket):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self._intake = Intake(self._transport, self._limits.max_read_bytes_per_tick)
+        self._intake = ReadThrottle(self._transport, self._limits.max_read_bytes_per_tick)
         gateway = self._gateway
         self._round = gateway.rounds[gateway.tick % TICKS_PER_SECOND]
         gateway.sessions[self] = self._round[self] = None
@@ -212,17 +212,17 @@ class Session(WebSocket):
     def on_message(self, data: bytes, *, text: bool) -> None:
         limit, self.spoke_tick = self._limits.max_commands_per_second, self._gateway.tick
         if not text:
-            self.feed.answer(None, Refusal("bad_frame", "commands go in text frames, not binary"))
+            self.outbox.answer(None, Refusal("bad_frame", "commands go in text frames, not binary"))
         elif self.frames_this_second > limit:
             self._refuse(data, Refusal("rate_limited", f"more than {limit} commands in a second"))
-        elif self._seat is not None:
-            self._seat.receive(data)
+        elif self._handle is not None:
+            self._handle.receive(data)
         else:
             self._pass_on(data)
 
     def _pass_on(self, data: bytes) -> None:
-        if self._seat is not None:
-            self._seat.receive(data)
+        if self._handle is not None:
+            self._handle.receive(data)
         elif self._held is None:
             self._carry_out_unjoined(data)
         elif len(self._held) < self._limits.max_commands_per_second:
@@ -231,14 +231,14 @@ class Session(WebSocket):
             self._refuse(data, Refusal("busy", "too many commands are waiting for the join"))
 
     def _refuse(self, data: bytes, refusal: Refusal) -> None:
-        self.feed.answer(ref_of(data), refusal)
+        self.outbox.answer(ref_of(data), refusal)
 
     def _carry_out_unjoined(self, data: bytes) -> None:
-        gateway, feed = self._gateway, self.feed
+        gateway, outbox = self._gateway, self.outbox
         try:
             command = decode_command(data)
         except Refusal as refusal:
-            feed.answer(refusal.ref, refusal)
+            outbox.answer(refusal.ref, refusal)
             return
         if isinstance(command, Join):
             self._held = []
@@ -247,57 +247,59 @@ class Session(WebSocket):
             task.add_done_callback(gateway.joins.discard)
         elif isinstance(command, Ping | Lobby):
             if isinstance(command, Lobby):
-                feed.push(client_state.lobby(gateway.realm.content, guests=gateway.settings.guests))
-            feed.answer(command.ref, None)
+                outbox.push(
+                    client_state.lobby(gateway.backend.content, guests=gateway.settings.guests)
+                )
+            outbox.answer(command.ref, None)
         else:
-            feed.answer(command.ref, Refusal("not_joined", f"{command.op} needs a join first"))
+            outbox.answer(command.ref, Refusal("not_joined", f"{command.op} needs a join first"))
 
     async def _join(self, join: Join) -> None:
         settings = self._gateway.settings
         try:
             ticket = check_join(join, settings.token_key, self._limits, guests=settings.guests)
-            self._seat = await self._gateway.realm.join(ticket, self, join.ref)
+            self._handle = await self._gateway.backend.join(ticket, self, join.ref)
         except Refusal as refusal:
-            self.feed.answer(join.ref, refusal)
+            self.outbox.answer(join.ref, refusal)
         except Exception:
             logger.exception("a join failed")
-            self.feed.answer(join.ref, Refusal("internal", "the server failed on this command"))
+            self.outbox.answer(join.ref, Refusal("internal", "the server failed on this command"))
         held, self._held = self._held or [], None
-        if self._seat is not None or not self.ended:
+        if self._handle is not None or not self.ended:
             for data in held:
                 self._pass_on(data)
-        if self._seat is not None and self.ended:
-            self._seat.leave()
+        if self._handle is not None and self.ended:
+            self._handle.leave()
 
     # Output, and the end
 
     def send_frame(self, tick: int) -> None:
-        feed = self.feed
+        outbox = self.outbox
         if tick == self.sent_tick:
             return
         self.sent_tick = tick
-        if feed:
-            self.send_text(encode_frame(tick, feed))
-            feed.clear()
-        if feed.end_reason == TRY_AGAIN:
+        if outbox:
+            self.send_text(encode_frame(tick, outbox))
+            outbox.clear()
+        if outbox.end_reason == TRY_AGAIN:
             self.close(CloseCode.TRY_AGAIN_LATER, TRY_AGAIN)
-        elif feed.end_reason is not None:
-            self.close(CloseCode.POLICY_VIOLATION, feed.end_reason)
+        elif outbox.end_reason is not None:
+            self.close(CloseCode.POLICY_VIOLATION, outbox.end_reason)
 
     def each_second(self) -> None:
         super().each_second()
         seconds = self._limits.max_join_seconds
-        if self._seat is None and self._held is None and self.age_seconds > seconds:
+        if self._handle is None and self._held is None and self.age_seconds > seconds:
             self.cut_off("join_seconds", f"no join within {seconds} s")
 
     def on_cut_off(self, cause: str) -> None:
         self._gateway.turned_away[cause] += 1
 
     def on_end(self) -> None:
-        if self._seat is not None:
-            self._seat.leave()
+        if self._handle is not None:
+            self._handle.leave()
         else:
-            self.feed.end_reason = "closed"
+            self.outbox.end_reason = "closed"
 
 
 def ref_of(data: bytes) -> int | None:

@@ -10,15 +10,15 @@ from actors.units.player import REPLACED
 from actors.world.admin_commands import refitted
 from actors.world.inputs import Arrival
 from actors.world.lookup import zone_plan
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.definitions import Content
 from combat.loadout import outfit
 from combat.ticks import to_ticks
 from net.auth.admission import Saved, Ticket, character_for, new_resume_key, same_secret, takes_over
 from net.gateway.backend import Client
-from net.hosting.world_host import Host, Seat
-from net.process.keyed_lock import Turns
-from net.storage.write_behind import Saver
+from net.hosting.world_host import Host, PlayerHandle
+from net.process.keyed_lock import KeyedLock
+from net.storage.write_behind import WriteBehind
 from protocol.admin import SetCharacter
 from protocol.errors import Refusal, quote
 
@@ -31,16 +31,16 @@ class _Visit:
     refitted_at: float
 
 
-class Characters:
+class LocalBackend:
     """All that concerns one name happens in turn, so that what was loaded cannot be out of date."""
 
-    def __init__(self, host: Host, saver: Saver, save_seconds: float) -> None:
+    def __init__(self, host: Host, saver: WriteBehind, save_seconds: float) -> None:
         self._host = host
         self._world = world = host.world
         self._saver = saver
         self._save_ticks = max(1, to_ticks(save_seconds))
         self._visits: dict[str, _Visit] = {}
-        self._turns = Turns()
+        self._turns = KeyedLock()
         world.departure_listeners.append(self._on_departure)
         world.kill_listeners.append(saver.add_kill)
 
@@ -50,19 +50,21 @@ class Characters:
 
     # Joining
 
-    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> Seat:
-        host, name, feed = self._host, ticket.name, client.feed
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> PlayerHandle:
+        host, name, outbox = self._host, ticket.name, client.outbox
         async with self._turns.of(name):
             while name in self._world.players:
-                if seat := await host.when_admitted(partial(self._take_over, ticket, feed, ref)):
-                    return seat
+                if handle := await host.when_admitted(
+                    partial(self._take_over, ticket, outbox, ref)
+                ):
+                    return handle
             if overload := host.ticker.overload():
                 raise Refusal("busy", f"the server is overloaded: {overload}; try again")
             saved = await self._saver.load(name)
-            return await host.when_admitted(partial(self._enter, ticket, saved, feed, ref))
+            return await host.when_admitted(partial(self._enter, ticket, saved, outbox, ref))
 
-    def _take_over(self, ticket: Ticket, feed: Feed, ref: int | None) -> Seat | None:
-        _require_open(feed)
+    def _take_over(self, ticket: Ticket, outbox: Outbox, ref: int | None) -> PlayerHandle | None:
+        _require_open(outbox)
         player = self._world.players.get(ticket.name)
         if player is None:
             return None
@@ -73,25 +75,27 @@ class Characters:
             return None
         if not resumes:
             visit.resume_key = new_resume_key(player.name)
-        feed.resume_key = visit.resume_key
-        self._host.inputs.resume(player.id, feed)
-        feed.answer(ref, None)
-        return Seat(self._host, player, feed)
+        outbox.resume_key = visit.resume_key
+        self._host.inputs.resume(player.id, outbox)
+        outbox.answer(ref, None)
+        return PlayerHandle(self._host, player, outbox)
 
-    def _enter(self, ticket: Ticket, saved: Saved | None, feed: Feed, ref: int | None) -> Seat:
-        _require_open(feed)
+    def _enter(
+        self, ticket: Ticket, saved: Saved | None, outbox: Outbox, ref: int | None
+    ) -> PlayerHandle:
+        _require_open(outbox)
         world = self._world
         character = character_for(ticket, saved, world.content, time.time())
         assert character.zone is not None
         if character.zone not in world.zones and zone_plan(world.content, character.zone).instanced:
             # Its monsters will all be back, and the player must not start behind them.
             character = replace(character, at=None)
-        feed.resume_key = new_resume_key(ticket.name)
-        player = self._host.inputs.enter(Arrival(character, ticket.claims.entry), feed)
-        self._visits[player.name] = _Visit(feed.resume_key, saved.refitted_at if saved else 0)
+        outbox.resume_key = new_resume_key(ticket.name)
+        player = self._host.inputs.enter(Arrival(character, ticket.claims.entry), outbox)
+        self._visits[player.name] = _Visit(outbox.resume_key, saved.refitted_at if saved else 0)
         self._save(character_of(player))
-        feed.answer(ref, None)
-        return Seat(self._host, player, feed)
+        outbox.answer(ref, None)
+        return PlayerHandle(self._host, player, outbox)
 
     # Saving
 
@@ -141,8 +145,8 @@ class Characters:
         return player is not None
 
 
-def _require_open(feed: Feed) -> None:
-    if feed.end_reason is not None:
+def _require_open(outbox: Outbox) -> None:
+    if outbox.end_reason is not None:
         raise Refusal("not_joined", "the connection has ended")
 
 

@@ -12,7 +12,7 @@ from protocol.errors import Refusal
 logger = logging.getLogger("aggro.server")
 
 
-class Edition(NamedTuple):
+class ContentBundle(NamedTuple):
     content: Content
     warnings: list[str]
     # The content as one text, where a recording or a cluster needs that.
@@ -20,11 +20,11 @@ class Edition(NamedTuple):
 
 
 # Raises ValueError with all that is wrong.
-Loader = Callable[[], Edition]
+Loader = Callable[[], ContentBundle]
 
 
 class Reloader:
-    def __init__(self, load: Loader, adopt: Callable[[Edition], Awaitable[Changes]]) -> None:
+    def __init__(self, load: Loader, adopt: Callable[[ContentBundle], Awaitable[Changes]]) -> None:
         self._load = load
         self._adopt = adopt
         self._one_at_a_time = asyncio.Lock()

@@ -13,7 +13,7 @@ from actors.units import client_state
 from actors.units.player import Player
 from actors.world.inputs import Inputs
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.ticks import TICK_SECONDS
 from net.limits import Limits
 from net.process.ticker import Ticker
@@ -30,15 +30,15 @@ _PACED_UNTIL_SECONDS = TICK_SECONDS / 2
 _PACED_WHEN_LATE_SECONDS = TICK_SECONDS / 10
 
 
-class Seat:
+class PlayerHandle:
     """One connection's hold on a player."""
 
-    __slots__ = ("_host", "feed", "player")
+    __slots__ = ("_host", "outbox", "player")
 
-    def __init__(self, host: Host, player: Player, feed: Feed) -> None:
+    def __init__(self, host: Host, player: Player, outbox: Outbox) -> None:
         self._host = host
         self.player = player
-        self.feed = feed
+        self.outbox = outbox
 
     def receive(self, data: bytes) -> None:
         self._host.inbox.append((self, data))
@@ -47,7 +47,7 @@ class Seat:
         self._host.leaving.append(self)
 
     def disconnect(self) -> None:
-        if self.player.feed is self.feed and self.player.actor_ref.is_alive():
+        if self.player.outbox is self.outbox and self.player.actor_ref.is_alive():
             self._host.inputs.disconnect(self.player.id)
 
 
@@ -57,8 +57,8 @@ class Host:
         self.world = world
         self.ticker = ticker
         self.inputs = Inputs(world)
-        self.inbox: list[tuple[Seat, bytes]] = []
-        self.leaving: deque[Seat] = deque()
+        self.inbox: list[tuple[PlayerHandle, bytes]] = []
+        self.leaving: deque[PlayerHandle] = deque()
         self._limits = limits
         self._guests = guests
         self._orders: deque[Callable[[], None]] = deque()
@@ -81,22 +81,22 @@ class Host:
         _guarded(self.world.advance)
         inbox, self.inbox = self.inbox, []
         # All are decoded first, since each kind of work is faster while its code is in the cache.
-        for seat, command in [(seat, _decode(data)) for seat, data in inbox]:
+        for handle, command in [(handle, _decode(data)) for handle, data in inbox]:
             try:
                 if isinstance(command, Refusal):
-                    seat.feed.answer(command.ref, command)
+                    handle.outbox.answer(command.ref, command)
                 else:
-                    self._dispatch(seat, command)
+                    self._dispatch(handle, command)
             except Refusal as refusal:
-                seat.feed.answer(command.ref, refusal)
+                handle.outbox.answer(command.ref, refusal)
             except Exception:
-                logger.exception("a command of %s failed outside its actor", seat.player.name)
+                logger.exception("a command of %s failed outside its actor", handle.player.name)
         for _ in range(len(self._orders)):
             self._orders.popleft()()
         self._let_come_and_go()
         # Nobody reads these, and they would be measured against the budget again on every tick.
-        for seat in self.leaving:
-            seat.feed.clear()
+        for handle in self.leaving:
+            handle.outbox.clear()
         for zone in self.world.zones.values():
             zone.end_tick(self.world.tick, self._limits.max_bytes_per_second)
 
@@ -120,19 +120,19 @@ class Host:
             if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
                 return
 
-    def _dispatch(self, seat: Seat, command: Command) -> None:
-        world, feed, kind = self.world, seat.feed, type(command)
+    def _dispatch(self, handle: PlayerHandle, command: Command) -> None:
+        world, outbox, kind = self.world, handle.outbox, type(command)
         if world.overloaded:
             raise Refusal("busy", "the server is overloaded; try again")
         if kind is Join:
-            raise Refusal("already_joined", f"this connection is {seat.player.name}'s")
+            raise Refusal("already_joined", f"this connection is {handle.player.name}'s")
         if kind is Ping or kind is Lobby:
             if kind is Lobby:
-                feed.push(client_state.lobby(world.content, guests=self._guests))
-            feed.answer(command.ref, None)
-        elif feed.end_reason is None:
-            self.inputs.command(seat.player, command)
-        elif self.world.whole:
+                outbox.push(client_state.lobby(world.content, guests=self._guests))
+            outbox.answer(command.ref, None)
+        elif outbox.end_reason is None:
+            self.inputs.command(handle.player, command)
+        elif self.world.owns_all_zones:
             raise Refusal("not_joined", f"{command.op} needs a join first")
         else:
             raise Refusal("busy", "the player has left the zone; try again")

@@ -11,7 +11,7 @@ from net.errors import cause_of
 _STUCK_SECONDS = 2
 
 
-class Spool:
+class BackgroundWriter:
     def __init__(self, descriptor: int, max_bytes: int, *, gaps_allowed: bool) -> None:
         """Unless gaps are allowed, nothing more is written once anything has been lost."""
         self.lost = 0

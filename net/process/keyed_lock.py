@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from weakref import WeakValueDictionary
 
 
-class Turns:
+class KeyedLock:
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

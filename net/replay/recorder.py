@@ -14,7 +14,7 @@ from actors.world.checksum import checksum
 from actors.world.inputs import Entry, Inputs
 from combat.ticks import TICKS_PER_SECOND
 from net.errors import StartError, cause_of
-from net.process.background_writer import Spool
+from net.process.background_writer import BackgroundWriter
 
 logger = logging.getLogger("aggro.server")
 
@@ -27,7 +27,7 @@ _CLOSE_SECONDS = 0.5
 
 
 class Recorder:
-    def __init__(self, inputs: Inputs, path: Path, spool: Spool) -> None:
+    def __init__(self, inputs: Inputs, path: Path, spool: BackgroundWriter) -> None:
         self._inputs = inputs
         self._world = inputs.world
         self._path = path
@@ -71,7 +71,7 @@ def recording(
 ) -> Iterator[Recorder]:
     """For a world that is populated and has not ticked. `extensions` has each file's digest."""
     world, descriptor = inputs.world, _open(path)
-    spool = Spool(descriptor, _MAX_UNWRITTEN_BYTES, gaps_allowed=False)
+    spool = BackgroundWriter(descriptor, _MAX_UNWRITTEN_BYTES, gaps_allowed=False)
     recorder = Recorder(inputs, path, spool)
     recorder.write(
         {
@@ -79,7 +79,7 @@ def recording(
             "version": VERSION,
             "engine": version("aggro"),
             "seed": world.seed,
-            "whole": world.whole,
+            "whole": world.owns_all_zones,
             "max_restarts": world.max_restarts,
             "max_coordinate": world.max_coordinate,
             "extensions": extensions,

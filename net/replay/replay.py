@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from actors.world.checksum import checksum
 from actors.world.inputs import Arrival, Inputs
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.definitions import Content
 from net.errors import cause_of
 from net.replay.recorder import FORMAT, VERSION
@@ -89,7 +89,7 @@ class Replay:
     def __init__(self, path: Path, build: Callable[[str], Content]) -> None:
         self.path = path
         self.header = header = read_header(path)
-        self.world = world = World(build(header.content), header.seed, whole=header.whole)
+        self.world = world = World(build(header.content), header.seed, owns_all_zones=header.whole)
         world.max_restarts, world.max_coordinate = header.max_restarts, header.max_coordinate
         world.populate()
         self.inputs_applied = 0
@@ -128,8 +128,8 @@ class Replay:
         else:
             line = _Line()
         for player in world.players.values():
-            if player.feed is not None:
-                player.feed.clear()
+            if player.outbox is not None:
+                player.outbox.clear()
         self._compare(line)
         return True
 
@@ -174,9 +174,9 @@ class Replay:
                 return lambda: inputs.command(self.world.players[player.name], command)
             case ["enter", dict(fields)]:
                 arrival = _ARRIVAL.validate_python(fields)
-                return lambda: inputs.enter(arrival, Feed())
+                return lambda: inputs.enter(arrival, Outbox())
             case ["resume", int(unit)]:
-                return lambda: inputs.resume(unit, Feed())
+                return lambda: inputs.resume(unit, Outbox())
             case ["disconnect", int(unit)]:
                 return lambda: inputs.disconnect(unit)
             case ["dismiss", int(unit), str(reason)]:

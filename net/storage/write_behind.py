@@ -24,7 +24,7 @@ _STUCK_SECONDS = 5
 _LAST_WRITE_SECONDS = 3
 
 
-class Saver:
+class WriteBehind:
     def __init__(self, store: Store, max_kills: int) -> None:
         self._store = store
         self._max_kills = max_kills

@@ -12,7 +12,7 @@ from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 _MAX_TICKS_BEHIND = 3 * TICKS_PER_SECOND
 
 
-class Intake:
+class ReadThrottle:
     __slots__ = ("_allowance", "_bytes_per_tick", "_renewal", "_ticks_behind", "_transport")
 
     def __init__(self, transport: asyncio.Transport, bytes_per_tick: int) -> None:

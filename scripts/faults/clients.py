@@ -5,7 +5,7 @@ from dataclasses import replace
 import orjson
 
 from actors.units.unit import Unit
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from aggro.client.mirror import Mirror
 from combat.ticks import to_seconds
 from protocol.commands import Command
@@ -15,7 +15,7 @@ class Client:
     """One connection."""
 
     def __init__(self) -> None:
-        self.feed = Feed()
+        self.outbox = Outbox()
         self.mirror = Mirror(lambda: 0)
         self._unanswered: set[int] = set()
         self._last_ref = 0
@@ -26,8 +26,8 @@ class Client:
         return replace(command, ref=self._last_ref)
 
     def read(self, tick: int) -> None:
-        events = [orjson.loads(data) for data in self.feed]
-        self.feed.clear()
+        events = [orjson.loads(data) for data in self.outbox]
+        self.outbox.clear()
         self.mirror.apply_frame(tick, events)
         for event in events:
             if event["ev"] in ("ok", "error"):
@@ -36,13 +36,13 @@ class Client:
 
     def check_against(self, player: Unit) -> None:
         """Once the mailboxes are empty, the client knows all but what its budget holds back."""
-        world, mirror, views = player.world, self.mirror, player.zone.views
+        world, mirror, interest = player.world, self.mirror, player.zone.interest
         assert not self._unanswered, f"{player.name} has no answer to {self._unanswered}"
         assert (mirror.you, mirror.zone) == (player.id, player.zone.id), player.name
         assert mirror.now() == to_seconds(world.tick)
-        in_view = {id_ for id_ in player.zone.units if views.aware(player.id, id_)} | {player.id}
+        in_view = {id_ for id_ in player.zone.units if interest.aware(player.id, id_)} | {player.id}
         assert mirror.units.keys() == in_view, f"{player.name} is wrong about who is in view"
-        held = self.feed.budget.held if self.feed.budget else {}
+        held = self.outbox.budget.held if self.outbox.budget else {}
         for id_, seen in mirror.units.items():
             if id_ in held:
                 continue
@@ -51,10 +51,10 @@ class Client:
             for what, believed, true in (
                 ("state", seen.state, unit.presence.state),
                 ("target", seen.target, unit.target),
-                ("max_hp", seen.max_hp, unit.body.health.maximum),
-                ("buffs", seen.buffs, unit.body.buffs.stacks()),
+                ("max_hp", seen.max_hp, unit.vitals.health.maximum),
+                ("buffs", seen.buffs, unit.vitals.buffs.stacks()),
                 ("cast", seen.casting, bar.cast.skill.id if bar else None),
-                ("phase", seen.phase, unit.mind.phase),
+                ("phase", seen.phase, unit.ai.phase),
             ):
                 assert believed == true, (
                     f"{player.name} has {believed!r} for {unit.name}'s {what}, not {true!r}"

@@ -14,11 +14,12 @@ from actors.world.world import World
 
 _ACTORS, _COMBAT = (Path(package.__path__[0]) for package in (actors, combat))
 # What all actors share is trusted, as a kernel is: no restart of one actor could repair it.
-_SHARED = ("runtime", "world", "zone", "grid", "awareness", "auras", "sight", "views", "trace")
+_SHARED = {_ACTORS / "runtime", _ACTORS / "zone", _ACTORS / "world/world.py"}
+_SHARED.add(_ACTORS / "tracing/trace.py")
 _OWN_FILES = frozenset(
     str(file)
-    for file in (*_ACTORS.glob("*.py"), *_COMBAT.glob("*.py"))
-    if file.stem not in (*_SHARED, "future")
+    for file in (*_ACTORS.rglob("*.py"), *_COMBAT.rglob("*.py"))
+    if _SHARED.isdisjoint((file, *file.parents))
 )
 
 

@@ -8,13 +8,13 @@ from actors.world.world import World
 def check_bounds(world: World) -> None:
     """What holds between any two messages."""
     for unit in world.units.values():
-        me, figures, name = unit.presence, unit.body.figures(), unit.name
+        me, figures, name = unit.presence, unit.vitals.figures(), unit.name
         assert len(unit.hated_by.links) <= me.type.hate.table_size, name
         assert 0 <= figures.hp <= figures.sheet.stats["max_hp"], name
         assert (figures.hp == 0) == (me.state == "dead"), name
         if not me.in_play:
             assert not unit.hated_by.links, name
-            assert not unit.body.buffs, name
+            assert not unit.vitals.buffs, name
         if isinstance(unit, Monster):
             table, rules = unit.table, me.type.hate
             slots = table.entries if rules.when_full == "refuse" else table.ranking

@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 
 from actors.units.base import Member
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 
@@ -20,14 +20,14 @@ def check_registers(world: World) -> None:
     for zone in world.zones.values():
         assert zone.names == {each.name: each for each in zone.units.values()}, zone.id
         assert zone.player_count == sum(name in players for name in zone.names), zone.id
-        for subject, audience in zone.views.audiences.items():
+        for subject, audience in zone.interest.audiences.items():
             assert {subject, *audience} <= zone.units.keys(), zone.id
     for unit in world.units.values():
         assert unit.actor_ref.is_alive(), unit.name
-        assert unit.retinue.members.keys() <= unit.zone.units.keys(), unit.name
+        assert unit.summons.members.keys() <= unit.zone.units.keys(), unit.name
         if (owner := unit.presence.owner) is not None and unit.presence.state != "dead":
             assert owner in world.units, f"{unit.name} has outlived its owner"
-            assert unit.id in world.units[owner].retinue.members, f"{unit.name} is disowned"
+            assert unit.id in world.units[owner].summons.members, f"{unit.name} is disowned"
     for due in world.runtime.alarms.values():
         assert all(world.units.get(getattr(actor, "id", 0)) is actor for actor, _ in due)
 
@@ -40,7 +40,7 @@ def check_nothing_is_kept(world: World) -> None:
         elif isinstance(thing, Zone):
             assert world.zones.get(thing.id) is thing, f"{thing.id} has closed, but {route} has it"
         else:
-            assert not isinstance(thing, Feed), f"a client's feed is kept by {route}"
+            assert not isinstance(thing, Outbox), f"a client's feed is kept by {route}"
 
 
 def _reachable(world: World) -> Iterator[tuple[object, str]]:

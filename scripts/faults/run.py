@@ -143,7 +143,7 @@ class Run:
             zone.end_tick(world.tick, self._bytes_per_second)
         for name, client in list(self._clients.items()):
             client.read(world.tick)
-            if client.feed.end_reason is None:
+            if client.outbox.end_reason is None:
                 client.check_against(world.players[name])
             else:
                 del self._clients[name]
@@ -159,14 +159,16 @@ class Run:
         for _ in range(to_ticks(_PEACE_SECONDS)):
             for unit in world.units.values():
                 unit.zone.sight.remove_observer(unit.presence)
-                if unit.presence.state == "combat" and "meek" not in unit.body.buffs.stacks():
+                if unit.presence.state == "combat" and "meek" not in unit.vitals.buffs.stacks():
                     world.tell(unit.id, meek)
             world.advance()
         self._settle()
         for unit in world.units.values():
             assert isinstance(unit, Monster), f"{unit.name} has not logged out"
             assert unit.presence.state == "idle", f"{unit.name} is still {unit.presence.state}"
-            assert "sick" not in unit.body.buffs.stacks(), f"{unit.name} is in an aura that is over"
+            assert "sick" not in unit.vitals.buffs.stacks(), (
+                f"{unit.name} is in an aura that is over"
+            )
         assert not any(zone.plan.instanced for zone in world.zones.values()), "an instance is open"
         check_nothing_is_kept(world)
 
@@ -181,7 +183,7 @@ class Run:
             loadout = Loadout(rng.choice(["hero", "hero", "priest", "rival"]))
             character = Character(name, loadout, zone=self._zone())
         client = Client()
-        self._inputs.enter(Arrival(character), client.feed)
+        self._inputs.enter(Arrival(character), client.outbox)
         self._clients[name] = client
 
     def _save(self, character: Character, reason: str) -> None:
@@ -196,7 +198,7 @@ class Run:
         """Of a player who is connected, or who lingers."""
         player = self._anyone(Player)
         client = self._clients[player.name] = Client()
-        self._inputs.resume(player.id, client.feed)
+        self._inputs.resume(player.id, client.outbox)
 
     def _hand_off(self) -> None:
         """As to another worker. The player comes back, with its buffs, at its next join."""
@@ -207,12 +209,12 @@ class Run:
             self._drop(self._rng.choice(list(self._clients)))
 
     def _drop(self, name: str) -> None:
-        if self._clients.pop(name).feed.end_reason is None and name in self.world.players:
+        if self._clients.pop(name).outbox.end_reason is None and name in self.world.players:
             self._inputs.disconnect(self.world.players[name].id)
 
     def _command(self) -> None:
         rng = self._rng
-        playing = [name for name, each in self._clients.items() if each.feed.end_reason is None]
+        playing = [name for name, each in self._clients.items() if each.outbox.end_reason is None]
         player = self.world.players.get(rng.choice(playing)) if playing else None
         if player is None:
             return self._join()

@@ -14,17 +14,17 @@ import orjson
 from actors.units.character import Character
 from actors.world.inputs import Arrival
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from aggro.content.loader import load
 from combat.definitions import Content
-from combat.formula import Figures, Formula, FormulaError, Scope, Vocabulary
+from combat.formula import Formula, FormulaError, Scope, StatSnapshot, Vocabulary
 from combat.loadout import Loadout
 from net.auth.admission import Ticket, character_for, check_join
 from net.auth.tokens import TokenKey
 from net.gateway.backend import Client
 from net.gateway.gateway import Gateway
 from net.gateway.settings import Settings
-from net.hosting.world_host import Host, Seat
+from net.hosting.world_host import Host, PlayerHandle
 from net.limits import Limits
 from net.process.health import Health
 from net.process.ticker import Ticker
@@ -56,14 +56,14 @@ def _content() -> Content:
 
 
 @contextlib.contextmanager
-def _small_game() -> Iterator[tuple[Host, Seat]]:
+def _small_game() -> Iterator[tuple[Host, PlayerHandle]]:
     """A fresh world for each input, so that one that fails does so alone too."""
-    world, feed = World(_content(), 1), Feed()
+    world, outbox = World(_content(), 1), Outbox()
     world.populate()
     host = Host(world, Ticker(250), Limits(), guests=True)
-    player = host.inputs.enter(Arrival(Character("ann", Loadout("hero"))), feed)
+    player = host.inputs.enter(Arrival(Character("ann", Loadout("hero"))), outbox)
     with raising_what_is_logged():
-        yield host, Seat(host, player, feed)
+        yield host, PlayerHandle(host, player, outbox)
         for _ in range(3):
             host.tick()
     check_settled(world)
@@ -78,9 +78,9 @@ def commands(data: bytes) -> None:
             decode_command(line)
             decoded = True
     if decoded:
-        with _small_game() as (host, seat):
+        with _small_game() as (host, handle):
             for line in lines:
-                seat.receive(line)
+                handle.receive(line)
                 host.tick()
 
 
@@ -105,7 +105,7 @@ def token(data: bytes) -> None:
             ticket = check_join(Join(protocol=1, token=text), key, Limits(), guests=False)
             character = character_for(ticket, None, _content(), 0)
             with _small_game() as (host, _):
-                host.inputs.enter(Arrival(character, ticket.claims.entry), Feed())
+                host.inputs.enter(Arrival(character, ticket.claims.entry), Outbox())
 
 
 def formula(data: bytes) -> None:
@@ -118,9 +118,9 @@ def formula(data: bytes) -> None:
 
 
 @functools.cache
-def _figures() -> Figures:
-    with _small_game() as (_, seat):
-        return seat.player.body.figures()
+def _figures() -> StatSnapshot:
+    with _small_game() as (_, handle):
+        return handle.player.vitals.figures()
 
 
 def http(data: bytes) -> None:
@@ -160,7 +160,7 @@ async def _converse(opening: bytes, data: bytes) -> None:
         for second, piece in enumerate((opening, data[:cut], data[cut:]), 1):
             session.data_received(piece)
             await asyncio.sleep(0)
-            for event in session.feed:
+            for event in session.outbox:
                 orjson.loads(event)
             gateway.end_tick(20 * second)
         session.connection_lost(None)

@@ -1,12 +1,12 @@
 import pytest
 
-from combat.formula import Figures, Formula, FormulaError, Scope, Vocabulary
+from combat.formula import Formula, FormulaError, Scope, StatSnapshot, Vocabulary
 from combat.modifiers import Groups
 from combat.stats import Sheet
 
 SCOPE = Scope(
-    caster=Figures(Sheet({"attack": 100, "力量": 4}, Groups()), hp=30, mana=7, level=3),
-    target=Figures(Sheet({"attack": 0, "力量": 0}, Groups()), hp=50, mana=0, level=9),
+    caster=StatSnapshot(Sheet({"attack": 100, "力量": 4}, Groups()), hp=30, mana=7, level=3),
+    target=StatSnapshot(Sheet({"attack": 0, "力量": 0}, Groups()), hp=50, mana=0, level=9),
 )
 
 

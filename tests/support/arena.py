@@ -5,7 +5,7 @@ from pathlib import Path
 from actors.explain.snapshot import snapshot
 from actors.units import orders
 from actors.world.world import World
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler
 from aggro.content.schema import world
@@ -49,7 +49,7 @@ class Arena:
     def add(self, name, unit, at, zone=None, client=False, **overrides):
         spawn = self.compiler.spawn(world.Spawn(unit=unit, at=at, **overrides), name, ())
         self.compiler.finish()
-        feed = self._feeds[name] = Feed() if client else None
+        feed = self._feeds[name] = Outbox() if client else None
         self.world.spawn(spawn, self.world.zone(zone, "1"), feed)
         self._settle()
         return self

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import uvloop
 
-from aggro.bots.runner import Crew, Member, SelfSigningBot, load_script
+from aggro.bots.runner import BotRunner, Member, SelfSigningBot, load_script
 from aggro.cli.commands import keys
 from aggro.cli.common import (
     BAD_INPUT,
@@ -100,10 +100,10 @@ def _run(args: argparse.Namespace) -> int:
             name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
             members.append(Member(script, make_bot(name=name, index=index)))
     allow_many_sockets()
-    return uvloop.run(_supervise(Crew(members), args.seconds))
+    return uvloop.run(_supervise(BotRunner(members), args.seconds))
 
 
-async def _supervise(crew: Crew, seconds: float | None) -> int:
+async def _supervise(crew: BotRunner, seconds: float | None) -> int:
     loop = asyncio.get_running_loop()
     started, playing = loop.time(), asyncio.create_task(crew.run())
     interrupted = False
@@ -133,7 +133,7 @@ async def _supervise(crew: Crew, seconds: float | None) -> int:
     return FAILED if counts["failed"] or never_in else SUCCESS
 
 
-def _show_progress(crew: Crew, elapsed: float, *, last: bool = False) -> None:
+def _show_progress(crew: BotRunner, elapsed: float, *, last: bool = False) -> None:
     counts = ", ".join(f"{count} {status}" for status, count in sorted(crew.counts().items()))
     commands = sum(member.bot.commands_sent for member in crew.members)
     line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
@@ -143,7 +143,7 @@ def _show_progress(crew: Crew, elapsed: float, *, last: bool = False) -> None:
         note(line)
 
 
-def _summarise(crew: Crew, elapsed: float) -> None:
+def _summarise(crew: BotRunner, elapsed: float) -> None:
     for line in crew.failures():
         note(line)
     counts, bots = crew.counts(), [member.bot for member in crew.members]

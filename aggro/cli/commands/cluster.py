@@ -18,10 +18,10 @@ from aggro.cli.common import BAD_INPUT, SUCCESS, Subcommands, UsageError, whole_
 from aggro.cli.environment import allow_environment
 from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
-from aggro.content.bundle import build, digests, load_edition
+from aggro.content.bundle import build, digests, load_bundle
 from aggro.content.compile.extensions import load_extensions
 from net.errors import cause_of
-from net.hosting.reloader import Edition, Loader
+from net.hosting.reloader import ContentBundle, Loader
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -57,7 +57,7 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
     server_options.add_process_options(parser)
 
 
-def keep_running_content(path: Path, edition: Edition) -> None:
+def keep_running_content(path: Path, edition: ContentBundle) -> None:
     draft = path.with_suffix(".new")
     draft.write_text(edition.source, encoding="utf-8")
     draft.replace(path)
@@ -72,14 +72,14 @@ def _run(
         raise UsageError(refusal.message) from None
 
 
-def _content(args: argparse.Namespace) -> tuple[Edition, Loader]:
+def _content(args: argparse.Namespace) -> tuple[ContentBundle, Loader]:
     extensions = load_extensions(args.extend)
-    load = partial(load_edition, args.content, extensions, with_source=True)
+    load = partial(load_bundle, args.content, extensions, with_source=True)
     if args.running_content is None:
         edition = load()
     else:
         source = args.running_content.read_text(encoding="utf-8")
-        edition = Edition(build(source, str(args.content), extensions), [], source)
+        edition = ContentBundle(build(source, str(args.content), extensions), [], source)
     gc.collect()
     gc.freeze()
     return edition, load
@@ -97,7 +97,7 @@ async def _gateway(args: argparse.Namespace) -> int:
     from net.cluster.gateway.main import run_gateway
     from net.cluster.worker.main import process_name
 
-    def on_reload(new: Edition) -> None:
+    def on_reload(new: ContentBundle) -> None:
         try:
             if args.running_content is not None:
                 keep_running_content(args.running_content, new)

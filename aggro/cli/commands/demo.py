@@ -21,7 +21,7 @@ from aggro.cli.environment import allow_environment
 from aggro.cli.output.timeline import timeline_line
 from aggro.cli.server_options import add_server_options
 from aggro.demo import DEMO_WORLD
-from aggro.demo.population import Company
+from aggro.demo.population import DemoPopulation
 from net.server import Server
 
 _NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
@@ -42,7 +42,7 @@ async def _run(args: argparse.Namespace) -> int:
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)
-        company = Company(server.url, note)
+        company = DemoPopulation(server.url, note)
         server.world.trace.listeners.append(company.hear)
         jobs = (company.run(), _narrate(events), stopping.wait())
         tasks = [asyncio.create_task(job) for job in jobs]

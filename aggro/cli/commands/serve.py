@@ -22,7 +22,7 @@ from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
 from aggro.cli.supervision.private_broker import FOLDER_NAME
 from aggro.cli.supervision.supervisor import supervise
-from aggro.content.bundle import load_edition
+from aggro.content.bundle import load_bundle
 from aggro.content.compile.extensions import load_extensions
 from aggro.content.loader import collector_paused
 from net.server import Server, serve
@@ -64,7 +64,7 @@ async def running_server(
 ) -> AsyncIterator[tuple[Server, asyncio.Event]]:
     """The server, and an event that is set when a signal asks it to stop."""
     extensions = load_extensions(getattr(args, "extend", ()))
-    load = partial(load_edition, content, extensions, with_source=args.record is not None)
+    load = partial(load_bundle, content, extensions, with_source=args.record is not None)
     with collector_paused():
         edition = load()
         # Free what loading has left behind, so that the monsters can use its memory.

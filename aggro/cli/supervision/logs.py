@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import orjson
 
 from aggro.cli.common import LOG_FORMAT
-from net.process.background_writer import Spool
+from net.process.background_writer import BackgroundWriter
 from net.process.health import Health
 
 _MAX_UNWRITTEN_BYTES = 2**20
@@ -38,7 +38,7 @@ def _encodable(text: str) -> str:
 
 
 class _Spooled(logging.Handler):
-    def __init__(self, spool: Spool) -> None:
+    def __init__(self, spool: BackgroundWriter) -> None:
         super().__init__()
         self._spool = spool
         self._reported_lost = 0
@@ -57,7 +57,7 @@ class _Spooled(logging.Handler):
 @contextlib.contextmanager
 def server_logs(log_format: str, process: str | None = None) -> Iterator[Health]:
     """Gives the process's health, with the log as its first part."""
-    spool = Spool(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
+    spool = BackgroundWriter(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
     handler, root = _Spooled(spool), logging.getLogger()
     named = LOG_FORMAT.replace("%(message)s", f"{process}: %(message)s")
     text = logging.Formatter(LOG_FORMAT if process is None else named)

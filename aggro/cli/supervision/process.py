@@ -18,8 +18,8 @@ from aggro.cli.common import FAILED, UsageError
 from aggro.cli.server_options import load_certificate
 from aggro.content.bundle import digests
 from aggro.content.loader import is_content_file
-from net.hosting.reloader import Edition, Reloader
-from net.listeners import Doors
+from net.hosting.reloader import ContentBundle, Reloader
+from net.listeners import Listeners
 from net.replay.recorder import recording
 from net.server import StartRecording
 from protocol.errors import Refusal
@@ -61,14 +61,14 @@ def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: argparse.Names
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, renew, tls)
 
 
-def record_from(args: argparse.Namespace, edition: Edition) -> StartRecording | None:
+def record_from(args: argparse.Namespace, edition: ContentBundle) -> StartRecording | None:
     if args.record is None:
         return None
     extensions = digests(getattr(args, "extend", ()))
     return partial(recording, path=args.record, source=edition.source, extensions=extensions)
 
 
-def announce(doors: Doors, detail: str) -> None:
+def announce(doors: Listeners, detail: str) -> None:
     settings = doors.gateway.settings
     logger.info("serving %s %s", doors.url, detail)
     logger.info("play at %s", doors.page_url)

@@ -25,7 +25,7 @@ from aggro.cli.supervision.private_broker import (
     private_broker,
     require_nats_server,
 )
-from aggro.content.bundle import load_edition
+from aggro.content.bundle import load_bundle
 from aggro.content.compile.extensions import load_extensions
 from net.storage.sqlite import STORE_NAME
 
@@ -40,7 +40,7 @@ _STOP_SECONDS = 3.6
 async def supervise(args: argparse.Namespace) -> int:
     require_extra()
     program = require_nats_server()
-    edition = load_edition(args.content, load_extensions(args.extend), with_source=True)
+    edition = load_bundle(args.content, load_extensions(args.extend), with_source=True)
     # The gateway would find these faults too, but only after everything else had started.
     server_options.settings_from(args, guests=args.guests)
     args.port = args.port or free_port(args.host)

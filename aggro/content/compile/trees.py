@@ -46,7 +46,7 @@ class _Owner:
     stage: Skill | None = None
     # None for stages, and for a shared tree, which is checked again for each unit that runs it.
     kind: UnitKind | None = None
-    branches: int = 0
+    nodes: int = 0
     inside: list[str] = field(default_factory=list)
     depth: int = 0
 
@@ -62,7 +62,7 @@ class TreeCompiler:
         skill_levels: Mapping[str, int],
         kind: UnitKind | None,
     ) -> nodes.Node | None:
-        """The branches of an AI run side by side."""
+        """The nodes of an AI run side by side."""
         owner = _Owner(skill_levels, kind=kind)
         children = tuple(self._node(node, owner, route) for node, route in branches)
         return nodes.Parallel(children) if children else None
@@ -125,7 +125,7 @@ class TreeCompiler:
         owner.nodes += 1
         if owner.nodes > MAX_NODES or owner.depth >= MAX_DEPTH:
             if owner.nodes <= MAX_NODES + 1:
-                message = f"a tree may have at most {MAX_NODES} branches, {MAX_DEPTH} deep"
+                message = f"a tree may have at most {MAX_NODES} nodes, {MAX_DEPTH} deep"
                 self._check.complain(route, message)
             return _NOTHING
         self._check_owner(node, owner, route)

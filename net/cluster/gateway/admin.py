@@ -42,15 +42,15 @@ class ClusterOps:
     def __init__(
         self,
         gateway: Gateway,
-        realm: RemoteRealm,
+        backend: RemoteRealm,
         roster: Roster,
         records: Records,
         kills: KillStream,
         reloader: Reloader,
     ) -> None:
         self._gateway = gateway
-        self._realm = realm
-        self._broker = realm.broker
+        self._backend = backend
+        self._broker = backend.broker
         self._roster = roster
         self._records = records
         self._kills = kills
@@ -125,7 +125,7 @@ class ClusterOps:
 
     def _open_zone(self, zone: str | None) -> str:
         opened = [each for status in self._roster.live() for each in status.zones]
-        return full_zone_id(self._realm.content, zone, None, opened)
+        return full_zone_id(self._backend.content, zone, None, opened)
 
     async def _locate(self, label: str) -> tuple[str, str]:
         zone, name = split_label(label)
@@ -153,7 +153,7 @@ class ClusterOps:
     async def _listed(self, request: Request) -> list[dict[str, Any]]:
         answers = await self._ask_all(["admin", as_fields(request)])
         rows = [{**row, "worker": worker} for worker, rows in answers.items() for row in rows]
-        order = {zone: index for index, zone in enumerate(self._realm.content.zones)}
+        order = {zone: index for index, zone in enumerate(self._backend.content.zones)}
         return sorted(rows, key=lambda row: order.get(row["zone"], len(order)))
 
     async def _stats(self) -> dict[str, Any]:
@@ -187,7 +187,7 @@ class ClusterOps:
 
     async def _teleport(self, request: admin.Teleport) -> object:
         check_destination(request)
-        (origin, name), content = await self._locate(request.name), self._realm.content
+        (origin, name), content = await self._locate(request.name), self._backend.content
         label, zone = f"{origin}/{name}", origin
         if request.zone is not None:
             opened = [each for status in self._roster.live() for each in status.zones]
@@ -196,7 +196,7 @@ class ClusterOps:
             local = replace(request, name=label, zone=zone, instance=None)
             return await self._in_zone(zone, ["admin", as_fields(local)])
         to = request.to or entry_point(zone_plan(content, zone), request.entry)
-        if await self._realm.place(zone) is None:
+        if await self._backend.place(zone) is None:
             raise Refusal("busy", f"no worker has {zone} just now; try again")
         if zone in (await self._in_zone(zone, ["find", name]))["zones"]:
             raise Refusal("name_taken", f"the name {quote(name)} is taken in {zone}")
@@ -211,10 +211,10 @@ class ClusterOps:
     async def _character(self, request: admin.GetCharacter | admin.SetCharacter) -> object:
         name = request.name
         for _ in range(_SETTLE_TICKS):
-            content = self._realm.content
+            content = self._backend.content
             record, revision, zone = await self._records.find(name, content)
             if zone is not None:
-                claim = await self._realm.place(zone)
+                claim = await self._backend.place(zone)
                 asking = ["admin", as_fields(request)]
                 if claim and (found := await self._broker.ask(claim.worker, asking)):
                     return found

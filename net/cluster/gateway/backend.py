@@ -56,21 +56,21 @@ class RemoteRealm:
         if ticket.resume is None and (overload := self.overload()):
             raise Refusal("busy", f"the server is overloaded: {overload}; try again")
         order = JoinOrder(ticket, secrets.token_hex(8), new_resume_key(ticket.name), ref)
-        seat = RemoteSeat(self, client, order)
-        await self.seat(seat, order, _JOIN_SECONDS)
-        return seat
+        handle = RemoteSeat(self, client, order)
+        await self.handle(handle, order, _JOIN_SECONDS)
+        return handle
 
-    async def seat(self, seat: RemoteSeat, order: JoinOrder, seconds: float) -> None:
+    async def handle(self, handle: RemoteSeat, order: JoinOrder, seconds: float) -> None:
         """Raises Refusal."""
         deadline, attempts = time.monotonic() + seconds, 0
-        while seat.client.feed.end_reason is None and time.monotonic() < deadline:
+        while handle.client.outbox.end_reason is None and time.monotonic() < deadline:
             with contextlib.suppress(Unreachable):
                 record, _, zone = await self._records.find(order.ticket.name, self.content)
                 zone = zone or plan_entry(order, record, self.content, time.time())[0].zone or ""
                 if claim := await self.place(zone):
-                    seat.zone, seat.fence = zone, claim.fence
+                    handle.zone, handle.fence = zone, claim.fence
                     link = self._link_to(claim.worker)
-                    if await link.join(seat, order):
+                    if await link.join(handle, order):
                         return
                     if link.name not in self._by_name:
                         # The worker may have seated it, and its events have been lost.
@@ -156,22 +156,22 @@ def _with_key(order: JoinOrder) -> Ticket:
 
 class RemoteSeat:
     __slots__ = (
+        "_backend",
         "_held",
         "_left",
         "_link",
         "_number",
         "_order",
-        "_realm",
         "client",
         "fence",
         "zone",
     )
 
-    def __init__(self, realm: RemoteRealm, client: Client, order: JoinOrder) -> None:
+    def __init__(self, backend: RemoteRealm, client: Client, order: JoinOrder) -> None:
         self.client = client
         self.zone = ""
         self.fence = 0
-        self._realm = realm
+        self._backend = backend
         self._order = order
         self._link: Uplink | None = None
         self._number = 0
@@ -208,7 +208,7 @@ class RemoteSeat:
         if reason in (MOVED, LOST):
             self._reseat(unread, in_step=reason == MOVED)
         else:
-            self.client.feed.end_reason = reason
+            self.client.outbox.end_reason = reason
 
     def cut_off(self, unanswered: list[bytes]) -> None:
         self._link = None
@@ -218,7 +218,7 @@ class RemoteSeat:
     def _reseat(self, held: list[bytes], *, in_step: bool) -> None:
         self._held = held
         asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._stop_holding, held)
-        self._realm.broker.start(self._find_seat(replace(self._order, in_step=in_step)))
+        self._backend.broker.start(self._find_seat(replace(self._order, in_step=in_step)))
 
     def _stop_holding(self, held: list[bytes]) -> None:
         if self._held is held:
@@ -229,14 +229,14 @@ class RemoteSeat:
     async def _find_seat(self, order: JoinOrder) -> None:
         reason = TRY_AGAIN
         try:
-            await self._realm.seat(self, order, _RESEAT_SECONDS)
+            await self._backend.handle(self, order, _RESEAT_SECONDS)
             reason = ""
         except Refusal as refusal:
             reason = REPLACED if refusal.code == "already_joined" else TRY_AGAIN
         finally:
             if reason:
-                self.client.feed.end_reason = reason
+                self.client.outbox.end_reason = reason
 
     def _refuse(self, frames: list[bytes], why: str) -> None:
         for data in frames:
-            self.client.feed.answer(ref_of(data), Refusal("busy", why))
+            self.client.outbox.answer(ref_of(data), Refusal("busy", why))

@@ -29,7 +29,7 @@ class Uplink:
         self.heard_at = time.monotonic()
         self._broker = broker
         self._gateway = gateway
-        self._seats: dict[int, RemoteSeat] = {}
+        self._handles: dict[int, RemoteSeat] = {}
         # Each is set to whether the worker has seated the player.
         self._joining: dict[int, tuple[RemoteSeat, asyncio.Future[bool]]] = {}
         # Batches whose answers have not all come.
@@ -41,13 +41,13 @@ class Uplink:
 
     def serves_stale(self, fences: dict[str, int]) -> bool:
         """Whether a seat is in a zone that has since been claimed anew."""
-        return any(fences.get(seat.zone, 0) > seat.fence for seat in self._seats.values())
+        return any(fences.get(handle.zone, 0) > handle.fence for handle in self._handles.values())
 
-    async def join(self, seat: RemoteSeat, order: JoinOrder) -> bool:
+    async def join(self, handle: RemoteSeat, order: JoinOrder) -> bool:
         """False if the gateway has to look for the player again. Raises Refusal."""
         number = self._last_seat = self._last_seat + 1
         answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._joining[number] = seat, answer
+        self._joining[number] = handle, answer
         self.outbox.append((number, batches.JOIN, orjson.dumps(order)))
         try:
             return await answer
@@ -56,7 +56,7 @@ class Uplink:
                 self.leave(number)
 
     def leave(self, number: int) -> None:
-        self._seats.pop(number, None)
+        self._handles.pop(number, None)
         self.outbox.append((number, batches.LEAVE, b""))
 
     def flush(self) -> None:
@@ -75,18 +75,18 @@ class Uplink:
         if batch.number != self._received + 1:
             return None
         self._received, self.heard_at = batch.number, time.monotonic()
-        clients, seats = [], self._seats
+        clients, handles = [], self._handles
         for number, kind, payload in batch.items:
-            seat = seats.get(number)
-            if seat is None:
+            handle = handles.get(number)
+            if handle is None:
                 self._hear_answer(number, kind, payload)
                 continue
-            clients.append(seat.client)
+            clients.append(handle.client)
             if kind == batches.EVENTS:
-                seat.client.feed.append(payload)
+                handle.client.outbox.append(payload)
             else:
-                del seats[number]
-                seat.ended(payload.decode(), self._frames_after(batch.applied).get(number, []))
+                del handles[number]
+                handle.ended(payload.decode(), self._frames_after(batch.applied).get(number, []))
         while batch.complete and self._unanswered and self._unanswered[0][0] <= batch.applied:
             self._unanswered.popleft()
         return clients if batch.complete else []
@@ -94,32 +94,32 @@ class Uplink:
     def end(self) -> None:
         """Nobody can tell what became of the commands that are still unanswered."""
         frames = self._frames_after(0)
-        for number, seat in self._seats.items():
-            seat.cut_off(frames.get(number, []))
+        for number, handle in self._handles.items():
+            handle.cut_off(frames.get(number, []))
         for _, answer in self._joining.values():
             if not answer.done():
                 answer.set_result(False)
-        self._seats.clear()
+        self._handles.clear()
         self._joining.clear()
 
     def _hear_answer(self, number: int, kind: int, payload: bytes) -> None:
-        seat, answer = self._joining.get(number, (None, None))
-        if seat is None or answer is None or answer.done():
+        handle, answer = self._joining.get(number, (None, None))
+        if handle is None or answer is None or answer.done():
             return
         del self._joining[number]
         if kind == batches.REFUSED:
             answer.set_exception(Refusal(*orjson.loads(payload)))
             return
         if kind == batches.JOINED:
-            self._seats[number] = seat
-            seat.seated(self, number, payload.decode())
+            self._handles[number] = handle
+            handle.seated(self, number, payload.decode())
         answer.set_result(kind == batches.JOINED)
 
     def _frames_after(self, applied: int) -> dict[int, list[bytes]]:
         frames: dict[int, list[bytes]] = {}
         later = [items for number, items in self._unanswered if number > applied]
         for items in (*later, self.outbox):
-            for seat, kind, payload in items:
+            for handle, kind, payload in items:
                 if kind == batches.FRAME:
-                    frames.setdefault(seat, []).append(payload)
+                    frames.setdefault(handle, []).append(payload)
         return frames

@@ -10,7 +10,7 @@ from actors.world.reload import Changes
 from combat.ticks import TICK_SECONDS
 from net.cluster.broker import BrokerSettings, connect
 from net.cluster.character_store import Records
-from net.cluster.content_sync import Accord
+from net.cluster.content_sync import ContentSync
 from net.cluster.gateway.admin import ClusterOps
 from net.cluster.gateway.backend import RemoteRealm
 from net.cluster.kill_stream import KillStream
@@ -18,8 +18,8 @@ from net.cluster.membership import Roster
 from net.cluster.worker.main import until_next_tick
 from net.gateway.gateway import Gateway
 from net.gateway.settings import Settings
-from net.hosting.reloader import Edition, Loader, Reloader
-from net.listeners import Doors, open_doors
+from net.hosting.reloader import ContentBundle, Loader, Reloader
+from net.listeners import Listeners, open_doors
 from net.process.health import Health
 from net.process.ticker import Ticker
 from protocol.errors import Refusal
@@ -31,8 +31,8 @@ _RELOAD_SECONDS = 100
 
 
 @dataclass(frozen=True)
-class ClusterGateway(Doors):
-    realm: RemoteRealm
+class ClusterGateway(Listeners):
+    backend: RemoteRealm
     # Set if it cannot follow a reload, and so must stop.
     refused: asyncio.Event
 
@@ -40,7 +40,7 @@ class ClusterGateway(Doors):
 @contextlib.asynccontextmanager
 async def run_gateway(
     broker_settings: BrokerSettings,
-    edition: Edition,
+    edition: ContentBundle,
     settings: Settings,
     *,
     name: str,
@@ -48,10 +48,10 @@ async def run_gateway(
     extensions: list[str],
     health: Health,
     expected_workers: int = 0,
-    on_reload: Callable[[Edition], None] = lambda edition: None,
+    on_reload: Callable[[ContentBundle], None] = lambda edition: None,
 ) -> AsyncIterator[ClusterGateway]:
-    async def adopt(new: Edition) -> Changes:
-        realm.content = new.content
+    async def adopt(new: ContentBundle) -> Changes:
+        backend.content = new.content
         await asyncio.to_thread(on_reload, new)
         return Changes(0, 0, 0)
 
@@ -67,20 +67,20 @@ async def run_gateway(
 
         return await asyncio.gather(*(ask(status.name) for status in roster.live()))
 
-    async def reload_all(new: Edition) -> Changes:
+    async def reload_all(new: ContentBundle) -> Changes:
         await ask_each(["prepare", accord.digest_of(new)])
-        await accord.decree(new)
+        await accord.publish(new)
         await accord.follow()
         counts = [each for each in await ask_each(["follow"]) if each]
         return Changes(*(sum(each[index] for each in counts) for index in range(3)))
 
     def unplaced() -> str | None:
-        lasting = (zone for zone, plan in realm.content.zones.items() if not plan.instanced)
+        lasting = (zone for zone, plan in backend.content.zones.items() if not plan.instanced)
         zones = roster.unowned(lasting)
         return f"no worker has {', '.join(zones)}" if zones else None
 
     def tick() -> None:
-        realm.tick()
+        backend.tick()
         # Frames leave as their batches arrive. These are the rest, before the number rises.
         gateway.end_tick(gateway.tick)
         gateway.tick += 1
@@ -88,14 +88,14 @@ async def run_gateway(
     async with contextlib.AsyncExitStack() as stack:
         broker = await stack.enter_async_context(connect(broker_settings, name))
         roster, records, kills = Roster(broker), Records(broker), KillStream(broker)
-        realm = RemoteRealm(broker, roster, records, name, edition.content)
-        accord = Accord(broker, edition, extensions, load, adopt)
+        backend = RemoteRealm(broker, roster, records, name, edition.content)
+        accord = ContentSync(broker, edition, extensions, load, adopt)
         await accord.join()
         await kills.open(settings.limits.max_kills_kept)
-        await broker.listen(broker.subject("gateway", name), realm.hear)
+        await broker.listen(broker.subject("gateway", name), backend.hear)
         await roster.start()
-        gateway, ticker = Gateway(realm, settings, health), Ticker(settings.limits.max_lag_ms)
-        realm.send_frames, realm.overload = gateway.send_frames, ticker.overload
+        gateway, ticker = Gateway(backend, settings, health), Ticker(settings.limits.max_lag_ms)
+        backend.send_frames, backend.overload = gateway.send_frames, ticker.overload
         health.checks["zones"] = unplaced
         health.readiness |= {"broker": broker.problem, "lag": ticker.overload}
         health.readiness["workers"] = lambda: None if roster.live() else "none is running"
@@ -106,11 +106,11 @@ async def run_gateway(
                 break
             await asyncio.sleep(TICK_SECONDS)
         reloader = Reloader(load, reload_all)
-        ops = ClusterOps(gateway, realm, roster, records, kills, reloader)
+        ops = ClusterOps(gateway, backend, roster, records, kills, reloader)
         doors = await stack.enter_async_context(open_doors(gateway, ops, reloader))
         # It stops first, so that no worker is told of the clients' leaving: they can then resume
         # their fights through another gateway.
         stack.callback(ticker.stop)
         ticker.work.append(tick)
         ticker.start(until_next_tick(-_LEAD_SECONDS))
-        yield ClusterGateway(**vars(doors), realm=realm, refused=accord.broken)
+        yield ClusterGateway(**vars(doors), backend=backend, refused=accord.broken)

@@ -5,15 +5,15 @@ from collections import Counter
 import orjson
 from pydantic import TypeAdapter
 
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from combat.ticks import TICKS_PER_SECOND
 from net.cluster import batches
 from net.cluster.batches import Batch, Item
 from net.cluster.broker import Broker
 from net.cluster.character_store import JoinOrder
 from net.cluster.errors import Unreachable
-from net.cluster.worker.players import Elsewhere, Residents
-from net.hosting.world_host import Seat
+from net.cluster.worker.players import Elsewhere, WorkerPlayers
+from net.hosting.world_host import PlayerHandle
 from protocol.errors import Refusal
 
 # For this long a silent gateway's players stay as they are, and can resume through another.
@@ -26,8 +26,8 @@ class _Downlink:
     def __init__(self, gateway: str, name: str) -> None:
         self.gateway = gateway
         self.name = name
-        self.seats: dict[int, Seat] = {}
-        self.joining: dict[int, Feed] = {}
+        self.handles: dict[int, PlayerHandle] = {}
+        self.joining: dict[int, Outbox] = {}
         self.answers: list[Item] = []
         self.received = 0
         self.sent = 0
@@ -37,7 +37,7 @@ class _Downlink:
 
 
 class Downlinks:
-    def __init__(self, broker: Broker, residents: Residents) -> None:
+    def __init__(self, broker: Broker, residents: WorkerPlayers) -> None:
         self.refusals: Counter[str] = Counter()
         self._broker = broker
         self._residents = residents
@@ -52,14 +52,14 @@ class Downlinks:
             link.broken = True
             self._send(link, Batch(link.gateway, link.name, 0, 0, True, []))
             return
-        link.received, link.silent_ticks, seats = batch.number, 0, link.seats
+        link.received, link.silent_ticks, handles = batch.number, 0, link.handles
         for number, kind, payload in batch.items:
             if kind == batches.FRAME:
                 # The gateway sends again what came too late for a seat that has moved.
-                if seat := seats.get(number):
-                    seat.receive(payload)
+                if handle := handles.get(number):
+                    handle.receive(payload)
             elif kind == batches.JOIN:
-                link.joining[number] = Feed(self.refusals)
+                link.joining[number] = Outbox(self.refusals)
                 self._broker.start(self._join(link, number, _ORDER.validate_json(payload)))
             else:
                 self._unseat(link, number)
@@ -71,7 +71,7 @@ class Downlinks:
             items = self._collect(link)
             if link.silent_ticks > _SILENCE_TICKS:
                 del self._links[link.name]
-                for number in [*link.seats, *link.joining]:
+                for number in [*link.handles, *link.joining]:
                     self._unseat(link, number)
             link.quiet_ticks += 1
             if not link.broken and (items or link.quiet_ticks >= batches.QUIET_TICKS):
@@ -85,22 +85,22 @@ class Downlinks:
 
     def _collect(self, link: _Downlink) -> list[Item]:
         items, link.answers, ended = link.answers, [], []
-        for number, seat in link.seats.items():
-            feed = seat.feed
-            if feed:
-                for payload in batches.join_events(feed):
+        for number, handle in link.handles.items():
+            outbox = handle.outbox
+            if outbox:
+                for payload in batches.join_events(outbox):
                     items.append((number, batches.EVENTS, payload))
-                feed.clear()
-            if feed.end_reason is not None:
-                ended.append((number, batches.ENDED, feed.end_reason.encode()))
+                outbox.clear()
+            if outbox.end_reason is not None:
+                ended.append((number, batches.ENDED, outbox.end_reason.encode()))
         for number, _, _ in ended:
-            del link.seats[number]
+            del link.handles[number]
         return items + ended
 
     async def _join(self, link: _Downlink, number: int, order: JoinOrder) -> None:
-        feed = link.joining[number]
+        outbox = link.joining[number]
         try:
-            seat = await self._residents.join(order, feed)
+            handle = await self._residents.join(order, outbox)
         except (Elsewhere, Unreachable):
             link.answers.append((number, batches.ELSEWHERE, b""))
         except Refusal as refusal:
@@ -111,18 +111,18 @@ class Downlinks:
             raise
         else:
             if number in link.joining:
-                link.seats[number] = seat
-                link.answers.append((number, batches.JOINED, feed.resume_key.encode()))
+                link.handles[number] = handle
+                link.answers.append((number, batches.JOINED, outbox.resume_key.encode()))
             else:
-                seat.leave()
+                handle.leave()
         finally:
             link.joining.pop(number, None)
 
     def _unseat(self, link: _Downlink, number: int) -> None:
-        if seat := link.seats.pop(number, None):
-            seat.leave()
-        elif (feed := link.joining.pop(number, None)) is not None:
-            feed.end_reason = "closed"
+        if handle := link.handles.pop(number, None):
+            handle.leave()
+        elif (outbox := link.joining.pop(number, None)) is not None:
+            outbox.end_reason = "closed"
 
     def _send(self, link: _Downlink, batch: Batch) -> None:
         self._broker.send(self._broker.subject("gateway", link.gateway), batch.encode())

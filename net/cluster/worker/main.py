@@ -16,15 +16,15 @@ from actors.world.world import World
 from combat.ticks import TICK_SECONDS
 from net.cluster.broker import BrokerSettings, connect
 from net.cluster.character_store import Records
-from net.cluster.content_sync import Accord
+from net.cluster.content_sync import ContentSync
 from net.cluster.kill_stream import KillStream
 from net.cluster.leases import Lease
 from net.cluster.membership import Roster
 from net.cluster.worker.links import Downlinks
 from net.cluster.worker.placement import Placement
-from net.cluster.worker.players import Residents
+from net.cluster.worker.players import WorkerPlayers
 from net.cluster.worker.rpc import WorkerOps
-from net.hosting.reloader import Edition, Loader
+from net.hosting.reloader import ContentBundle, Loader
 from net.hosting.world_host import Host
 from net.limits import Limits
 from net.process.health import Health
@@ -59,7 +59,7 @@ def until_next_tick(offset: float = 0) -> float:
 @contextlib.asynccontextmanager
 async def run_worker(
     broker_settings: BrokerSettings,
-    edition: Edition,
+    edition: ContentBundle,
     *,
     name: str,
     load: Loader,
@@ -71,18 +71,18 @@ async def run_worker(
     record: StartRecording | None = None,
     expected_workers: int = 0,
 ) -> AsyncIterator[Worker]:
-    world, ticker = World(edition.content, seed, whole=False), Ticker(limits.max_lag_ms)
+    world, ticker = World(edition.content, seed, owns_all_zones=False), Ticker(limits.max_lag_ms)
     host = Host(world, ticker, limits, guests=False)
 
-    async def adopt(new: Edition) -> Changes:
+    async def adopt(new: ContentBundle) -> Changes:
         return await host.on_next_tick(partial(host.inputs.reload, new.content, new.source))
 
     async with contextlib.AsyncExitStack() as stack:
         broker = await stack.enter_async_context(connect(broker_settings, name))
-        accord = Accord(broker, edition, extensions, load, adopt)
+        accord = ContentSync(broker, edition, extensions, load, adopt)
         await accord.join()
         lease, roster, records = Lease(broker, name), Roster(broker), Records(broker)
-        residents, kills = Residents(broker, host, lease, records), KillStream(broker)
+        residents, kills = WorkerPlayers(broker, host, lease, records), KillStream(broker)
         downlinks = Downlinks(broker, residents)
         placement = Placement(broker, host, lease, roster, residents, records, expected_workers)
         ops = WorkerOps(broker, host, placement, residents, downlinks, accord, health)

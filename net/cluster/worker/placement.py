@@ -13,9 +13,9 @@ from net.cluster.character_store import RESUME_SECONDS, Records
 from net.cluster.errors import Unreachable
 from net.cluster.leases import Claim, Lease
 from net.cluster.membership import Roster, Status
-from net.cluster.worker.players import LOST, Residents
+from net.cluster.worker.players import LOST, WorkerPlayers
 from net.hosting.world_host import Host
-from net.process.keyed_lock import Turns
+from net.process.keyed_lock import KeyedLock
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.cluster")
@@ -35,7 +35,7 @@ class Placement:
         host: Host,
         lease: Lease,
         roster: Roster,
-        residents: Residents,
+        residents: WorkerPlayers,
         records: Records,
         expected_workers: int,
     ) -> None:
@@ -50,7 +50,7 @@ class Placement:
         self._lease_seconds = broker.settings.lease_seconds
         self._expected_workers = expected_workers
         self._started_at = time.monotonic()
-        self._turns = Turns()
+        self._turns = KeyedLock()
         self._opened_at: dict[str, float] = {}
         self._unowned_since: dict[str, float] = {}
         self._drain_by: float | None = None
@@ -92,8 +92,8 @@ class Placement:
             self._opened_at.pop(zone, None)
             for player in self._players_in(zone):
                 self._host.inputs.dismiss(player.id, LOST)
-                if player.feed is not None:
-                    player.feed.clear()
+                if player.outbox is not None:
+                    player.outbox.clear()
             self._close(zone)
 
     async def _renew(self) -> None:

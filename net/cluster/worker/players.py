@@ -12,7 +12,7 @@ from actors.units.character import Character, character_of
 from actors.units.player import MOVED, REPLACED
 from actors.world.inputs import Arrival
 from actors.world.lookup import zone_plan
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from net.auth.admission import Saved, takes_over
 from net.cluster.broker import Broker
 from net.cluster.character_store import (
@@ -27,8 +27,8 @@ from net.cluster.character_store import (
 from net.cluster.errors import Unreachable
 from net.cluster.leases import Lease
 from net.hosting.local_backend import describe_character, refit_player
-from net.hosting.world_host import Host, Seat
-from net.process.keyed_lock import Turns
+from net.hosting.world_host import Host, PlayerHandle
+from net.process.keyed_lock import KeyedLock
 from protocol.admin import SetCharacter
 from protocol.errors import Refusal
 
@@ -48,7 +48,7 @@ class _Stay:
     refitted_at: float
 
 
-class Residents:
+class WorkerPlayers:
     def __init__(self, broker: Broker, host: Host, lease: Lease, records: Records) -> None:
         self._broker = broker
         self._host = host
@@ -57,7 +57,7 @@ class Residents:
         self._records = records
         self._stays: dict[str, _Stay] = {}
         self._leaving: dict[str, asyncio.Task[None]] = {}
-        self._turns = Turns()
+        self._turns = KeyedLock()
         self._save_failed = False
         self._world.departure_listeners.append(self._on_departure)
 
@@ -66,17 +66,19 @@ class Residents:
 
     # Joining
 
-    async def join(self, order: JoinOrder, feed: Feed) -> Seat:
+    async def join(self, order: JoinOrder, outbox: Outbox) -> PlayerHandle:
         name = order.ticket.name
         async with self._turns.of(name):
             while name in self._stays:
-                if seat := await self._take_over(order, self._stays[name], feed):
-                    return seat
+                if handle := await self._take_over(order, self._stays[name], outbox):
+                    return handle
             if leaving := self._leaving.get(name):
                 await asyncio.wait([leaving])
-            return await self._admit(order, feed)
+            return await self._admit(order, outbox)
 
-    async def _take_over(self, order: JoinOrder, stay: _Stay, feed: Feed) -> Seat | None:
+    async def _take_over(
+        self, order: JoinOrder, stay: _Stay, outbox: Outbox
+    ) -> PlayerHandle | None:
         name, host = order.ticket.name, self._host
         record, _ = await self._records.read(name)
         if record is None or record.visit != stay.visit:
@@ -89,18 +91,18 @@ class Residents:
         if not takes_over(order.ticket, holder, resumes=resumes):
             await host.on_next_tick(partial(self._dismiss, name, REPLACED))
             return None
-        feed.resume_key = (resumes and order.ticket.resume) or order.resume_key
-        taken = partial(replace, connection=order.connection, resume=fingerprint(feed.resume_key))
+        outbox.resume_key = (resumes and order.ticket.resume) or order.resume_key
+        taken = partial(replace, connection=order.connection, resume=fingerprint(outbox.resume_key))
         if not order.again:
             await self._records.change(name, stay.visit, taken)
 
-        def resume() -> Seat | None:
+        def resume() -> PlayerHandle | None:
             player = self._world.players.get(name)
             if player is None:
                 return None
-            host.inputs.resume(player.id, feed)
-            feed.answer(order.ref, None)
-            return Seat(host, player, feed)
+            host.inputs.resume(player.id, outbox)
+            outbox.answer(order.ref, None)
+            return PlayerHandle(host, player, outbox)
 
         return await host.when_admitted(resume)
 
@@ -108,7 +110,7 @@ class Residents:
         if player := self._world.players.get(name):
             self._host.inputs.dismiss(player.id, reason)
 
-    async def _admit(self, order: JoinOrder, feed: Feed) -> Seat:
+    async def _admit(self, order: JoinOrder, outbox: Outbox) -> PlayerHandle:
         name, content, now = order.ticket.name, self._world.content, time.time()
         record, revision, held_in = await self._records.find(name, content)
         if record is not None and held_in is not None:
@@ -127,7 +129,7 @@ class Residents:
         if not goes_on and zone_plan(content, zone).instanced and kept and kept.fence != fence:
             # Its monsters are all back, and the player must not start behind them.
             character = replace(character, at=None)
-        feed.resume_key = (goes_on and order.ticket.resume) or order.resume_key
+        outbox.resume_key = (goes_on and order.ticket.resume) or order.resume_key
         stay = _Stay(secrets.token_hex(8), kept.saved.refitted_at if kept else 0)
         claim = Record(
             Saved(character, now, stay.refitted_at),
@@ -135,7 +137,7 @@ class Residents:
             visit=stay.visit,
             fence=fence,
             connection=order.connection,
-            resume=fingerprint(feed.resume_key),
+            resume=fingerprint(outbox.resume_key),
             id=kept.id if kept else None,
         )
         claimed = await self._records.swap(name, claim, revision)
@@ -145,23 +147,27 @@ class Residents:
         entry = None if goes_on else order.ticket.claims.entry
         arrival = Arrival(character, entry, claim.id or player_id(claimed), travelling)
         try:
-            return await self._host.when_admitted(partial(self._enter, arrival, claim, order, feed))
+            return await self._host.when_admitted(
+                partial(self._enter, arrival, claim, order, outbox)
+            )
         except (Refusal, Elsewhere):
             await self._records.change(name, stay.visit, lambda _: kept)
             raise
 
-    def _enter(self, arrival: Arrival, claim: Record, order: JoinOrder, feed: Feed) -> Seat:
+    def _enter(
+        self, arrival: Arrival, claim: Record, order: JoinOrder, outbox: Outbox
+    ) -> PlayerHandle:
         zone = arrival.character.zone or ""
-        if claim.holder != (zone, self._lease.zones.get(zone)) or feed.end_reason is not None:
+        if claim.holder != (zone, self._lease.zones.get(zone)) or outbox.end_reason is not None:
             raise Elsewhere
         if arrival.id in self._world.units:
             # Only a broker that has lost its latest writes can give an id out twice.
             raise Refusal("busy", "the player's id is in use; try again later")
-        player = self._host.inputs.enter(arrival, feed)
+        player = self._host.inputs.enter(arrival, outbox)
         if player.name in self._world.players:
             self._stays[player.name] = _Stay(claim.visit, claim.saved.refitted_at)
-        feed.answer(order.ref, None)
-        return Seat(self._host, player, feed)
+        outbox.answer(order.ref, None)
+        return PlayerHandle(self._host, player, outbox)
 
     # Leaving and saving
 

@@ -15,11 +15,11 @@ from actors.world.reload import fit
 from net.admin import queries
 from net.admin.handlers import host_stats, look_or_steer
 from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
-from net.cluster.content_sync import Accord
+from net.cluster.content_sync import ContentSync
 from net.cluster.errors import Unreachable
 from net.cluster.worker.links import Downlinks
 from net.cluster.worker.placement import Placement
-from net.cluster.worker.players import Residents
+from net.cluster.worker.players import WorkerPlayers
 from net.hosting.world_host import Host
 from net.process.health import Health
 from protocol import admin
@@ -36,9 +36,9 @@ class WorkerOps:
         broker: Broker,
         host: Host,
         placement: Placement,
-        residents: Residents,
+        residents: WorkerPlayers,
         downlinks: Downlinks,
-        accord: Accord,
+        accord: ContentSync,
         health: Health,
     ) -> None:
         self._broker = broker
@@ -114,7 +114,7 @@ class WorkerOps:
         unit = self._world.find(label)
         if not isinstance(unit, Player):
             raise Refusal("invalid_target", "in a cluster only a player can change zones")
-        connected = unit.feed is not None
+        connected = unit.outbox is not None
         self._host.inputs.depart(unit.id, zone, to)
         return {"unit": {**inspect(unit), "zone": zone, "at": to}, "connected": connected}
 

@@ -196,7 +196,7 @@ def test_a_wipe_resets_the_phase_and_removes_the_adds(fight):
     a.heal("m", None, 50)
     assert a["m"]["phase"] == "two"
     a.kill("a")
-    assert (a["m"]["phase"], a.unit("m").mind.board, len(a.world.units)) == (None, {}, 2)
+    assert (a["m"]["phase"], a.unit("m").ai.board, len(a.world.units)) == (None, {}, 2)
     a.revive("a")
     assert a.hits("m", a=1)["m"]["phase"] == "one"
 

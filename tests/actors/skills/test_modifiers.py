@@ -108,17 +108,17 @@ def test_any_order_of_adding_and_removing_ends_at_the_exact_start(each_buffs_mod
     buffs = {f"b{n}": {"modifiers": each} for n, each in enumerate(each_buffs_modifiers)}
     a = Arena(buffs=buffs).heroes("ab", stats={"strength": 3.3}).dummies("m")
     a.hit("m", "a", data.draw(st.integers(0, 1065)))
-    start = a.unit("a").body.figures()
+    start = a.unit("a").vitals.figures()
 
     def change(act, who):
         for buff in data.draw(st.permutations(list(buffs))):
             act(who, buff)
-            figures = a.unit(who).body.figures()
+            figures = a.unit(who).vitals.figures()
             assert 1 <= figures.hp <= figures.stats["max_hp"]
             assert 0 <= figures.mana <= figures.stats["max_mana"]
 
     change(a.buff, "a")
     change(a.buff, "b")
-    assert a.unit("a").body.sheet == a.unit("b").body.sheet
+    assert a.unit("a").vitals.sheet == a.unit("b").vitals.sheet
     change(a.unbuff, "a")
-    assert a.unit("a").body.figures() == start
+    assert a.unit("a").vitals.figures() == start

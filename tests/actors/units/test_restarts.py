@@ -1,7 +1,7 @@
 """What a crash in the middle of a change must not leave behind."""
 
 from actors.units import orders
-from actors.zone.interest import Feed
+from actors.zone.interest import Outbox
 from scripts.faults.leaks import check_nothing_is_kept
 
 
@@ -17,7 +17,7 @@ def test_a_player_who_crashes_while_dying_is_shown_dead_to_all(arena, monkeypatc
     a = arena().heroes("ab", client=True)
     a.heard("a"), a.heard("b")
     a.expected_crashes = 1
-    fail_once(monkeypatch, type(a.unit("a").body.health), "fill")
+    fail_once(monkeypatch, type(a.unit("a").vitals.health), "fill")
     a.world.tell(a.unit("a").id, orders.Kill())
     a.release()
     for viewer, kind in (("a", "welcome"), ("b", "appear")):
@@ -26,13 +26,13 @@ def test_a_player_who_crashes_while_dying_is_shown_dead_to_all(arena, monkeypatc
 
 
 def test_a_takeover_survives_a_crash_and_others_still_hear_of_the_player(arena, monkeypatch):
-    a, feed = arena().heroes("ab", client=True), Feed()
+    a, outbox = arena().heroes("ab", client=True), Outbox()
     a.expected_crashes = 1
-    fail_once(monkeypatch, a.unit("a"), "_switch_feed")
-    a.world.tell(a.unit("a").id, orders.Resume(feed))
+    fail_once(monkeypatch, a.unit("a"), "_switch_outbox")
+    a.world.tell(a.unit("a").id, orders.Resume(outbox))
     a.release()
-    assert b'"ev":"welcome"' in feed[0]
-    a.order("a", orders.Resume(Feed()))
+    assert b'"ev":"welcome"' in outbox[0]
+    a.order("a", orders.Resume(Outbox()))
     a.move("a", (5, 5))
     assert [event["to"] for event in a.heard("b", "move")] == [[5, 5]]
 
@@ -59,7 +59,7 @@ def test_a_restart_in_a_fight_does_not_call_the_monster_home_from_its_next(arena
 def test_a_crash_on_the_way_to_another_zone_leaves_the_unit_in_one(arena, monkeypatch):
     a = arena(zones={"field": {}, "cave": {}}).heroes("a", client=True)
     a.expected_crashes = 1
-    fail_once(monkeypatch, a.unit("a"), "confide")
+    fail_once(monkeypatch, a.unit("a"), "send_private")
     a.world.tell(a.unit("a").id, orders.Relocate("cave", (1, 1)))
     a.release()
     assert list(a.world.zones["cave"].names) == ["a"]

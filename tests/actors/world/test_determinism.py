@@ -12,8 +12,8 @@ import pytest
 
 from actors.units import orders
 from actors.zone.awareness import Awareness
-from actors.zone.interest import Views
-from actors.zone.presence import Pursuit
+from actors.zone.interest import Interest
+from actors.zone.presence import RangeWatch
 from protocol import commands
 from tests.support.arena import Arena, check_settled
 
@@ -152,14 +152,14 @@ def camps(seed):
             a.hit(who, f"{who}'s foe", 1)
         a.move(who, tuple(each + rng.uniform(-3, 3) for each in homes[who]))
         heard += [a.heard(name) for name in names]
-        calm += bool(a.unit(who).zone.views._calm)
+        calm += bool(a.unit(who).zone.interest._calm)
     return a.log, heard, calm
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_zones_short_cuts_miss_nothing_that_a_full_search_finds(seed, monkeypatch):
     trace, heard, calm = camps(seed)
-    monkeypatch.setattr(Views, "walked", Awareness.update)
-    monkeypatch.setattr(Pursuit, "due_tick", property(lambda _: 0, lambda *_: None))
+    monkeypatch.setattr(Interest, "walked", Awareness.update)
+    monkeypatch.setattr(RangeWatch, "due_tick", property(lambda _: 0, lambda *_: None))
     assert camps(seed) == (trace, heard, 0)
     assert calm > 100

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from actors.units.player import Player
-from actors.units.summoned import Minion
+from actors.units.summoned import Summoned
 from actors.units.unit import Unit
 from actors.world.checksum import checksum
 from actors.zone.zone import Zone
@@ -40,8 +40,8 @@ def nothing(*_):
     [
         (HatedBy, "release", nothing, "links known to one side only"),
         (Unit, "show_afresh", nothing, "in view|, not "),
-        (Minion, "_tell_owner", nothing, "members"),
-        (Zone, "unwatch", nothing, "is kept by Pursuit"),
+        (Summoned, "_tell_owner", nothing, "members"),
+        (Zone, "unwatch", nothing, "is kept by RangeWatch"),
         (Player, "_answer", nothing, "has no answer"),
         (Unit, "teleport", lambda *_: 1 / 0, "ZeroDivisionError"),
     ],

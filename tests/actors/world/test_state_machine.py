@@ -208,7 +208,7 @@ class Fights(RuleBasedStateMachine):
             unit.actor_ref.tell(orders.TakeBuff("thorns"))
         for _ in range(32 * 20):
             for unit in world.units.values():
-                if unit.presence.in_play and "meek" not in unit.body.buffs.stacks():
+                if unit.presence.in_play and "meek" not in unit.vitals.buffs.stacks():
                     unit.actor_ref.tell(orders.GiveBuff(world.content.buffs["meek", 1]))
             world.advance()
         check_settled(world)
@@ -216,7 +216,7 @@ class Fights(RuleBasedStateMachine):
             allowed = ("idle", "dead") if unit.name in PLAYERS else ("idle",)
             assert unit.presence.state in allowed
             assert unit.presence.owner in (None, *world.units)
-            assert "sick" not in unit.body.buffs.stacks()
+            assert "sick" not in unit.vitals.buffs.stacks()
 
 
 TestFights = Fights.TestCase

@@ -226,8 +226,14 @@ def test_a_unit_that_leaves_leaves_nothing_behind(arena):
     a.move("a", (9, 9))
     a.until(1).logout("a")
     zone = a.until(2).world.zones["world"]
-    indexes = [zone.teams, zone.movers, zone._pursuits, zone.views.audiences, zone.views._feeds]
-    indexes += [index._observers_of or index._subjects_of for index in (zone.sight, zone.views)]
+    indexes = [
+        zone.teams,
+        zone.movers,
+        zone._pursuits,
+        zone.interest.audiences,
+        zone.interest._feeds,
+    ]
+    indexes += [index._observers_of or index._subjects_of for index in (zone.sight, zone.interest)]
     assert not any(indexes)
     assert not a.world.runtime.alarms
 

@@ -76,14 +76,14 @@ class Crowd:
 
     def check_mirror(self):
         world = self.a.world
-        audiences = world.units[self.me].zone.views.audiences
+        audiences = world.units[self.me].zone.interest.audiences
         assert self.mirror.units.keys() == {id_ for id_, who in audiences.items() if self.me in who}
         for id_, seen in self.mirror.units.items():
             unit = world.units[id_]
             bar, me = unit.casting.current, unit.presence
             assert (seen.state, seen.target) == (me.state, unit.target)
             assert (seen.buffs, seen.casting) == (
-                unit.body.buffs.stacks(),
+                unit.vitals.buffs.stacks(),
                 bar and bar.cast.skill.id,
             )
             assert seen.max_hp == me.health.maximum
@@ -97,8 +97,8 @@ def test_a_crowd_is_held_to_the_budget_and_the_mirror_comes_right(arena, seed):
     assert held.own() == free.own()
     assert any(event["ev"] == "death" for _, event in held.own())
     assert held.bytes_in(60) < 3 * RATE * 1.3 < free.bytes_in(60) * 0.75
-    assert held.a.unit("p0").feed.budget.held
-    while held.a.unit("p0").feed.budget.held:
+    assert held.a.unit("p0").outbox.budget.held
+    while held.a.unit("p0").outbox.budget.held:
         held.run(1)
         assert held.a.world.tick < 160
     assert any(unit.moving for unit in held.mirror.units.values())
@@ -118,7 +118,7 @@ def test_a_boss_does_not_wait_behind_the_crowd(arena):
     crowd.a.cast("boss", None, {"heal": 1}, cast_time=2)
     boss = crowd.run(1, actions=20).mirror.units[crowd.a.unit("boss").id]
     assert boss.casting == "inline"
-    assert len(crowd.a.unit("p0").feed.budget.held) > 10
+    assert len(crowd.a.unit("p0").outbox.budget.held) > 10
 
 
 def test_what_is_held_does_not_follow_a_client_to_another_zone(arena):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import aggro
-from aggro.bots.runner import Crew, Member, load_script
+from aggro.bots.runner import BotRunner, Member, load_script
 from aggro.content.loader import load
 from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 
@@ -92,7 +92,7 @@ async def play(start, scripts):
     members = [
         Member(load_script(path), aggro.Bot(server.url, name=n)) for n, path in scripts.items()
     ]
-    await Crew(members).run()
+    await BotRunner(members).run()
     assert [member.failure for member in members] == [None] * len(members)
     return events
 
@@ -114,7 +114,9 @@ async def raid(start, size, seed):
     events = []
     server.world.trace.listeners.append(events.append)
     script = load_script(DUNGEON)
-    crew = Crew([Member(script, aggro.Bot(server.url, name=f"p{n}", index=n)) for n in range(size)])
+    crew = BotRunner(
+        [Member(script, aggro.Bot(server.url, name=f"p{n}", index=n)) for n in range(size)]
+    )
     await crew.run()
     return crew, events
 

@@ -34,7 +34,7 @@ def test_a_custom_node_can_wait_cast_and_fail(arena, game):
     ai = [{"selector": [{"custom": "volley", "with": {"shots": 2}}, {"set": {"failed": 1}}]}]
     a = arena(extensions=game).heroes("a").dummies("m", ai=ai).hits("m", a=6).until(2)
     assert [e["t"] for e in a.events("cast", who="m")] == [0.5, 1]
-    assert a.unit("m").mind.board == {"top": 7, "failed": 1}
+    assert a.unit("m").ai.board == {"top": 7, "failed": 1}
 
 
 def test_a_hit_modifier_reads_and_changes_the_record(arena, game):

@@ -7,13 +7,13 @@ import pytest
 from aggro import Bot
 from aggro.content.loader import load
 from aggro.demo import DEMO_WORLD
-from aggro.demo.population import Company
+from aggro.demo.population import DemoPopulation
 
 
 @pytest.fixture
 async def newcomer(start):
     server, complaints = await start(load(DEMO_WORLD).content), []
-    company = Company(server.url, complaints.append)
+    company = DemoPopulation(server.url, complaints.append)
     server.world.trace.listeners.append(company.hear)
     playing = asyncio.create_task(company.run())
     async with Bot(server.url, name="newcomer") as bot:

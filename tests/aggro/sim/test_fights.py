@@ -84,7 +84,7 @@ def test_a_player_chases_and_kills_one_enemy_after_another(write):
 def test_a_player_on_a_server_never_runs_its_tree(arena):
     world = arena().add("a", "hero", (0, 0), client=True, ai=[{"move_to": [9, 9]}]).until(2)
     assert world.kill("a") is world.revive("a") is None
-    assert (world.until(4)["a"]["at"], world.unit("a").mind.doing()) == ([0, 0], [])
+    assert (world.until(4)["a"]["at"], world.unit("a").ai.doing()) == ([0, 0], [])
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_what_a_players_formulas_read(write, name, value):
     steps += [{"t": 0, "who": "m", "cast": "smash"}]
     runner = Runner(load_scenario(write(scene, *steps, fight={"limit": 1})), 0, lambda event: None)
     runner.run()
-    assert runner.world.find("a").mind.board == {"seen": value}
+    assert runner.world.find("a").ai.board == {"seen": value}
 
 
 def test_a_healer_sees_an_ally_fall_within_half_a_second(play):

@@ -9,7 +9,7 @@ import pytest
 from aggro import Bot, CannotAct, Disconnected
 from aggro.client.admin import connect_admin
 from net.errors import StartError
-from net.hosting.reloader import Edition
+from net.hosting.reloader import ContentBundle
 from protocol.errors import Refusal
 
 
@@ -201,7 +201,7 @@ async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
 
     def slow_load():
         assert may_finish.wait(30)
-        return Edition(server.world.content, ["a warning"])
+        return ContentBundle(server.world.content, ["a warning"])
 
     server = await start(load=slow_load)
     admin = await stack.enter_async_context(connect_admin(server.admin_path))

@@ -9,7 +9,7 @@ import pytest
 
 from aggro import Bot
 from aggro.cli.main import main
-from aggro.content.bundle import build, load_edition
+from aggro.content.bundle import build, load_bundle
 from aggro.content.compile.extensions import Extensions
 from aggro.demo import DEMO_WORLD
 from net.admin.playback import Playback
@@ -22,7 +22,7 @@ from protocol.errors import Refusal
 @pytest.fixture
 async def path(start, tmp_path):
     """Ten seconds of a fight with the ogre."""
-    edition, path = load_edition(DEMO_WORLD, None, with_source=True), tmp_path / "fight.rec"
+    edition, path = load_bundle(DEMO_WORLD, None, with_source=True), tmp_path / "fight.rec"
     record = partial(recording, path=path, source=edition.source, extensions={})
     async with contextlib.AsyncExitStack() as running:
         server = await start(edition.content, record=record, on=running)

@@ -11,7 +11,7 @@ from net.cluster.broker import BrokerSettings
 from net.cluster.gateway.main import run_gateway
 from net.cluster.worker.main import process_name, run_worker
 from net.gateway.settings import Settings
-from net.hosting.reloader import Edition
+from net.hosting.reloader import ContentBundle
 from net.limits import Limits
 from net.process.health import Health
 from tests.support.arena import compile_content
@@ -58,7 +58,7 @@ GAME = {
 
 def edition(**sections):
     game = GAME | sections
-    return Edition(compile_content(**game).content, [], repr(game))
+    return ContentBundle(compile_content(**game).content, [], repr(game))
 
 
 def wait_for_port(port):

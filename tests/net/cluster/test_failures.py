@@ -143,7 +143,7 @@ async def test_a_fault_in_a_hand_off_leaves_the_player_in_one_zone(
     await until(lambda: doomed.lease.valid and not doomed.world.zones)
     assert await ann.ask("cast", skill="bleed") == "on_cooldown"
     assert cluster.zones_with("ann") == [ends_in]
-    assert cluster.owner(ends_in).world.players["ann"].body.figures().hp == 750
+    assert cluster.owner(ends_in).world.players["ann"].vitals.figures().hp == 750
 
 
 async def test_a_drain_waits_for_the_fight_and_then_moves_the_zone(cluster):

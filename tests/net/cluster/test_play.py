@@ -152,7 +152,7 @@ async def test_other_content_is_refused_and_a_reload_is_everybodys_or_nobodys(cl
     assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {
         999
     }
-    await until(lambda: second.realm.content is changed.content)
+    await until(lambda: second.backend.content is changed.content)
 
 
 async def test_a_data_folder_is_imported_and_its_cursors_stay_good(cluster, tmp_path):

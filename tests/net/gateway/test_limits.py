@@ -123,7 +123,7 @@ async def test_joins_and_logouts_that_each_outlast_a_tick_build_up_no_lag(
 
     server.world.trace.listeners.append(as_in_a_crowd)
     ticker.work.append(lambda: lags.append(ticker.lag_seconds))
-    ticker.work.append(lambda: unread.extend(len(seat.feed) for seat in server.host.leaving))
+    ticker.work.append(lambda: unread.extend(len(handle.outbox) for handle in server.host.leaving))
     clients = [await dial(stack, server.url) for _ in range(12)]
     for number, client in enumerate(clients):
         await client.send({"op": "join", "protocol": 1, "name": f"p{number}"})

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from aggro.client.admin import connect_admin
 from net.gateway.settings import AdminPortSettings
-from net.process.background_writer import Spool
+from net.process.background_writer import BackgroundWriter
 from protocol.errors import Refusal
 from tests.support.client import dial, enter, http
 
@@ -103,7 +103,7 @@ async def test_metrics_need_the_token_and_count_refusals_by_code(server, stack):
 @pytest.mark.parametrize("gaps_allowed", [True, False])
 def test_a_pipe_that_is_not_read_loses_lines_and_blocks_nobody(gaps_allowed):
     reading, writing = os.pipe()
-    spool, line = Spool(writing, 10_000, gaps_allowed=gaps_allowed), b"x" * 999 + b"\n"
+    spool, line = BackgroundWriter(writing, 10_000, gaps_allowed=gaps_allowed), b"x" * 999 + b"\n"
     for _ in range(1000):
         spool.put(line)
     assert spool.lost and spool.problem()

@@ -9,7 +9,7 @@ import pytest
 
 from aggro.cli.main import main
 from aggro.client.admin import connect_admin
-from aggro.content.bundle import build, load_edition
+from aggro.content.bundle import build, load_bundle
 from aggro.content.compile.extensions import Extensions
 from net.replay.recorder import recording
 from protocol.errors import Refusal
@@ -37,7 +37,7 @@ async def recorded(start, stack, tmp_path):
     world, path = tmp_path / "world.yaml", tmp_path / "fight.rec"
     world.write_text(WORLD)
     path.write_text("an earlier recording")
-    load = partial(load_edition, world, None, with_source=True)
+    load = partial(load_bundle, world, None, with_source=True)
     record = partial(recording, path=path, source=load().source, extensions={})
     async with contextlib.AsyncExitStack() as running:
         server = await start(load().content, load=load, record=record, on=running)
@@ -127,5 +127,5 @@ def test_content_from_tables_survives_being_recorded(tmp_path):
     (tmp_path / "units.csv").write_text(
         "ID;Kind;Faction;Stats.Max HP;stats.crit_chance;aggressive\n007;monster;beasts;250;2,5%;yes"
     )
-    edition = load_edition(tmp_path, None, with_source=True)
+    edition = load_bundle(tmp_path, None, with_source=True)
     assert build(edition.source, "test", Extensions()).units == edition.content.units
