@@ -1,12 +1,8 @@
 """The command as a user runs it: other processes, on uvloop and the real clock."""
 
-import contextlib
-import os
 import re
 import signal
 import socket
-import subprocess
-import sys
 
 import orjson
 import pytest
@@ -14,8 +10,7 @@ import pytest
 import aggro
 from aggro.cli.main import _MODULES, main
 from tests.support.arena import CASES
-
-AGGRO = [sys.executable, "-m", "aggro"]
+from tests.support.command import run, running
 
 DICE = f"""content: {CASES / "arena.yaml"}
 scene:
@@ -29,29 +24,6 @@ steps:
   - {{t: 1, who: m, cast: call_help}}
   - {{t: 30, snapshot: true}}
 """
-
-
-def run(folder, *arguments, **environment):
-    done = subprocess.run(
-        [*AGGRO, *map(str, arguments)],
-        cwd=folder,
-        env=os.environ | environment,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=60,
-    )
-    assert "Traceback" not in done.stderr
-    return done
-
-
-@contextlib.contextmanager
-def running(folder, *arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen([*AGGRO, *arguments], cwd=folder, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def test_each_public_name_loads_and_each_command_is_found_alone():

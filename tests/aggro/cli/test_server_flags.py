@@ -8,7 +8,7 @@ import pytest
 import trustme
 from websockets.sync.client import connect
 
-from tests.aggro.cli.test_cli import run, running
+from tests.support.command import run, running
 
 
 def test_a_server_set_up_from_the_environment_alone(short_dir, monkeypatch):

@@ -17,8 +17,8 @@ from aggro.cli.main import main
 from aggro.cli.supervision.private_broker import free_port
 from aggro.client.admin import connect_admin
 from scripts.server_process import serving
-from tests.aggro.cli.test_cli import run, running
 from tests.net.cluster.rig import GAME, until, wait_for_port
+from tests.support.command import run, running
 
 WORLD = {
     **GAME,
