@@ -26,6 +26,7 @@ from net.storage.sqlite import STORE_NAME, Store
 from scripts.server_process import AGGRO, ServerProcess, serving
 from scripts.soak import world
 
+pytestmark = pytest.mark.slow
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs prlimit")
 
 

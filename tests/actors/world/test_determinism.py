@@ -1,11 +1,13 @@
 """The same seeds give the same fights, whatever is done for speed.
 
-Each digest covers a whole fight: every event, every message and all that the clients heard. Change
-one only with a rule or an event, and say so in the commit.
+Each file in `pinned/` holds a whole fight as text, which `xzcat` shows: every event and message of
+the trace, and then all that the clients heard. When a rule or an event is meant to change a fight,
+write the files again, and say why in the commit:
+
+    scripts/test tests/actors/world/test_determinism.py --repin
 """
 
-import hashlib
-import json
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -16,6 +18,9 @@ from actors.zone.interest import Interest
 from actors.zone.presence import RangeWatch
 from protocol import commands
 from tests.support.arena import Arena, check_settled
+from tests.support.pinned import first_difference, line_of
+
+PINNED = Path(__file__).parent / "pinned"
 
 BUFFS = {
     "stunned": {"duration": 1, "control": "stun"},
@@ -58,13 +63,13 @@ OWN = [
 ]
 MANNERS = [{}, {}, {"speed": 20}, {"area": {"circle": 8}}, {"cast_time": 0.6}]
 
-DIGESTS = {
-    (1, 20, "default"): ("5490b06dd7b9848e", "0fb6fc9e23ed6c90"),
-    (2, 50, "trinity"): ("473cf3287aa5c57a", "a1c843ea953a726c"),
-    (3, 80, "default"): ("7f4324723d462deb", "29c9a1d6cd50974d"),
-    (4, 120, "trinity"): ("fd7bb2b06df2ab49", "bb8be0fb0c9e0c2a"),
-    (5, 50, "default"): ("fb22111d9728f640", "b05542a2b6340181"),
-}
+FIGHTS = [
+    (1, 20, "default"),
+    (2, 50, "trinity"),
+    (3, 80, "default"),
+    (4, 120, "trinity"),
+    (5, 50, "default"),
+]
 
 
 def fight(seed, metres, preset, seconds=30):
@@ -112,22 +117,32 @@ def fight(seed, metres, preset, seconds=30):
         elif dice < 0.473:
             a.order(who, orders.Leave("logout"))
             enter(who)
-        heard += [a.heard(name) for name in players]
+        for name in players:
+            heard += [
+                f"tick {a.world.tick}, {name} hears {line_of(event)}"
+                for event in a.heard(name)
+                if event["ev"] != "welcome"
+            ]
     check_settled(a.world)
     assert not a.world.crashes
-    return a.log, [[each for each in frame if each["ev"] != "welcome"] for frame in heard]
+    return [*map(line_of, a.log), *heard]
 
 
-def digest(events):
-    # Rounded, since the last bit of a sine differs between C libraries.
-    rounded = json.loads(json.dumps(events), parse_float=lambda text: round(float(text), 6) + 0.0)
-    return hashlib.sha256(json.dumps(rounded, sort_keys=True).encode()).hexdigest()[:16]
+@pytest.mark.parametrize(("seed", "metres", "preset"), FIGHTS)
+def test_a_seeded_fight_is_as_it_always_was(seed, metres, preset, pinned):
+    pinned(PINNED / f"fight-{seed}.txt.xz", fight(seed, metres, preset))
 
 
-@pytest.mark.parametrize(("setting", "digests"), DIGESTS.items())
-def test_a_seeded_fight_is_as_it_always_was(setting, digests):
-    trace, heard = fight(*setting)
-    assert (digest(trace), digest(heard)) == digests
+@pytest.mark.parametrize(
+    ("now", "shown"),
+    [
+        ("axc", ["line 2 is the first that differs:", "        a", "pinned: b", "now:    x"]),
+        ("ab", ["pinned: c", "now:    (nothing more)"]),
+        ("abcd", ["pinned: (nothing more)", "now:    d"]),
+    ],
+)
+def test_a_fight_that_changes_shows_its_first_difference(now, shown):
+    assert first_difference(list("abc"), list(now)).splitlines()[-len(shown) :] == shown
 
 
 def camps(seed):

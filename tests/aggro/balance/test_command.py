@@ -138,6 +138,7 @@ def extend_each_hit_to(folder, act):
     return ["sim", "gamble.yaml", "--jobs", "2", "--extend", "game.py", "--report", "r.html"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_workers_at_once_and_keeps_the_last_report(folder):
     (folder / "r.html").write_text("last")
     arguments = extend_each_hit_to(folder, "print('busy', flush=True), time.sleep(60)")

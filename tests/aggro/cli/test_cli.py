@@ -12,6 +12,8 @@ from aggro.cli.main import _MODULES, main
 from tests.support.arena import CASES
 from tests.support.command import run, running
 
+pytestmark = pytest.mark.slow
+
 DICE = f"""content: {CASES / "arena.yaml"}
 scene:
   甲: {{unit: hero, at: [0, 0], stats: {{attack: 9, attack_interval: 0.2, crit_chance: 50}}}}

@@ -10,6 +10,8 @@ from websockets.sync.client import connect
 
 from tests.support.command import run, running
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_server_set_up_from_the_environment_alone(short_dir, monkeypatch):
     authority = trustme.CA()
