@@ -47,26 +47,39 @@ __all__ = [
     "simulate",
 ]
 
-_HOMES = (
-    *(
+# The client needs nothing of the engine, so it works beside a game's own net.py or protocol.py.
+_CLIENT_MODULES = {
+    "Bot": "aggro.client.bot",
+    "UnitView": "aggro.client.mirror",
+    **dict.fromkeys(
+        (
+            *("BadCommand", "BadTarget", "CannotAct", "Disconnected", "JoinRefused"),
+            *("NotEnoughMana", "OnCooldown", "OutOfRange", "Refused", "Unanswered"),
+        ),
         "aggro.client.errors",
-        "aggro.client.bot",
-        "aggro.client.mirror",
-        "aggro.content.source.problems",
-        "combat.damage",
     ),
-    "aggro.content.compile.extensions",
-    "actors.skills.extension_api",
-    "aggro.sim.simulation",
-)
+    "ContentError": "aggro.content.source.problems",
+}
+_ENGINE_MODULES = {
+    "EffectContext": "actors.skills.extension_api",
+    "ExpectationError": "aggro.sim.simulation",
+    "Extensions": "aggro.content.compile.extensions",
+    "Hit": "combat.damage",
+    "NodeContext": "actors.skills.extension_api",
+    "Simulation": "aggro.sim.simulation",
+    "simulate": "aggro.sim.simulation",
+}
 
 if not typing.TYPE_CHECKING:
-    # On first use, since they bring in the whole engine, which `aggro admin` never needs.
+    # Each name is imported on first use, so that a program loads only what it needs.
     def __getattr__(name: str) -> object:
-        for home in map(importlib.import_module, _HOMES if name in __all__ else ()):
-            if name in vars(home):
-                return vars(home)[name]
-        raise AttributeError(f"module 'aggro' has no attribute {name!r}")
+        if name in _ENGINE_MODULES:
+            importlib.import_module("aggro.shadowing").require_engine()
+        module = _CLIENT_MODULES.get(name) or _ENGINE_MODULES.get(name)
+        if module is None:
+            raise AttributeError(f"module 'aggro' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module(module), name)
+        return value
 
     def __dir__() -> list[str]:
         return __all__

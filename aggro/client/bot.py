@@ -7,19 +7,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from aggro.client.connection import Event, Link, Token
-from aggro.client.errors import BadTarget, Refused, refusal
+from aggro.client.connection import Connection, Event, Token
+from aggro.client.errors import BadTarget, Refused, refusal, unknown
 from aggro.client.mirror import Mirror, UnitView
-from combat.ticks import TICK_SECONDS
-from protocol.errors import unknown
-from protocol.values import PROTOCOL_VERSION
 
+PROTOCOL_VERSION = 1
 DEFAULT_PORT = 8765
 DEFAULT_URL = f"ws://127.0.0.1:{DEFAULT_PORT}/play"
 DEFAULT_TIMEOUT = 10.0
 DEFAULT_RECONNECT_SECONDS = 60.0
 
 _EVENTS_KEPT = 10_000
+_POLL_SECONDS = 0.05
 
 T = TypeVar("T")
 Target = UnitView | int | str
@@ -47,7 +46,8 @@ class Bot:
         self.index = index
         self.refusals: Counter[str] = Counter()
         self._token = token
-        self._link = Link(url, Path(ca) if ca else None, reconnect_seconds, self._on_frame)
+        ca_file = Path(ca) if ca else None
+        self._link = Connection(url, ca_file, reconnect_seconds, self._on_frame)
         self._mirror = Mirror(lambda: self._loop.time())
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
 
@@ -120,7 +120,7 @@ class Bot:
 
     def ready(self, skill: str) -> bool:
         """Whether the bot is alive and not casting, and the skill has cooled and can be paid."""
-        self._link.require_hope()
+        self._link.require_open()
         if skill not in self.skills:
             raise refusal("unknown_skill", unknown("skill", skill, self.skills))
         free = self.me.alive and not self.me.casting and not self._mirror.cooling(skill)
@@ -128,7 +128,7 @@ class Bot:
 
     def _living(self, factions: Sequence[str]) -> list[UnitView]:
         # Or a script that only looks and sleeps would go on for ever in a frozen world.
-        self._link.require_hope()
+        self._link.require_open()
         units = [unit for unit in self.units.values() if unit.alive and unit.faction in factions]
         return sorted(units, key=self.me.distance_to)
 
@@ -230,19 +230,19 @@ class Bot:
         self, condition: Callable[[], T | None], *, timeout: float | None = DEFAULT_TIMEOUT
     ) -> T:
         """The first true value of `condition`, which is tried at least once a tick."""
-        return await self._wait(condition, timeout, "the condition was not met", TICK_SECONDS)
+        return await self._wait(condition, timeout, "the condition was not met", _POLL_SECONDS)
 
     async def _wait(
         self,
-        look: Callable[[], T | None],
+        check: Callable[[], T | None],
         timeout: float | None,
         failure: str,
         every: float | None = None,
     ) -> T:
         try:
             async with asyncio.timeout(timeout) as limit:
-                while not (found := look()):
-                    self._link.require_hope()
+                while not (found := check()):
+                    self._link.require_open()
                     with contextlib.suppress(TimeoutError):
                         async with asyncio.timeout(every):
                             await self._link.changed()
@@ -252,7 +252,7 @@ class Bot:
                 raise
             raise TimeoutError(f"{failure} within {timeout:g} s") from None
 
-    # The link
+    # The connection
 
     def _id_of(self, target: Target) -> int:
         if isinstance(target, int):

@@ -104,8 +104,8 @@ class _Socket:
             return Disconnected(f"{url} does not speak aggro's protocol")
 
 
-class Link:
-    """Sockets one after another. Only a join is ever sent twice."""
+class Connection:
+    """Outlives its sockets, by joining again when one drops. Only a join is ever sent twice."""
 
     def __init__(
         self,
@@ -121,7 +121,7 @@ class Link:
         self._reconnect_seconds = reconnect_seconds
         self._on_frame = on_frame
         self._socket: _Socket | None = None
-        self._keeper: asyncio.Task[None] | None = None
+        self._reconnector: asyncio.Task[None] | None = None
         self._end_reason: str | None = None
         self._join: tuple[Mapping[str, object], Token | None] | None = None
         # None until the first welcome.
@@ -132,31 +132,31 @@ class Link:
     def connected(self) -> bool:
         return self._socket is not None and not self._socket.reader.done()
 
-    def require_hope(self) -> None:
-        """Raises unless the link is up, or may yet come back."""
-        if self._keeper is None or self._end_reason is not None:
+    def require_open(self) -> None:
+        """Raises unless the connection is up, or may yet come back."""
+        if self._reconnector is None or self._end_reason is not None:
             raise Disconnected(self._end_reason or "the bot is not connected")
 
     async def changed(self) -> None:
-        """Wait for a frame, or for the link to come back or end."""
+        """Wait for a frame, or for the connection to come back or end."""
         await self._changed.wait()
 
     async def open(self) -> None:
-        if self._keeper is None:
+        if self._reconnector is None:
             self._socket = await self._dial()
-            self._keeper = asyncio.create_task(self._keep_up(self._socket))
+            self._reconnector = asyncio.create_task(self._reconnect_after_drops(self._socket))
 
     async def close(self) -> None:
-        if self._keeper is not None:
+        if self._reconnector is not None:
             self._end("the connection ended: the bot closed it")
-            self._keeper.cancel()
-            await asyncio.wait([self._keeper])
+            self._reconnector.cancel()
+            await asyncio.wait([self._reconnector])
         if self._socket is not None:
             await self._socket.close()
 
     async def wait_until_up(self) -> _Socket:
         while self._socket is None or not self.connected or self._end_reason:
-            self.require_hope()
+            self.require_open()
             await self.changed()
         return self._socket
 
@@ -166,7 +166,7 @@ class Link:
             await socket.ask(self._numbered(op, fields), ANSWER_SECONDS)
             return
         except (_Dropped, TimeoutError) as error:
-            if not self._comes_back():
+            if not self._will_reconnect():
                 raise _public(error) from None
         # A socket that answers nothing is half open, and as good as dropped.
         await socket.abort()
@@ -179,7 +179,7 @@ class Link:
         if self._resume is not None:
             raise refusal("already_joined", "the bot has joined already")
         self._join = fields, token
-        clock, pauses = asyncio.get_running_loop().time, _pauses()
+        clock, pauses = asyncio.get_running_loop().time, _backoff()
         deadline = clock() + self._reconnect_seconds
         while True:
             try:
@@ -191,7 +191,7 @@ class Link:
                     raise
                 await asyncio.sleep(pause)
 
-    def _comes_back(self) -> bool:
+    def _will_reconnect(self) -> bool:
         return self._resume is not None and self._reconnect_seconds > 0
 
     def _numbered(self, op: str, fields: Mapping[str, object]) -> dict[str, object]:
@@ -215,29 +215,29 @@ class Link:
         except (OSError, ValueError, WebSocketException) as error:
             cause = str(error) or type(error).__name__
             raise Disconnected(f"cannot connect to {self._url}: {cause}") from None
-        return _Socket(websocket, self._url, self._hear)
+        return _Socket(websocket, self._url, self._receive)
 
-    def _hear(self, tick: int, events: list[Event]) -> None:
+    def _receive(self, tick: int, events: list[Event]) -> None:
         for event in events:
             if event["ev"] == "welcome":
                 self._resume = event.get("resume", "")
         self._on_frame(tick, events)
         self._wake_waiters()
 
-    async def _keep_up(self, socket: _Socket) -> None:
+    async def _reconnect_after_drops(self, socket: _Socket) -> None:
         try:
             while isinstance(end := await asyncio.shield(socket.reader), _Dropped):
-                if not self._comes_back():
+                if not self._will_reconnect():
                     break
-                socket = self._socket = await self._come_back(end)
+                socket = self._socket = await self._reconnect(end)
                 self.reconnects += 1
                 self._wake_waiters()
             self._end(str(end))
         except Disconnected as error:
             self._end(str(error))
 
-    async def _come_back(self, drop: Disconnected) -> _Socket:
-        cause, pauses = "no attempt was answered", _pauses()
+    async def _reconnect(self, drop: Disconnected) -> _Socket:
+        cause, pauses = "no attempt was answered", _backoff()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(self._reconnect_seconds):
                 while True:
@@ -281,7 +281,7 @@ class Link:
         self._changed.clear()
 
 
-def _pauses() -> Iterator[float]:
+def _backoff() -> Iterator[float]:
     """Doubling, and jittered so that a restarted server is not met by all its bots at once."""
     longest: float = _FIRST_PAUSE_SECONDS
     while True:

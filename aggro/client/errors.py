@@ -1,8 +1,11 @@
 """What a Bot raises."""
 
-from typing import ClassVar
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, ClassVar
 
-from protocol.errors import ErrorCode
+if TYPE_CHECKING:
+    from protocol.errors import ErrorCode
 
 
 class Disconnected(ConnectionError):
@@ -12,7 +15,7 @@ class Disconnected(ConnectionError):
 class Refused(Exception):
     """The server refused a command. `code` is the protocol's error code."""
 
-    _codes: ClassVar[tuple[ErrorCode, ...]] = ()
+    _codes: ClassVar[tuple["ErrorCode", ...]] = ()
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -69,3 +72,9 @@ _BY_CODE: dict[str, type[Refused]] = {
 
 def refusal(code: str, message: str) -> Refused:
     return _BY_CODE.get(code, Refused)(code, message)
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """The message for a name that is not known, with the nearest one that is."""
+    guesses = get_close_matches(name, list(known), n=1)
+    return f"unknown {what} {name!r}" + (f"; did you mean {guesses[0]!r}?" if guesses else "")

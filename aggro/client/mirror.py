@@ -5,10 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
-from combat.space.geometry import Point
-from combat.ticks import to_seconds
-
 Event = Mapping[str, Any]
+Point = tuple[float, float]
 
 
 class UnitView:
@@ -16,9 +14,9 @@ class UnitView:
 
     def __init__(self, event: Event, time: float, now: Callable[[], float]) -> None:
         self._now = now
-        self._meet(event, time)
+        self._reset(event, time)
 
-    def _meet(self, event: Event, time: float) -> None:
+    def _reset(self, event: Event, time: float) -> None:
         self.id: int = event["id"]
         self.name: str = event["name"]
         self.unit: str = event["unit"]
@@ -33,7 +31,7 @@ class UnitView:
         self.casting: str | None = event["cast"] and event["cast"]["skill"]
         # The bot's own standing in this monster's table; all 0 while it has no entry.
         self.hate = self.top_hate = self.rank = 0
-        self._hp = _Gauge(event["hp"], event["hp_regen"], time)
+        self._hp = _Pool(event["hp"], event["hp_regen"], time)
         self._stacks = {(each["buff"], each["source"]): each["stacks"] for each in event["buffs"]}
         self._place({**event, **(event["walk"] or {})}, time)
 
@@ -111,7 +109,7 @@ class UnitView:
                     self.max_hp = event["new"]
 
 
-class _Gauge:
+class _Pool:
     """Health or mana, whose regeneration the server does not announce."""
 
     def __init__(self, value: float, regen: float, time: float) -> None:
@@ -143,10 +141,11 @@ class Mirror:
         self.skills: dict[str, Event] = {}
         self._clock = clock
         self._frame_time = self._frame_clock = 0.0
-        self._mana = _Gauge(0, 0, 0)
+        self._ticks_per_second = 20.0
+        self._mana = _Pool(0, 0, 0)
         self._ready_times: dict[str | None, float] = {}
         # By zone and name, which outlast ids: the views that a script may still hold.
-        self._met: WeakValueDictionary[tuple[str, str], UnitView] = WeakValueDictionary()
+        self._known: WeakValueDictionary[tuple[str, str], UnitView] = WeakValueDictionary()
 
     def now(self) -> float:
         """Game time: that of the last frame, and what the clock has run since."""
@@ -160,8 +159,11 @@ class Mirror:
         return self.now() < max(shared, self._ready_times.get(skill, 0))
 
     def apply_frame(self, tick: int, events: list[Any]) -> None:
-        self._frame_time, self._frame_clock = to_seconds(tick), self._clock()
+        self._frame_time, self._frame_clock = tick / self._ticks_per_second, self._clock()
         for event in events:
+            if event["ev"] == "welcome":
+                self._ticks_per_second = 1 / event["tick_seconds"]
+                self._frame_time = tick / self._ticks_per_second
             self._apply(event, self._frame_time)
 
     def _apply(self, event: Event, time: float) -> None:
@@ -170,7 +172,7 @@ class Mirror:
             self.hostile, self.stats = event["hostile"], dict(event["stats"])
             self.skills = {skill["id"]: skill for skill in event["skills"]}
         if ev == "welcome":
-            self._start_afresh(event, time)
+            self._on_welcome(event, time)
         elif ev == "zone":
             self.zone = event["zone"]
         elif ev == "cooldown":
@@ -182,25 +184,25 @@ class Mirror:
 
         if ev == "appear":
             key = self.zone, event["name"]
-            self._met[key] = self._show(self._met.get(key), event, time)
+            self._known[key] = self._show(self._known.get(key), event, time)
         elif ev == "vanish":
             self.units.pop(event["id"], None)
         elif unit := self.units.get(event.get("id", event.get("target"))):
             unit._apply(event, time)
 
-    def _start_afresh(self, welcome: Event, time: float) -> None:
+    def _on_welcome(self, welcome: Event, time: float) -> None:
         me = None if self.you is None else self.units[self.you]
         self.units.clear()
         self.you, self.zone = welcome["you"], welcome["zone"]
         self._show(me, welcome, time)
-        self._mana = _Gauge(welcome["mana"], self.stats["mana_regen"], time)
+        self._mana = _Pool(welcome["mana"], self.stats["mana_regen"], time)
         cooldowns = welcome.get("cooldowns", ())
         self._ready_times = {each["skill"]: time + each["seconds"] for each in cooldowns}
 
-    def _show(self, view: UnitView | None, looks: Event, time: float) -> UnitView:
+    def _show(self, view: UnitView | None, event: Event, time: float) -> UnitView:
         if view is None:
-            view = UnitView(looks, time, self.now)
+            view = UnitView(event, time, self.now)
         else:
-            view._meet(looks, time)
+            view._reset(event, time)
         self.units[view.id] = view
         return view

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from aggro.content.source.problems import ContentError, Place, Problem, error_at
+from aggro.shadowing import hidden_neighbour
 
 
 def run_file(path: Path) -> dict[str, Any]:
@@ -35,4 +36,5 @@ def explain(error: BaseException, path: Path) -> Problem:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(path)]
     message = f"{type(error).__name__}{f': {error}' if str(error) else ''}"
+    message = hidden_neighbour(error, path.parent) or message
     return Problem(Place(str(path), lines[-1] if lines else None), message)
