@@ -6,7 +6,6 @@ websockets' own asyncio server costs a task per connection and about a third mor
 import asyncio
 import contextlib
 import logging
-import math
 import os
 from functools import lru_cache
 from typing import cast
@@ -23,9 +22,6 @@ HANDSHAKE_SECONDS = 10
 PING_EVERY_SECONDS = 10
 CLOSE_SECONDS = 2
 
-# One read can hold 40,000 tiny frames; a flood must be noticed before they are all parsed.
-_PARSE_BYTES = 4096
-
 # A client's frame of up to this much text has two bytes of header, and then four of mask.
 _SHORT_BYTES = 125
 _SHORT_TEXT_HEADERS = {
@@ -33,6 +29,9 @@ _SHORT_TEXT_HEADERS = {
     for length in range(_SHORT_BYTES + 1)
     for frame in [Frame(Opcode.TEXT, bytes(length)).serialize(mask=True)]
 }
+# By the value that stands in for the length of a longer one.
+_LONG_HEADER_BYTES = {126: 4, 127: 10}
+_MASK_BYTES = 4
 # In C where that is built, and otherwise in Python.
 _unmask = websockets.frames.apply_mask  # type: ignore[attr-defined]
 
@@ -48,6 +47,17 @@ def _text_header(length: int) -> bytes:
     return frame[: len(frame) - length]
 
 
+def _frame_bytes(start: bytearray, max_payload: int) -> int:
+    """How much of the frame that begins so the parser needs, to take it or to refuse it."""
+    if len(start) < 2 or not start[1] & 0x80:
+        return 2
+    length = start[1] & 0x7F
+    header = _LONG_HEADER_BYTES.get(length, 2)
+    if header > 2:
+        length = int.from_bytes(start[2:header])
+    return header if length > max_payload else header + _MASK_BYTES + length
+
+
 class WebSocket(asyncio.Protocol):
     """A subclass gives `answer_request`, `on_message` and `on_end`, and calls `each_second`."""
 
@@ -60,9 +70,10 @@ class WebSocket(asyncio.Protocol):
         "_ping",
         "_pinged_at_age",
         "_protocol",
+        "_requested",
         "_transport",
+        "_unfinished",
         "_unflushed",
-        "_unparsed_bytes",
         "age_seconds",
         "corked",
         "ended",
@@ -87,8 +98,10 @@ class WebSocket(asyncio.Protocol):
         self.corked = False
         self._unflushed = b""
         self._open = False
-        # Never less than what the parser holds of an unfinished frame.
-        self._unparsed_bytes: float = 0
+        self._requested = False
+        # The start of a frame whose end has not come. The parser gets only whole frames, so it is
+        # always between two, and one may go past it.
+        self._unfinished = bytearray()
         self.ended = False
 
     def answer_request(self, request: Request) -> None:
@@ -179,7 +192,7 @@ class WebSocket(asyncio.Protocol):
         if (
             data[:2] == _SHORT_TEXT_HEADERS.get(len(data))
             and self._open
-            and not self._unparsed_bytes
+            and not self._unfinished
             and not self._fragments
         ):
             if self._count_frame():
@@ -188,19 +201,23 @@ class WebSocket(asyncio.Protocol):
             self._parse(data)
 
     def _parse(self, data: bytes) -> None:
-        protocol = self._protocol
-        self._unparsed_bytes += len(data)
-        for start in range(0, len(data), _PARSE_BYTES):
-            if self.ended:
-                return
-            protocol.receive_data(data[start : start + _PARSE_BYTES])
-            for event in protocol.events_received():
+        buffer = self._unfinished
+        buffer += data
+        while buffer and not self.ended:
+            if self._requested:
+                size = _frame_bytes(buffer, self._limits.max_frame_bytes)
+            else:
+                # A line at a time, since a frame may follow the request at once.
+                size = buffer.find(b"\n") + 1 or len(buffer)
+            if size > len(buffer):
+                break
+            self._protocol.receive_data(buffer[:size])
+            del buffer[:size]
+            for event in self._protocol.events_received():
                 if isinstance(event, Frame):
-                    length = len(event.data)
-                    self._unparsed_bytes -= length + (6 if length <= _SHORT_BYTES else 8)
                     self._on_frame(event)
                 elif isinstance(event, Request):
-                    self._unparsed_bytes = 0 if data.endswith(b"\r\n\r\n") else math.inf
+                    self._requested = True
                     self.answer_request(event)
             self._write()
 

@@ -17,12 +17,12 @@ DECOY = b"\x81\x82\x00\x00\x00\x00no"
 class Echo(WebSocket):
     """The server's end and its transport, joined to a client's end."""
 
-    def __init__(self):
+    def __init__(self, after_request=b""):
         super().__init__(Limits(), 10**6)
         self.client, self.messages = ClientProtocol(parse_uri("ws://127.0.0.1/")), []
         self.connection_made(self)
         self.client.send_request(self.client.connect())
-        self.data_received(b"".join(self.client.data_to_send()))
+        self.data_received(b"".join(self.client.data_to_send()) + after_request)
         self.client.events_received()
 
     def answer_request(self, request):
@@ -95,3 +95,17 @@ def test_text_of_any_length_is_framed(length):
     echo = Echo()
     echo.send_text(b"x" * length)
     assert echo.client.events_received() == [Frame(Opcode.TEXT, b"x" * length)]
+
+
+def test_a_frame_may_begin_in_the_read_that_ends_the_request():
+    echo = Echo(after_request=b"\x82\x88\x00\x00\x00\x00")
+    echo.data_received(DECOY)
+    assert echo.messages == [(DECOY, False)]
+
+
+@pytest.mark.parametrize(("header", "code"), [(b"\x81\xfe\xff\xff", 1009), (b"\x81\x05", 1002)])
+def test_a_frame_that_is_too_large_or_unmasked_is_refused_by_its_header(header, code):
+    echo = Echo()
+    for byte in header:
+        echo.data_received(bytes([byte]))
+    assert echo.client.close_rcvd.code == code
