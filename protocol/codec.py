@@ -1,6 +1,6 @@
 """JSON in and out. Whatever comes in leaves here as a checked record or as a Refusal."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from dataclasses import fields as declared_fields
 from typing import Any, ClassVar, Generic, TypeVar
@@ -84,7 +84,16 @@ def as_fields(request: Request) -> dict[str, object]:
     return {"op": request.op, **{name: value for name, value in given if value is not None}}
 
 
-encode: Callable[[Mapping[str, object]], bytes] = orjson.dumps
+class Encoded(bytes):
+    """JSON that still has what it was made from, so that the server need never parse its own."""
+
+    fields: Mapping[str, Any]
+
+
+def encode(fields: Mapping[str, object]) -> Encoded:
+    encoded = Encoded(orjson.dumps(fields))
+    encoded.fields = fields
+    return encoded
 
 
 def encode_frame(tick: int, events: Iterable[bytes]) -> bytes:

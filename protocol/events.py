@@ -1,11 +1,13 @@
 """What a game client hears. Events are plain dicts, which are the cheapest thing to encode."""
 
-from typing import Literal, NotRequired
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, NotRequired, get_args
 
 # pydantic can check only this TypedDict, not the standard one, before Python 3.12.
 from typing_extensions import TypedDict
 
 from protocol.errors import ErrorCode, Refusal
+from protocol.traffic import Throttle, Traffic
 
 State = Literal["idle", "combat", "returning", "dead"]
 Point = tuple[float, float]
@@ -310,36 +312,50 @@ class Error(TypedDict):
     message: str
 
 
+# The one table of events. The schema, the SDKs' types and the byte budget all come from it.
 Event = (
-    Welcome
-    | Lobby
-    | Reload
-    | Appear
-    | Vanish
-    | ZoneEntered
-    | Move
-    | Placed
-    | Swing
-    | Cast
-    | CastEnd
-    | Projectile
-    | Immune
-    | Phase
-    | Cooldown
-    | Damage
-    | Heal
-    | Evade
-    | Buff
-    | BuffEnd
-    | Stat
-    | Target
-    | StateChanged
-    | Standing
-    | Death
-    | Revive
-    | Ok
-    | Error
+    Annotated[Welcome, Traffic(Throttle.NEW_VIEW)]
+    | Annotated[Lobby, Traffic(Throttle.PRIVATE)]
+    | Annotated[Reload, Traffic(Throttle.PRIVATE)]
+    | Annotated[Appear, Traffic(Throttle.AT_ONCE)]
+    | Annotated[Vanish, Traffic(Throttle.LAST_OF_UNIT)]
+    | Annotated[ZoneEntered, Traffic(Throttle.NEW_VIEW)]
+    | Annotated[Move, Traffic(Throttle.LATEST)]
+    | Annotated[Placed, Traffic(Throttle.LATEST, ev="stop")]
+    | Annotated[Placed, Traffic(Throttle.AT_ONCE, ev="teleport")]
+    | Annotated[Swing, Traffic(Throttle.LATEST)]
+    | Annotated[Cast, Traffic(Throttle.LATEST, countdown="seconds")]
+    | Annotated[CastEnd, Traffic(Throttle.LATEST)]
+    | Annotated[Projectile, Traffic(Throttle.LATEST, countdown="seconds")]
+    | Annotated[Immune, Traffic(Throttle.LATEST, about="target")]
+    | Annotated[Phase, Traffic(Throttle.LATEST)]
+    | Annotated[Cooldown, Traffic(Throttle.PRIVATE)]
+    | Annotated[Damage, Traffic(Throttle.HEALTH, about="target")]
+    | Annotated[Heal, Traffic(Throttle.HEALTH, about="target")]
+    | Annotated[Evade, Traffic(Throttle.LATEST, about="target")]
+    | Annotated[Buff, Traffic(Throttle.LATEST, kind=("buff", "source"), countdown="remaining")]
+    | Annotated[BuffEnd, Traffic(Throttle.LATEST, kind=("buff", "source"))]
+    # Of any other stat than `hp`, it is sent at once.
+    | Annotated[Stat, Traffic(Throttle.HEALTH)]
+    | Annotated[Target, Traffic(Throttle.LATEST)]
+    | Annotated[StateChanged, Traffic(Throttle.LATEST)]
+    | Annotated[Standing, Traffic(Throttle.PRIVATE)]
+    | Annotated[Death, Traffic(Throttle.AT_ONCE)]
+    | Annotated[Revive, Traffic(Throttle.AT_ONCE)]
+    | Annotated[Ok, Traffic(Throttle.PRIVATE)]
+    | Annotated[Error, Traffic(Throttle.PRIVATE)]
 )
+
+
+def _rows() -> Iterator[tuple[str, Any, Traffic]]:
+    for shape, traffic in map(get_args, get_args(Event)):
+        (ev,) = [traffic.ev] if traffic.ev else get_args(shape.__annotations__["ev"])
+        yield ev, shape, traffic
+
+
+# The table's two columns, by `ev`.
+SHAPES: dict[str, Any] = {ev: shape for ev, shape, _ in _rows()}
+TRAFFIC: dict[str, Traffic] = {ev: traffic for ev, _, traffic in _rows()}
 
 
 def wire_point(x: float, y: float) -> Point:

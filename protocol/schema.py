@@ -8,7 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from protocol.commands import COMMANDS
 from protocol.errors import ErrorCode
-from protocol.events import Event
+from protocol.events import SHAPES
 from protocol.values import PROTOCOL_VERSION
 
 Schema = dict[str, Any]
@@ -23,8 +23,7 @@ def protocol_schema() -> Schema:
     """Commands are closed, as the server refuses an unknown field. Events are open to additions."""
     parts: dict[str, Schema] = {}
     commands = {f"{kind.__name__}Command": _command(kind, parts) for kind in COMMANDS}
-    events = {f"{kind.__name__}Event": _object(kind, parts) for kind in get_args(Event)}
-    known = [name for event in events.values() for name in _values(event["properties"]["ev"])]
+    events = {f"{kind.__name__}Event": _object(kind, parts) for kind in SHAPES.values()}
     frame = {
         "description": "What the server sends: one tick's events, in order.",
         "type": "object",
@@ -37,7 +36,7 @@ def protocol_schema() -> Schema:
     unknown = {
         "description": "An event from a newer server, which a client must ignore.",
         "type": "object",
-        "properties": {"ev": {"type": "string", "not": {"enum": known}}},
+        "properties": {"ev": {"type": "string", "not": {"enum": list(SHAPES)}}},
         "required": ["ev"],
     }
     return {
@@ -73,10 +72,6 @@ def _object(kind: Any, parts: dict[str, Schema]) -> Schema:
         if field.get("enum") == list(get_args(ErrorCode)):
             schema["properties"][name] = _ref("ErrorCode")
     return schema
-
-
-def _values(field: Schema) -> list[str]:
-    return list(field["enum"]) if "enum" in field else [field["const"]]
 
 
 def _any_of(names: Iterable[str]) -> Schema:

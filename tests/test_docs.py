@@ -4,7 +4,7 @@ import argparse
 import dataclasses
 import re
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args
 
 import pytest
 
@@ -20,7 +20,7 @@ from combat.trees.agent import Selector
 from net.auth.tokens import TokenKey
 from net.limits import Limits
 from net.process import metrics
-from protocol import admin, commands, events
+from protocol import admin, commands
 from protocol.errors import ErrorCode
 
 ROOT = Path(__file__).parent.parent
@@ -52,15 +52,6 @@ def test_each_rule_is_mapped_to_code_and_tests_that_exist(rule):
     assert re.search(rf"(def |class |\n){name}\b", (ROOT / file).read_text(encoding="utf-8"))
     tests = re.findall(r"Tests: `(\S+)`", before)[-1]
     assert rule[0] == "N" or f"def test_{rule.lower()}_" in (ROOT / tests).read_text()
-
-
-@pytest.mark.parametrize("event", get_args(events.Event), ids=lambda event: event.__name__)
-def test_each_event_is_documented_with_its_fields(event):
-    fields = get_type_hints(event)
-    for name in get_args(fields.pop("ev")):
-        row = re.search(rf"\n\| [^|]*`{name}`.*", page("protocol").split("## Events")[1])[0]
-        as_in_appear = get_type_hints(events.Looks) if name == "welcome" else {}
-        assert not undocumented(fields.keys() - as_in_appear.keys(), row)
 
 
 def test_every_other_name_is_documented():

@@ -2,47 +2,40 @@
 
 A client's own events, deaths and comings and goings are never held, so the budget is not a hard
 limit. Of the rest, each unit's latest event of each kind is held, in order, which leaves a client's
-picture of that unit as all of them would have. This reads encoded events, so that publishing costs
-nothing extra while nobody is over budget.
+picture of that unit as all of them would have. The table in `protocol.events` says
+which event is which. All this happens at the end of a tick, and only to an outbox that is large.
 """
 
 import math
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
-
-import orjson
+from typing import NamedTuple
 
 from actors.zone.presence import Presence
 from combat.space.geometry import short_of
 from combat.ticks import TICK_SECONDS, to_seconds
-from protocol.codec import encode
-from protocol.events import wire_point
+from protocol.codec import Encoded, encode
+from protocol.events import TRAFFIC, wire_point
+from protocol.traffic import Throttle
 
 BYTES_PER_SECOND = 32 * 1024
 BURST_SECONDS = 2
 # A frame that would fit a tick's share with events of this size is not even measured.
 USUAL_EVENT_BYTES = 100
 
-_ABOUT_TARGET = frozenset({"damage", "heal", "evade", "immune"})
-_LATEST_WINS = frozenset({"move", "stop", "swing", "cast", "cast_end", "projectile"})
-_LATEST_WINS |= {"evade", "immune", "target", "state", "phase"}
-_TIME_LEFT = {"cast": "seconds", "projectile": "seconds", "buff": "remaining"}
-
 
 class _Held(NamedTuple):
-    event: dict[str, Any]
-    data: bytes
+    data: Encoded
     tick: int
 
-    def as_of(self, tick: int) -> bytes:
+    def as_of(self, tick: int) -> Encoded:
         """The event as it would be if it happened at `tick`, with what has passed taken off."""
-        event, seconds = self.event, to_seconds(tick - self.tick)
+        event, seconds = self.data.fields, to_seconds(tick - self.tick)
         if seconds and event["ev"] == "move":
             left = math.dist(event["at"], event["to"]) - event["speed"] * seconds
             # Of a walk that is over there is still the last step, which shows the way it faces.
             at = short_of(event["at"], event["to"], max(left, event["speed"] * TICK_SECONDS))
             return encode({**event, "at": wire_point(*at)})
-        field = _TIME_LEFT.get(event["ev"])
+        field = TRAFFIC[event["ev"]].countdown
         if seconds and field and event[field]:
             return encode({**event, field: max(0, round(event[field] - seconds, 3))})
         return self.data
@@ -56,16 +49,16 @@ class HeldEvents:
     def __init__(self, latest: dict[Hashable, _Held], old_hp: int | None) -> None:
         self.latest = latest
         self.old_hp = old_hp
-        self.events: list[bytes] = []
+        self.events: list[Encoded] = []
         self.size = 0
         self.worded_tick = -1
 
-    def word(self, unit: int, desk: "TickCache") -> None:
+    def word(self, unit: int, cache: "TickCache") -> None:
         """Make `events` and `size` those to send on this tick."""
-        tick = self.worded_tick = desk.tick
+        tick = self.worded_tick = cache.tick
         self.events = [held.as_of(tick) for held in self.latest.values()]
-        if self.old_hp is not None and unit in desk.units:
-            old, new = self.old_hp, desk.units[unit].health.current(tick)
+        if self.old_hp is not None and unit in cache.units:
+            old, new = self.old_hp, cache.units[unit].health.current(tick)
             self.events.append(
                 encode({"ev": "stat", "id": unit, "stat": "hp", "old": old, "new": new})
             )
@@ -75,26 +68,27 @@ class HeldEvents:
 _NOTHING = HeldEvents({}, None)
 
 
-class DecodedEvent(dict[HeldEvents, HeldEvents]):
-    """One encoded event, read once for all who hear it. It maps a backlog to that with it added."""
+class _Sorted(dict[HeldEvents, HeldEvents]):
+    """One event, classed once for all who hear it. It maps a backlog to that with it added."""
 
-    __slots__ = ("held", "kind", "of_monster", "parties", "unit")
+    __slots__ = ("held", "kind", "of_monster", "parties", "throttle", "unit")
 
-    def __init__(self, data: bytes, desk: "TickCache") -> None:
-        event: dict[str, Any] = orjson.loads(data)
-        self.held, ev = _Held(event, data, desk.tick), event["ev"]
-        self.unit: int = event.get("target" if ev in _ABOUT_TARGET else "id", -1)
+    def __init__(self, data: Encoded, cache: "TickCache") -> None:
+        event, units = data.fields, cache.units
+        traffic = TRAFFIC[event["ev"]]
+        self.held, self.throttle = _Held(data, cache.tick), traffic.throttle
+        self.unit: int = event.get(traffic.about, -1)
         self.parties = {self.unit, event.get("source"), event.get("target")}
-        self.of_monster = self.unit in desk.units and desk.units[self.unit].type.kind == "monster"
+        self.of_monster = self.unit in units and units[self.unit].type.kind == "monster"
         # A later event of the same kind replaces this one. None if nothing may.
-        self.kind: Hashable = ev if ev in _LATEST_WINS else None
-        if ev in ("buff", "buff_end"):
-            self.kind = event["buff"], event["source"]
-        elif ev in ("damage", "heal") or event.get("stat") == "hp":
+        self.kind: Hashable = None
+        if self.throttle is Throttle.LATEST:
+            self.kind = tuple(map(event.__getitem__, traffic.kind))
+        elif self.throttle is Throttle.HEALTH and event.get("stat", "hp") == "hp":
             self.kind = "hp"
 
     def __missing__(self, before: HeldEvents) -> HeldEvents:
-        event, latest, old_hp = self.held.event, before.latest, before.old_hp
+        event, latest, old_hp = self.held.data.fields, before.latest, before.old_hp
         if self.kind != "hp":
             latest = {kind: held for kind, held in latest.items() if kind != self.kind}
             latest[self.kind] = self.held
@@ -107,7 +101,7 @@ class DecodedEvent(dict[HeldEvents, HeldEvents]):
         return after
 
 
-class TickCache(dict[bytes, DecodedEvent]):
+class TickCache(dict[Encoded, _Sorted]):
     """What the budgets of one zone share on one tick."""
 
     def __init__(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
@@ -116,8 +110,8 @@ class TickCache(dict[bytes, DecodedEvent]):
         self.tick = tick
         self.bytes_per_second = bytes_per_second
 
-    def __missing__(self, data: bytes) -> DecodedEvent:
-        news = self[data] = DecodedEvent(data, self)
+    def __missing__(self, data: Encoded) -> _Sorted:
+        news = self[data] = _Sorted(data, self)
         return news
 
 
@@ -142,24 +136,24 @@ class Budget:
     def holding(self) -> bool:
         return bool(self._monsters or self._others)
 
-    def apply(self, viewer: int, outbox: list[bytes], desk: TickCache) -> None:
-        """Make the feed what the client is to be sent for this tick."""
-        rate, tick = desk.bytes_per_second, desk.tick
+    def apply(self, viewer: int, outbox: list[Encoded], cache: TickCache) -> None:
+        """Make the outbox what the client is to be sent for this tick."""
+        rate, tick = cache.bytes_per_second, cache.tick
         credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
         if self.holding or _size(outbox) > credit:
-            outbox[:] = self._hold_back(viewer, outbox, desk)
+            outbox[:] = self._hold_back(viewer, outbox, cache)
             credit -= _size(outbox)
             # Monsters first, with up to half of the room, since a boss matters more than a crowd.
-            credit -= _catch_up(self._monsters, outbox, credit / 2, desk)
-            credit -= _catch_up(self._others, outbox, credit, desk)
+            credit -= _catch_up(self._monsters, outbox, credit / 2, cache)
+            credit -= _catch_up(self._others, outbox, credit, cache)
         else:
             credit -= _size(outbox)
         self._credit, self._tick = max(0, credit), tick
 
-    def _hold_back(self, viewer: int, outbox: list[bytes], desk: TickCache) -> list[bytes]:
+    def _hold_back(self, viewer: int, outbox: list[Encoded], cache: TickCache) -> list[Encoded]:
         monsters, others = self._monsters, self._others
-        sent: list[bytes] = []
-        for news in map(desk.__getitem__, outbox):
+        sent: list[Encoded] = []
+        for news in map(cache.__getitem__, outbox):
             unit = news.unit
             if news.kind and viewer not in news.parties:
                 # By where it already waits, since a unit that has left is of no kind.
@@ -170,27 +164,27 @@ class Budget:
                 )
                 queue[unit] = news[queue.get(unit, _NOTHING)]
                 continue
-            ev, backlog = news.held.event["ev"], monsters.pop(unit, None) or others.pop(unit, None)
-            if ev == "welcome" or ev == "zone":
+            backlog = monsters.pop(unit, None) or others.pop(unit, None)
+            if news.throttle is Throttle.NEW_VIEW:
                 monsters.clear()
                 others.clear()
-            elif backlog and ev != "vanish":
-                if backlog.worded_tick != desk.tick:
-                    backlog.word(unit, desk)
+            elif backlog and news.throttle is not Throttle.LAST_OF_UNIT:
+                if backlog.worded_tick != cache.tick:
+                    backlog.word(unit, cache)
                 sent += backlog.events
             sent.append(news.held.data)
         return sent
 
 
 def _catch_up(
-    queue: dict[int, HeldEvents], outbox: list[bytes], room: float, desk: TickCache
+    queue: dict[int, HeldEvents], outbox: list[Encoded], room: float, cache: TickCache
 ) -> int:
     """Send the units that have waited longest, and always one. Returns how many bytes that took."""
-    spent, tick = 0, desk.tick
+    spent, tick = 0, cache.tick
     for unit in list(queue):
         backlog = queue.pop(unit)
         if backlog.worded_tick != tick:
-            backlog.word(unit, desk)
+            backlog.word(unit, cache)
         outbox += backlog.events
         spent += backlog.size
         if spent >= room:
@@ -198,6 +192,6 @@ def _catch_up(
     return spent
 
 
-def _size(events: list[bytes]) -> int:
+def _size(events: list[Encoded]) -> int:
     """With a comma each."""
     return sum(map(len, events)) + len(events)

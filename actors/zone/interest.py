@@ -1,6 +1,5 @@
 """Which clients hear of which units."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from math import dist
@@ -9,11 +8,11 @@ from actors.messages import Introduce
 from actors.zone.awareness import NOBODY, Awareness, Tell, drop_member
 from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
 from actors.zone.grid import Grid
+from actors.zone.outbox import Outbox
 from actors.zone.presence import Presence
 from combat.ticks import TICKS_PER_SECOND
-from protocol.codec import encode
-from protocol.errors import Refusal
-from protocol.events import Event, error_event
+
+__all__ = ["LEEWAY_METRES", "Interest", "Outbox"]
 
 # A unit appears at the zone's `view` and vanishes only this much further out, so that one pacing
 # along the edge does not flicker.
@@ -21,33 +20,6 @@ VANISH_FACTOR = 1.2
 # Far more than float error, so that the quick look leaves every close call to the exact one.
 _DOUBT_METRES = 0.001
 LEEWAY_METRES = 6.0
-
-
-class Outbox(list[bytes]):
-    """The encoded events that one client will get in its next frame."""
-
-    __slots__ = ("budget", "end_reason", "refusals", "resume_key")
-
-    def __init__(self, refusals: Counter[str] | None = None) -> None:
-        super().__init__()
-        self.end_reason: str | None = None
-        self.budget: Budget | None = None
-        # The whole server's count, by code.
-        self.refusals = refusals
-        # For the client's `welcome` only: it is a secret, and no part of the world.
-        self.resume_key = ""
-
-    def push(self, event: Event) -> None:
-        self.append(encode(event))
-
-    def answer(self, ref: int | None, refusal: Refusal | None) -> None:
-        """A command with a ref gets exactly one answer, and one without only an error."""
-        if refusal is not None:
-            self.push(error_event(refusal, ref))
-            if self.refusals is not None:
-                self.refusals[refusal.code] += 1
-        elif ref is not None:
-            self.append(encode({"ev": "ok", "ref": ref}))
 
 
 class Interest(Awareness):
@@ -59,7 +31,7 @@ class Interest(Awareness):
 
     def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
         super().__init__(everyone, tell)
-        # unit id -> viewer id -> feed, for each viewer that has been sent the unit's `appear`
+        # unit id -> viewer id -> outbox, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Outbox]] = {}
         self._feeds: dict[int, Outbox] = {}
         self._holding = False
@@ -91,15 +63,15 @@ class Interest(Awareness):
             drop_member(self.audiences, observer.id, observer.id)
 
     def ration(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
-        """Hold each feed to its client's budget."""
+        """Hold each outbox to its client's budget."""
         feeds, free = self._feeds, bytes_per_second // (TICKS_PER_SECOND * USUAL_EVENT_BYTES)
         if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
-        desk, self._holding = TickCache(units, tick, bytes_per_second), False
+        cache, self._holding = TickCache(units, tick, bytes_per_second), False
         for viewer, outbox in feeds.items():
             if len(outbox) > free or (outbox.budget and outbox.budget.holding):
                 budget = outbox.budget = outbox.budget or Budget()
-                budget.apply(viewer, outbox, desk)
+                budget.apply(viewer, outbox, cache)
                 self._holding = self._holding or budget.holding
 
     def update(self, unit: Presence) -> None:

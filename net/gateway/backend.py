@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.definitions import Content
 from net.auth.admission import Ticket
 

@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from actors.units import client_state
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 from net.auth.admission import check_join
 from net.gateway.backend import Backend, Client, PlayerHandle

@@ -26,7 +26,7 @@ class Client:
         return replace(command, ref=self._last_ref)
 
     def read(self, tick: int) -> None:
-        events = [orjson.loads(data) for data in self.outbox]
+        events = [orjson.loads(bytes(data)) for data in self.outbox]
         self.outbox.clear()
         self.mirror.apply_frame(tick, events)
         for event in events:

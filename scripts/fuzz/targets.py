@@ -161,7 +161,7 @@ async def _converse(opening: bytes, data: bytes) -> None:
             session.data_received(piece)
             await asyncio.sleep(0)
             for event in session.outbox:
-                orjson.loads(event)
+                orjson.loads(bytes(event))
             gateway.end_tick(20 * second)
         session.connection_lost(None)
         await asyncio.gather(*gateway.joins)

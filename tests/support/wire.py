@@ -12,4 +12,4 @@ _EVENT = TypeAdapter(Annotated[Event, Field(discriminator="ev")])
 
 def check_event(data):
     _EVENT.validate_json(data, strict=True, extra="forbid")
-    return orjson.loads(data)
+    return orjson.loads(bytes(data))

@@ -1,0 +1,47 @@
+"""What waits to be sent to each client."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from actors.zone.bandwidth import Budget
+from protocol.codec import encode
+from protocol.errors import Refusal
+from protocol.events import Event, error_event
+
+
+class Outbox(list[Any]):
+    """The encoded events that one client will get in its next frame.
+
+    Beside a world each is an `Encoded`. In a cluster's gateway they are bytes from a worker.
+    """
+
+    __slots__ = ("budget", "end_reason", "refusals", "resume_key")
+
+    def __init__(self, refusals: Counter[str] | None = None) -> None:
+        super().__init__()
+        self.end_reason: str | None = None
+        self.budget: Budget | None = None
+        # The whole server's count, by code.
+        self.refusals = refusals
+        # For the client's `welcome` only: it is a secret, and no part of the world.
+        self.resume_key = ""
+
+    def push(self, event: Event) -> None:
+        self.append(encode(event))
+
+    def answer(self, ref: int | None, refusal: Refusal | None) -> None:
+        """A command with a ref gets exactly one answer, and one without only an error."""
+        if refusal is not None:
+            self.push(error_event(refusal, ref))
+            if self.refusals is not None:
+                self.refusals[refusal.code] += 1
+        elif ref is not None:
+            self.append(encode({"ev": "ok", "ref": ref}))
+
+
+def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:
+    """Encode an event once, however many hear it. Nobody may change it afterwards."""
+    encoded = encode(event)
+    for outbox in audience.values():
+        outbox.append(encoded)
