@@ -1,30 +1,23 @@
-"""HTML in which any string is text, unless it was made here."""
+"""Builds HTML in which every string is escaped, unless it is already `Markup`."""
 
-import html
 from collections.abc import Iterable
 from typing import TypeAlias
 
-
-class Markup(str):
-    __slots__ = ()
-
+from markupsafe import Markup, escape
 
 Content: TypeAlias = "str | Iterable[Content]"
 
 
 def tag(name: str, *children: Content, **attributes: str) -> Markup:
-    """`class_` is written `class`, and `data_value` `data-value`."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{html.escape(value)}"'
+    """An element. `class_` is written `class`, and `data_value` is written `data-value`."""
+    written = Markup().join(
+        Markup(' {}="{}"').format(key.rstrip("_").replace("_", "-"), value)
         for key, value in attributes.items()
         if value
     )
-    return Markup(f"<{name}{written}>{joined(children)}</{name}>")
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, joined(children))
 
 
 def joined(content: Content) -> Markup:
-    if isinstance(content, Markup):
-        return content
-    if isinstance(content, str):
-        return Markup(html.escape(content))
-    return Markup("".join(map(joined, content)))
+    """Flattens nested content into one piece of HTML."""
+    return escape(content) if isinstance(content, str) else Markup().join(map(joined, content))

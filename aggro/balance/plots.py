@@ -1,9 +1,10 @@
 """The report's plots, as figures for plotly.js."""
 
-import html
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+
+from markupsafe import escape
 
 from aggro.balance import intervals, wording
 from aggro.balance.intervals import Estimate, excludes_zero
@@ -192,7 +193,7 @@ def _figure(traces: list[Json], versions: Sequence[Json], **layout: object) -> J
 
 def _plain(text: str) -> str:
     """plotly reads its labels as a kind of HTML, links included."""
-    return html.escape(text, quote=False)
+    return str(escape(text))
 
 
 def _rgba(colour: str, alpha: float) -> str:

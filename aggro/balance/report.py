@@ -7,10 +7,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import orjson
+from markupsafe import Markup
 
 from aggro.balance import plots, wording
 from aggro.balance.intervals import Estimate, excludes_zero
-from aggro.balance.markup import Content, Markup, joined, tag
+from aggro.balance.markup import Content, joined, tag
 from aggro.balance.results import Json
 from aggro.balance.spreadsheet import figures_csv, runs_csv
 from aggro.balance.wording import DAMAGE, HATE, HEADLINES, HEALING, LETTERS, UPTIME, Figure
@@ -47,7 +48,7 @@ class _Row(NamedTuple):
 
 def report(document: Json) -> str:
     page = _Page(document)
-    vitals = page.vitals()
+    body = page.body()
     static = files("aggro.balance") / "static"
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     scripts = [_inline(plotly), (static / "report.js").read_text(encoding="utf-8")]
@@ -66,7 +67,7 @@ def report(document: Json) -> str:
     ]
     data = [_data("results", document), _data("plots", page.plots), _data("files", downloads)]
     code = [tag("script", Markup(script)) for script in scripts]
-    root = tag("html", tag("head", head), tag("body", vitals, data, code), lang="en")
+    root = tag("html", tag("head", head), tag("body", body, data, code), lang="en")
     return f"<!doctype html>\n{root}\n"
 
 
@@ -94,7 +95,7 @@ class _Page:
         self._names: list[str] = [unit["name"] for unit in document["units"]]
         self._enemies = {unit["name"] for unit in document["units"] if unit["side"] == "enemy"}
 
-    def vitals(self) -> Markup:
+    def body(self) -> Markup:
         sections = {
             "Outcome": self._outcome(),
             "Units": self._units(),
