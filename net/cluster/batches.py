@@ -1,6 +1,6 @@
 """What a gateway and a worker send each other: one numbered batch a tick, for all their players.
 
-NATS may lose a message. A gap in the numbers ends the link, and its players are seated afresh.
+NATS may lose a message. A gap in the numbers ends the link, and its players join afresh.
 """
 
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ from net.cluster.broker import MAX_MESSAGE_BYTES
 
 # To a worker: a client's frame, a JoinOrder, and the end of a connection.
 FRAME, JOIN, LEAVE = 0, 1, 2
-# To a gateway: events joined by commas, the answers to a JOIN, and why a seat has ended.
+# To a gateway: events joined by commas, the answers to a JOIN, and why a handle has ended.
 EVENTS, JOINED, REFUSED, ELSEWHERE, ENDED = 3, 4, 5, 6, 7
 
 # A link with nothing to say still speaks this often, so that a lost last batch is noticed.
 QUIET_TICKS = TICKS_PER_SECOND // 2
 
-# a seat's number, one of the kinds above, and its payload
+# a player handle's number on its link, one of the kinds above, and its payload
 Item = tuple[int, int, bytes]
 
 _HEAD_BYTES_PER_ITEM = 24

@@ -31,7 +31,7 @@ FORMAT = 1
 # Half of a broker's default max_payload.
 MAX_MESSAGE_BYTES = 2**19
 
-_ANSWER_SECONDS = 2
+ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
 _MAX_UNSENT_MESSAGES = 2000
 _BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
@@ -62,7 +62,7 @@ class Broker:
     def __init__(self, settings: BrokerSettings) -> None:
         self.settings = settings
         self.client = Client()
-        self.jetstream = self.client.jetstream(timeout=_ANSWER_SECONDS)
+        self.jetstream = self.client.jetstream(timeout=ANSWER_SECONDS)
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue(_MAX_UNSENT_MESSAGES)
         self._tasks: set[asyncio.Task[None]] = set()
         self._last_error: Exception | None = None
@@ -143,7 +143,7 @@ class Broker:
 
     # Questions. An answer comes in pieces, since it may list a whole world.
 
-    async def ask(self, worker: str, question: object, seconds: float = _ANSWER_SECONDS) -> Any:
+    async def ask(self, worker: str, question: object, seconds: float = ANSWER_SECONDS) -> Any:
         """Raises the worker's own Refusal, if it has one."""
         self.require_connection()
         inbox, packed = self.client.new_inbox(), b""

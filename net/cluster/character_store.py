@@ -31,7 +31,7 @@ _CACHE_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class CharacterRecord:
     saved: Saved
     # The zone and its fence.
     holder: tuple[str, int] | None = None
@@ -55,22 +55,22 @@ class JoinOrder:
     # What the client will be given, unless it resumes with its old one.
     resume_key: str
     ref: int | None = None
-    # Whether the gateway is finding a connected client a new seat, and has not lost any frames.
+    # Whether the gateway is finding a connected client a new worker, and has not lost any frames.
     again: bool = False
     in_step: bool = False
 
-    def resumes(self, record: Record) -> bool:
+    def resumes(self, record: CharacterRecord) -> bool:
         return same_secret(fingerprint(self.ticket.resume or ""), record.resume)
 
-    def require_connection(self, record: Record | None) -> None:
+    def require_connection(self, record: CharacterRecord | None) -> None:
         """So that a gateway which was cut off cannot take a player back from a newer connection."""
         if self.again and (record is None or record.connection != self.connection):
             replaced = record is not None and record.connection
-            raise Refusal("already_joined" if replaced else "not_joined", "the seat is gone")
+            raise Refusal("already_joined" if replaced else "not_joined", "the session is gone")
 
 
 class Found(NamedTuple):
-    record: Record | None
+    record: CharacterRecord | None
     revision: int
     # The zone that has it in play, or will once its worker returns.
     held_in: str | None
@@ -78,7 +78,7 @@ class Found(NamedTuple):
 
 Checkpoint = dict[str, tuple[str, Saved]]
 
-_RECORD, _CHECKPOINT = TypeAdapter(Record), TypeAdapter(Checkpoint)
+_RECORD, _CHECKPOINT = TypeAdapter(CharacterRecord), TypeAdapter(Checkpoint)
 
 
 def fingerprint(resume_key: str) -> str:
@@ -90,7 +90,7 @@ def player_id(revision: int) -> int:
 
 
 def plan_entry(
-    order: JoinOrder, record: Record | None, content: Content, now: float
+    order: JoinOrder, record: CharacterRecord | None, content: Content, now: float
 ) -> tuple[Character, bool]:
     """For a name that no zone holds: its character, and whether its last session goes on."""
     order.require_connection(record)
@@ -113,13 +113,13 @@ def _exists(content: Content, zone: str | None) -> bool:
         return False
 
 
-class Records:
+class CharacterStore:
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
         # All the players of a dead zone come back at once.
         self._checkpoints: dict[int, asyncio.Task[Checkpoint]] = {}
 
-    async def read(self, name: str) -> tuple[Record | None, int]:
+    async def read(self, name: str) -> tuple[CharacterRecord | None, int]:
         value, revision = await self._broker.characters.read(name)
         if value is None:
             return None, revision
@@ -138,15 +138,17 @@ class Records:
         saved = _later(record, await self._old_checkpoint(fence))
         return Found(replace(record, saved=saved, holder=None, travelling=False), revision, None)
 
-    async def latest(self, record: Record) -> Saved:
+    async def latest(self, record: CharacterRecord) -> Saved:
         if record.holder is None:
             return record.saved
         return _later(record, await self.read_checkpoint(record.holder[1]))
 
-    async def swap(self, name: str, record: Record, revision: int) -> int | None:
+    async def swap(self, name: str, record: CharacterRecord, revision: int) -> int | None:
         return await self._broker.characters.swap(name, orjson.dumps(record), revision)
 
-    async def change(self, name: str, visit: str, how: Callable[[Record], Record | None]) -> bool:
+    async def change(
+        self, name: str, visit: str, how: Callable[[CharacterRecord], CharacterRecord | None]
+    ) -> bool:
         """Rewrite a record, or with None delete it. False if that visit no longer holds it."""
         while True:
             record, revision = await self.read(name)
@@ -174,9 +176,9 @@ class Records:
         """Move a lost zone's checkpoint into the records of those who have not come back."""
         checkpoint = await self.read_checkpoint(fence)
 
-        def logged_out(record: Record) -> Record | None:
+        def logged_out(record: CharacterRecord) -> CharacterRecord | None:
             saved = _later(record, checkpoint)
-            return None if saved.character.guest else Record(saved, id=record.id)
+            return None if saved.character.guest else CharacterRecord(saved, id=record.id)
 
         for name, (visit, _) in checkpoint.items():
             await self.change(name, visit, logged_out)
@@ -192,7 +194,7 @@ class Records:
         return await asyncio.shield(reading)
 
 
-def _later(record: Record, checkpoint: Checkpoint) -> Saved:
+def _later(record: CharacterRecord, checkpoint: Checkpoint) -> Saved:
     visit, saved = checkpoint.get(record.saved.character.name, ("", record.saved))
     newer = visit == record.visit and saved.saved_at >= record.saved.saved_at
     return saved if newer else record.saved

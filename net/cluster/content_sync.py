@@ -21,7 +21,7 @@ class ContentSync:
     def __init__(
         self,
         broker: Broker,
-        edition: ContentBundle,
+        bundle: ContentBundle,
         extensions: list[str],
         load: Loader,
         adopt: Callable[[ContentBundle], Awaitable[Changes]],
@@ -33,13 +33,13 @@ class ContentSync:
         self._extensions = extensions
         self._load = load
         self._adopt = adopt
-        self._digest = self.digest_of(edition)
+        self._digest = self.digest_of(bundle)
         self._prepared: tuple[str, ContentBundle] | None = None
         self._changes = Changes(0, 0, 0)
         self._one_at_a_time = asyncio.Lock()
 
-    def digest_of(self, edition: ContentBundle) -> str:
-        parts = [str(FORMAT), *self._extensions, edition.source]
+    def digest_of(self, bundle: ContentBundle) -> str:
+        parts = [str(FORMAT), *self._extensions, bundle.source]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     async def join(self) -> None:
@@ -54,17 +54,17 @@ class ContentSync:
         """Read this process's own files, which must be those of the reload."""
         if self._prepared is None or self._prepared[0] != digest:
             try:
-                edition = await asyncio.to_thread(self._load)
+                bundle = await asyncio.to_thread(self._load)
             except ValueError as error:
                 raise Refusal("bad_content", str(error)) from None
-            if self.digest_of(edition) != digest:
+            if self.digest_of(bundle) != digest:
                 raise Refusal("bad_content", "its files are not the same as the gateway's")
-            self._prepared = digest, edition
+            self._prepared = digest, bundle
         return self._prepared[1]
 
-    async def publish(self, edition: ContentBundle) -> None:
+    async def publish(self, bundle: ContentBundle) -> None:
         """Make this the cluster's content, which every process then follows."""
-        self._prepared = self.digest_of(edition), edition
+        self._prepared = self.digest_of(bundle), bundle
         await self._broker.leases.put(_KEY, self._prepared[0].encode())
 
     async def follow(self) -> Changes:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from net.cluster.broker import Broker
-from net.cluster.character_store import Record, Records
+from net.cluster.character_store import CharacterRecord, CharacterStore
 from net.cluster.kill_stream import KillStream, pack
 from net.storage.sqlite import Store
 
@@ -19,13 +19,13 @@ class Imported(NamedTuple):
 
 
 async def import_store(broker: Broker, store: Store, max_kills: int) -> Imported:
-    records, stream = Records(broker), KillStream(broker)
+    characters, stream = CharacterStore(broker), KillStream(broker)
     added = passed_over = copied = 0
     for saved in store.characters():
         name = saved.character.name
-        known, revision = await records.read(name)
+        known, revision = await characters.read(name)
         free = known is None or (known.saved.character.guest and known.holder is None)
-        if free and await records.swap(name, Record(saved), revision):
+        if free and await characters.swap(name, CharacterRecord(saved), revision):
             added += 1
         else:
             passed_over += 1

@@ -14,7 +14,7 @@ _FORGET_LEASES = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class WorkerStatus:
     name: str
     # zone -> fence
     zones: dict[str, int]
@@ -27,22 +27,22 @@ class Status:
         return self.players + len(self.zones)
 
 
-class Roster:
+class Membership:
     def __init__(self, broker: Broker) -> None:
-        self.listeners: list[Callable[[Status], None]] = []
+        self.listeners: list[Callable[[WorkerStatus], None]] = []
         self._broker = broker
         self._lease_seconds = broker.settings.lease_seconds
-        self._heard: dict[str, tuple[Status, float]] = {}
+        self._heard: dict[str, tuple[WorkerStatus, float]] = {}
 
     async def start(self) -> None:
         await self._broker.listen(self._broker.subject("status"), self._hear)
         self._broker.send(self._broker.subject("roll_call"), b"")
 
-    def tell(self, status: Status) -> None:
+    def tell(self, status: WorkerStatus) -> None:
         self._note(status)
         self._broker.send(self._broker.subject("status"), orjson.dumps(status))
 
-    def live(self) -> list[Status]:
+    def live(self) -> list[WorkerStatus]:
         since = time.monotonic() - _FRESH_SHARE * self._lease_seconds
         heard = sorted(self._heard.values(), key=lambda pair: pair[0].name)
         return [status for status, at in heard if at > since]
@@ -53,7 +53,7 @@ class Roster:
         self._heard = {name: pair for name, pair in self._heard.items() if pair[1] > since}
         return [zone for status, _ in self._heard.values() for zone in status.zones]
 
-    def owner(self, zone: str) -> Status | None:
+    def owner(self, zone: str) -> WorkerStatus | None:
         holders = (status for status in self.live() if zone in status.zones)
         return max(holders, key=lambda status: status.zones[zone], default=None)
 
@@ -67,9 +67,9 @@ class Roster:
         self._heard[worker] = replace(status, players=status.players + 1), at
 
     def _hear(self, data: bytes) -> None:
-        self._note(Status(**orjson.loads(data)))
+        self._note(WorkerStatus(**orjson.loads(data)))
 
-    def _note(self, status: Status) -> None:
+    def _note(self, status: WorkerStatus) -> None:
         if status.gone:
             self._heard.pop(status.name, None)
         else:

@@ -32,13 +32,13 @@ class Reloader:
     async def reload(self) -> dict[str, object]:
         async with self._one_at_a_time:
             try:
-                edition = await asyncio.to_thread(self._load)
-                changes = await self._adopt(edition)
+                bundle = await asyncio.to_thread(self._load)
+                changes = await self._adopt(bundle)
             except (ValueError, Refusal) as error:
                 message = f"the reload failed, and nothing has changed:\n{error}"
                 logger.error("%s", message)
                 raise Refusal("bad_content", message) from None
-        for warning in edition.warnings:
+        for warning in bundle.warnings:
             logger.warning("%s", warning)
         logger.info("reloaded; monsters: %d added, %d removed, %d deferred", *changes)
-        return {**changes._asdict(), "warnings": edition.warnings}
+        return {**changes._asdict(), "warnings": bundle.warnings}

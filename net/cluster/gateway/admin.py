@@ -14,19 +14,19 @@ from actors.world.lookup import entry_point, full_zone_id, zone_plan
 from actors.world.world import split_label
 from combat.ticks import TICK_SECONDS, to_seconds
 from net.admin.queries import check_watch
-from net.cluster.character_store import Records
+from net.cluster import rpc
+from net.cluster.character_store import CharacterStore
 from net.cluster.errors import Unreachable
-from net.cluster.gateway.backend import RemoteRealm
+from net.cluster.gateway.backend import RemoteBackend
 from net.cluster.kill_stream import KillStream
-from net.cluster.membership import Roster
-from net.cluster.worker.rpc import WATCH_SECONDS
+from net.cluster.membership import Membership
 from net.gateway.gateway import Gateway
-from net.hosting.local_backend import describe_character, refit_saved, require_saved
+from net.hosting.characters import describe_character, require_saved, with_loadout
 from net.hosting.reloader import Reloader
 from net.process.metrics import render_metrics
 from net.storage.kill_feed import read_feed
 from protocol import admin
-from protocol.codec import Request, as_fields
+from protocol.codec import Request
 from protocol.errors import Refusal, quote, unknown
 
 _ANSWER_SECONDS = 10
@@ -42,17 +42,17 @@ class ClusterOps:
     def __init__(
         self,
         gateway: Gateway,
-        backend: RemoteRealm,
-        roster: Roster,
-        records: Records,
+        backend: RemoteBackend,
+        membership: Membership,
+        characters: CharacterStore,
         kills: KillStream,
         reloader: Reloader,
     ) -> None:
         self._gateway = gateway
         self._backend = backend
         self._broker = backend.broker
-        self._roster = roster
-        self._records = records
+        self._membership = membership
+        self._characters = characters
         self._kills = kills
         self._reloader = reloader
 
@@ -79,26 +79,26 @@ class ClusterOps:
                 return await self._listed(request)
             case admin.Map() | admin.Units() | admin.Spawn():
                 zone = self._open_zone(request.zone)
-                return await self._in_zone(zone, ["admin", as_fields(replace(request, zone=zone))])
-        fields = as_fields(request)
-        zone, name = await self._locate(str(fields["name"]))
-        return await self._in_zone(zone, ["admin", {**fields, "name": f"{zone}/{name}"}])
+                return await self._in_zone(zone, rpc.Admin(replace(request, zone=zone)))
+        about_a_unit: Any = request
+        zone, name = await self._locate(about_a_unit.name)
+        return await self._in_zone(zone, rpc.Admin(replace(about_a_unit, name=f"{zone}/{name}")))
 
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]
     ) -> Callable[[], None]:
         check_watch(request)
         subject = self._broker.subject("watch", secrets.token_hex(8))
-        question = ["watch", subject, {"units": request.units, "kinds": request.kinds}]
+        call = rpc.Watch(subject, request)
         stop_listening = await self._broker.listen(subject, send)
-        repeating = self._broker.every(WATCH_SECONDS / 5, lambda: self._ask_all(question))
+        repeating = self._broker.every(rpc.WATCH_SECONDS / 5, lambda: self._ask_all(call))
 
         def stop() -> None:
             repeating.cancel()
             stop_listening()
 
         try:
-            await self._ask_all(question)
+            await self._ask_all(call)
         except BaseException:
             stop()
             raise
@@ -106,25 +106,25 @@ class ClusterOps:
 
     # Asking
 
-    async def _ask_all(self, question: object) -> dict[str, Any]:
+    async def _ask_all(self, call: rpc.Call[rpc.Answer]) -> dict[str, rpc.Answer]:
         """By worker. One that does not answer is left out."""
 
         async def ask(worker: str) -> None:
             with contextlib.suppress(Unreachable):
-                answers[worker] = await self._broker.ask(worker, question)
+                answers[worker] = await rpc.ask(self._broker, worker, call)
 
-        answers: dict[str, Any] = {}
-        await asyncio.gather(*(ask(status.name) for status in self._roster.live()))
+        answers: dict[str, rpc.Answer] = {}
+        await asyncio.gather(*(ask(status.name) for status in self._membership.live()))
         return dict(sorted(answers.items()))
 
-    async def _in_zone(self, zone: str, question: object) -> Any:
-        owner = self._roster.owner(zone)
+    async def _in_zone(self, zone: str, call: rpc.Call[rpc.Answer]) -> rpc.Answer:
+        owner = self._membership.owner(zone)
         if owner is None:
             raise Refusal("busy", f"no worker has {zone} just now; try again")
-        return await self._broker.ask(owner.name, question, _ANSWER_SECONDS)
+        return await rpc.ask(self._broker, owner.name, call, _ANSWER_SECONDS)
 
     def _open_zone(self, zone: str | None) -> str:
-        opened = [each for status in self._roster.live() for each in status.zones]
+        opened = [each for status in self._membership.live() for each in status.zones]
         return full_zone_id(self._backend.content, zone, None, opened)
 
     async def _locate(self, label: str) -> tuple[str, str]:
@@ -132,11 +132,11 @@ class ClusterOps:
         if zone:
             return self._open_zone(zone), name
         for _ in range(_SETTLE_TICKS):
-            answers = (await self._ask_all(["find", name])).values()
+            answers = (await self._ask_all(rpc.Find(name))).values()
             if zones := [zone for answer in answers for zone in answer["zones"]]:
                 break
             # A player who is being handed over is in no zone for a few ticks.
-            record, _ = await self._records.read(name)
+            record, _ = await self._characters.read(name)
             if record is None or not record.connection:
                 break
             await asyncio.sleep(TICK_SECONDS)
@@ -151,14 +151,14 @@ class ClusterOps:
     # The requests that need more than one answer
 
     async def _listed(self, request: Request) -> list[dict[str, Any]]:
-        answers = await self._ask_all(["admin", as_fields(request)])
+        answers = await self._ask_all(rpc.Admin(request))
         rows = [{**row, "worker": worker} for worker, rows in answers.items() for row in rows]
         order = {zone: index for index, zone in enumerate(self._backend.content.zones)}
         return sorted(rows, key=lambda row: order.get(row["zone"], len(order)))
 
     async def _stats(self) -> dict[str, Any]:
         gateway = self._gateway
-        workers = list((await self._ask_all(["admin", {"op": "stats"}])).values())
+        workers = list((await self._ask_all(rpc.Admin(admin.Stats()))).values())
         refusals, problems = Counter(gateway.refusals), gateway.health.problems()
         for worker in workers:
             refusals.update(worker.pop("refusals"))
@@ -179,29 +179,29 @@ class ClusterOps:
         }
 
     async def _drain(self, request: admin.Drain) -> object:
-        names = [status.name for status in self._roster.live()]
+        names = [status.name for status in self._membership.live()]
         found = [name for name in names if request.worker in (name, name.split("-")[1])]
         if len(found) != 1:
             raise Refusal("unknown_target", unknown("worker", request.worker, names))
-        return await self._broker.ask(found[0], ["admin", as_fields(request)])
+        return await rpc.ask(self._broker, found[0], rpc.Admin(request))
 
     async def _teleport(self, request: admin.Teleport) -> object:
         check_destination(request)
         (origin, name), content = await self._locate(request.name), self._backend.content
         label, zone = f"{origin}/{name}", origin
         if request.zone is not None:
-            opened = [each for status in self._roster.live() for each in status.zones]
+            opened = [each for status in self._membership.live() for each in status.zones]
             zone = full_zone_id(content, request.zone, request.instance, opened)
         if zone == origin:
             local = replace(request, name=label, zone=zone, instance=None)
-            return await self._in_zone(zone, ["admin", as_fields(local)])
+            return await self._in_zone(zone, rpc.Admin(local))
         to = request.to or entry_point(zone_plan(content, zone), request.entry)
         if await self._backend.place(zone) is None:
             raise Refusal("busy", f"no worker has {zone} just now; try again")
-        if zone in (await self._in_zone(zone, ["find", name]))["zones"]:
+        if zone in (await self._in_zone(zone, rpc.Find(name)))["zones"]:
             raise Refusal("name_taken", f"the name {quote(name)} is taken in {zone}")
-        departed = await self._in_zone(origin, ["depart", label, zone, to])
-        looking = ["admin", {"op": "inspect", "name": f"{zone}/{name}"}]
+        departed = await self._in_zone(origin, rpc.Depart(label, zone, to))
+        looking = rpc.Admin(admin.Inspect(name=f"{zone}/{name}"))
         for _ in range(_SETTLE_TICKS if departed["connected"] else 0):
             await asyncio.sleep(TICK_SECONDS)
             with contextlib.suppress(Refusal):
@@ -212,11 +212,11 @@ class ClusterOps:
         name = request.name
         for _ in range(_SETTLE_TICKS):
             content = self._backend.content
-            record, revision, zone = await self._records.find(name, content)
+            record, revision, zone = await self._characters.find(name, content)
             if zone is not None:
                 claim = await self._backend.place(zone)
-                asking = ["admin", as_fields(request)]
-                if claim and (found := await self._broker.ask(claim.worker, asking)):
+                asking = rpc.Admin(request)
+                if claim and (found := await rpc.ask(self._broker, claim.worker, asking)):
                     return found
             else:
                 lapsed_guest = record and record.saved.character.guest and not record.connection
@@ -224,10 +224,10 @@ class ClusterOps:
                 if isinstance(request, admin.GetCharacter):
                     return describe_character(saved.character, content, online=False)
                 assert record is not None
-                saved = refit_saved(saved, request, content)
+                saved = with_loadout(saved, request, content)
                 # Its client would not hear of the change if it arrived as a mere traveller.
                 changed = replace(record, saved=saved, travelling=False)
-                if await self._records.swap(name, changed, revision):
+                if await self._characters.swap(name, changed, revision):
                     result = describe_character(saved.character, content, online=False)
                     return {**result, "saved": not saved.character.guest}
             await asyncio.sleep(TICK_SECONDS)

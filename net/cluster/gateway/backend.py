@@ -1,4 +1,4 @@
-"""The realm of a gateway in a cluster: finds each client's worker, again whenever it changes."""
+"""The backend of a gateway in a cluster: finds each client's worker, again whenever it changes."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from dataclasses import replace
 from actors.units.player import MOVED, REPLACED
 from combat.definitions import Content
 from net.auth.admission import Ticket, new_resume_key
-from net.cluster import batches
+from net.cluster import batches, rpc
 from net.cluster.broker import Broker
-from net.cluster.character_store import JoinOrder, Records, plan_entry
+from net.cluster.character_store import CharacterStore, JoinOrder, plan_entry
 from net.cluster.errors import Unreachable
-from net.cluster.gateway.link import Uplink
+from net.cluster.gateway.link import WorkerLink
 from net.cluster.leases import Claim
-from net.cluster.membership import Roster, Status
+from net.cluster.membership import Membership, WorkerStatus
 from net.cluster.worker.players import LOST
 from net.gateway.backend import Client
 from net.gateway.gateway import TRY_AGAIN, ref_of
@@ -29,43 +29,48 @@ from protocol.errors import Refusal
 logger = logging.getLogger("aggro.cluster")
 
 _JOIN_SECONDS = 8
-_RESEAT_SECONDS = 30
+_REATTACH_SECONDS = 30
 _RETRY_SECONDS = 0.2
 # A hand-off takes a few ticks, and commands wait for it. After a failover they would be stale.
 _HOLD_SECONDS = 1
 _OPEN_SECONDS = 5
 
 
-class RemoteRealm:
+class RemoteBackend:
     def __init__(
-        self, broker: Broker, roster: Roster, records: Records, name: str, content: Content
+        self,
+        broker: Broker,
+        membership: Membership,
+        characters: CharacterStore,
+        name: str,
+        content: Content,
     ) -> None:
         self.content = content
         self.broker = broker
         self.send_frames: Callable[[Iterable[Client]], None] = lambda clients: None
         self.overload: Check = lambda: None
-        self._roster = roster
-        self._records = records
+        self._membership = membership
+        self._characters = characters
         self._name = name
-        self._by_worker: dict[str, Uplink] = {}
-        self._by_name: dict[str, Uplink] = {}
+        self._by_worker: dict[str, WorkerLink] = {}
+        self._by_name: dict[str, WorkerLink] = {}
         self._opening: dict[str, asyncio.Task[Claim | None]] = {}
-        roster.listeners.append(self._check_fences)
+        membership.listeners.append(self._check_fences)
 
-    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> RemoteSeat:
+    async def join(self, ticket: Ticket, client: Client, ref: int | None) -> RemotePlayer:
         if ticket.resume is None and (overload := self.overload()):
             raise Refusal("busy", f"the server is overloaded: {overload}; try again")
         order = JoinOrder(ticket, secrets.token_hex(8), new_resume_key(ticket.name), ref)
-        handle = RemoteSeat(self, client, order)
-        await self.handle(handle, order, _JOIN_SECONDS)
+        handle = RemotePlayer(self, client, order)
+        await self.attach(handle, order, _JOIN_SECONDS)
         return handle
 
-    async def handle(self, handle: RemoteSeat, order: JoinOrder, seconds: float) -> None:
-        """Raises Refusal."""
+    async def attach(self, handle: RemotePlayer, order: JoinOrder, seconds: float) -> None:
+        """Find the player's worker, and join there. Raises Refusal."""
         deadline, attempts = time.monotonic() + seconds, 0
         while handle.client.outbox.end_reason is None and time.monotonic() < deadline:
             with contextlib.suppress(Unreachable):
-                record, _, zone = await self._records.find(order.ticket.name, self.content)
+                record, _, zone = await self._characters.find(order.ticket.name, self.content)
                 zone = zone or plan_entry(order, record, self.content, time.time())[0].zone or ""
                 if claim := await self.place(zone):
                     handle.zone, handle.fence = zone, claim.fence
@@ -73,7 +78,7 @@ class RemoteRealm:
                     if await link.join(handle, order):
                         return
                     if link.name not in self._by_name:
-                        # The worker may have seated it, and its events have been lost.
+                        # The worker may have let it in, and its events have been lost.
                         order = replace(order, in_step=False, ticket=_with_key(order))
             attempts += 1
             await asyncio.sleep(_RETRY_SECONDS if attempts > 1 else 0)
@@ -81,7 +86,7 @@ class RemoteRealm:
 
     async def place(self, zone: str) -> Claim | None:
         """The zone's owner. If it has none, the least loaded worker is asked to take it."""
-        if owner := self._roster.owner(zone):
+        if owner := self._membership.owner(zone):
             return Claim(owner.name, owner.zones[zone])
         if zone not in self._opening:
             self._opening[zone] = asyncio.create_task(self._open(zone))
@@ -89,28 +94,24 @@ class RemoteRealm:
 
     async def _open(self, zone: str) -> Claim | None:
         try:
-            willing = [each for each in self._roster.live() if not each.draining]
+            willing = [each for each in self._membership.live() if not each.draining]
             if not willing:
                 return None
             lightest = min(willing, key=lambda status: status.load)
             # Counted at once, so that instances opened together are spread out.
-            self._roster.expect(lightest.name)
-            answer = await self.broker.ask(lightest.name, ["take", zone], _OPEN_SECONDS)
-            if answer and answer[0] != lightest.name:
+            self._membership.expect(lightest.name)
+            claim = await rpc.ask(self.broker, lightest.name, rpc.Take(zone), _OPEN_SECONDS)
+            if claim and claim.worker != lightest.name and self._hears(claim.worker):
                 # The key names another, who may never have heard that its claim went through.
-                answer = (
-                    await self.broker.ask(answer[0], ["take", zone])
-                    if self._hears(answer[0])
-                    else None
-                )
-            return Claim(*answer) if answer and self._hears(answer[0]) else None
+                claim = await rpc.ask(self.broker, claim.worker, rpc.Take(zone))
+            return claim if claim and self._hears(claim.worker) else None
         except Unreachable:
             return None
         finally:
             del self._opening[zone]
 
     def _hears(self, worker: str) -> bool:
-        return any(status.name == worker for status in self._roster.live())
+        return any(status.name == worker for status in self._membership.live())
 
     # Links
 
@@ -132,19 +133,19 @@ class RemoteRealm:
             else:
                 self.send_frames(clients)
 
-    def _check_fences(self, status: Status) -> None:
+    def _check_fences(self, status: WorkerStatus) -> None:
         for link in list(self._by_worker.values()):
             mine = link.worker == status.name
             if status.gone if mine else link.serves_stale(status.zones):
                 self._end(link)
 
-    def _link_to(self, worker: str) -> Uplink:
+    def _link_to(self, worker: str) -> WorkerLink:
         if worker not in self._by_worker:
-            link = self._by_worker[worker] = Uplink(self.broker, self._name, worker)
+            link = self._by_worker[worker] = WorkerLink(self.broker, self._name, worker)
             self._by_name[link.name] = link
         return self._by_worker[worker]
 
-    def _end(self, link: Uplink) -> None:
+    def _end(self, link: WorkerLink) -> None:
         del self._by_worker[link.worker], self._by_name[link.name]
         link.end()
 
@@ -154,7 +155,7 @@ def _with_key(order: JoinOrder) -> Ticket:
     return replace(order.ticket, resume=order.ticket.resume or order.resume_key)
 
 
-class RemoteSeat:
+class RemotePlayer:
     __slots__ = (
         "_backend",
         "_held",
@@ -167,13 +168,13 @@ class RemoteSeat:
         "zone",
     )
 
-    def __init__(self, backend: RemoteRealm, client: Client, order: JoinOrder) -> None:
+    def __init__(self, backend: RemoteBackend, client: Client, order: JoinOrder) -> None:
         self.client = client
         self.zone = ""
         self.fence = 0
         self._backend = backend
         self._order = order
-        self._link: Uplink | None = None
+        self._link: WorkerLink | None = None
         self._number = 0
         self._held: list[bytes] | None = None
         self._left = False
@@ -192,7 +193,7 @@ class RemoteSeat:
             self._link.leave(self._number)
             self._link = None
 
-    def seated(self, link: Uplink, number: int, resume_key: str) -> None:
+    def attached(self, link: WorkerLink, number: int, resume_key: str) -> None:
         self._link, self._number = link, number
         ticket = replace(self._order.ticket, proof="resume", resume=resume_key)
         self._order = replace(self._order, ticket=ticket, ref=None, again=True)
@@ -206,19 +207,19 @@ class RemoteSeat:
         """The worker has let the player go, and never saw the frames in `unread`."""
         self._link = None
         if reason in (MOVED, LOST):
-            self._reseat(unread, in_step=reason == MOVED)
+            self._reattach(unread, in_step=reason == MOVED)
         else:
             self.client.outbox.end_reason = reason
 
     def cut_off(self, unanswered: list[bytes]) -> None:
         self._link = None
         self._refuse(unanswered, "the worker was lost, and may or may not have carried this out")
-        self._reseat([], in_step=False)
+        self._reattach([], in_step=False)
 
-    def _reseat(self, held: list[bytes], *, in_step: bool) -> None:
+    def _reattach(self, held: list[bytes], *, in_step: bool) -> None:
         self._held = held
         asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._stop_holding, held)
-        self._backend.broker.start(self._find_seat(replace(self._order, in_step=in_step)))
+        self._backend.broker.start(self._find_worker(replace(self._order, in_step=in_step)))
 
     def _stop_holding(self, held: list[bytes]) -> None:
         if self._held is held:
@@ -226,10 +227,10 @@ class RemoteSeat:
             for data in held:
                 self.receive(data)
 
-    async def _find_seat(self, order: JoinOrder) -> None:
+    async def _find_worker(self, order: JoinOrder) -> None:
         reason = TRY_AGAIN
         try:
-            await self._backend.handle(self, order, _RESEAT_SECONDS)
+            await self._backend.attach(self, order, _REATTACH_SECONDS)
             reason = ""
         except Refusal as refusal:
             reason = REPLACED if refusal.code == "already_joined" else TRY_AGAIN

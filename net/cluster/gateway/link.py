@@ -18,10 +18,10 @@ from net.gateway.backend import Client
 from protocol.errors import Refusal
 
 if TYPE_CHECKING:
-    from net.cluster.gateway.backend import RemoteSeat
+    from net.cluster.gateway.backend import RemotePlayer
 
 
-class Uplink:
+class WorkerLink:
     def __init__(self, broker: Broker, gateway: str, worker: str) -> None:
         self.name = secrets.token_hex(8)
         self.worker = worker
@@ -29,23 +29,23 @@ class Uplink:
         self.heard_at = time.monotonic()
         self._broker = broker
         self._gateway = gateway
-        self._handles: dict[int, RemoteSeat] = {}
-        # Each is set to whether the worker has seated the player.
-        self._joining: dict[int, tuple[RemoteSeat, asyncio.Future[bool]]] = {}
+        self._handles: dict[int, RemotePlayer] = {}
+        # Each is set to whether the worker has let the player in.
+        self._joining: dict[int, tuple[RemotePlayer, asyncio.Future[bool]]] = {}
         # Batches whose answers have not all come.
         self._unanswered: deque[tuple[int, list[Item]]] = deque()
-        self._last_seat = 0
+        self._last_number = 0
         self._sent = 0
         self._received = 0
         self._quiet_ticks = 0
 
     def serves_stale(self, fences: dict[str, int]) -> bool:
-        """Whether a seat is in a zone that has since been claimed anew."""
+        """Whether a player is in a zone that has since been claimed anew."""
         return any(fences.get(handle.zone, 0) > handle.fence for handle in self._handles.values())
 
-    async def join(self, handle: RemoteSeat, order: JoinOrder) -> bool:
+    async def join(self, handle: RemotePlayer, order: JoinOrder) -> bool:
         """False if the gateway has to look for the player again. Raises Refusal."""
-        number = self._last_seat = self._last_seat + 1
+        number = self._last_number = self._last_number + 1
         answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._joining[number] = handle, answer
         self.outbox.append((number, batches.JOIN, orjson.dumps(order)))
@@ -112,7 +112,7 @@ class Uplink:
             return
         if kind == batches.JOINED:
             self._handles[number] = handle
-            handle.seated(self, number, payload.decode())
+            handle.attached(self, number, payload.decode())
         answer.set_result(kind == batches.JOINED)
 
     def _frames_after(self, applied: int) -> dict[int, list[bytes]]:

@@ -1,4 +1,4 @@
-"""A gateway in a cluster: sockets and the admin's doors, with no world of its own."""
+"""A gateway in a cluster: sockets and the admin's listeners, with no world of its own."""
 
 import asyncio
 import contextlib
@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from actors.world.reload import Changes
 from combat.ticks import TICK_SECONDS
+from net.cluster import rpc
 from net.cluster.broker import BrokerSettings, connect
-from net.cluster.character_store import Records
+from net.cluster.character_store import CharacterStore
 from net.cluster.content_sync import ContentSync
 from net.cluster.gateway.admin import ClusterOps
-from net.cluster.gateway.backend import RemoteRealm
+from net.cluster.gateway.backend import RemoteBackend
 from net.cluster.kill_stream import KillStream
-from net.cluster.membership import Roster
-from net.cluster.worker.main import until_next_tick
+from net.cluster.membership import Membership
+from net.cluster.process import until_next_tick
 from net.gateway.gateway import Gateway
 from net.gateway.settings import Settings
 from net.hosting.reloader import ContentBundle, Loader, Reloader
@@ -32,7 +33,7 @@ _RELOAD_SECONDS = 100
 
 @dataclass(frozen=True)
 class ClusterGateway(Listeners):
-    backend: RemoteRealm
+    backend: RemoteBackend
     # Set if it cannot follow a reload, and so must stop.
     refused: asyncio.Event
 
@@ -40,7 +41,7 @@ class ClusterGateway(Listeners):
 @contextlib.asynccontextmanager
 async def run_gateway(
     broker_settings: BrokerSettings,
-    edition: ContentBundle,
+    bundle: ContentBundle,
     settings: Settings,
     *,
     name: str,
@@ -48,35 +49,37 @@ async def run_gateway(
     extensions: list[str],
     health: Health,
     expected_workers: int = 0,
-    on_reload: Callable[[ContentBundle], None] = lambda edition: None,
+    on_reload: Callable[[ContentBundle], None] = lambda bundle: None,
 ) -> AsyncIterator[ClusterGateway]:
     async def adopt(new: ContentBundle) -> Changes:
         backend.content = new.content
         await asyncio.to_thread(on_reload, new)
         return Changes(0, 0, 0)
 
-    async def ask_each(question: list[str]) -> list[list[int]]:
-        async def ask(worker: str) -> list[int]:
-            try:
-                return await broker.ask(worker, question, _RELOAD_SECONDS) or []
-            except Refusal as refusal:
-                if question[0] == "follow":
-                    # The reload stands, and that worker will follow it or stop.
-                    return []
-                raise Refusal("bad_content", f"{worker}: {refusal.message}") from None
+    async def prepare(worker: str, digest: str) -> None:
+        try:
+            await rpc.ask(broker, worker, rpc.Prepare(digest), _RELOAD_SECONDS)
+        except Refusal as refusal:
+            raise Refusal("bad_content", f"{worker}: {refusal.message}") from None
 
-        return await asyncio.gather(*(ask(status.name) for status in roster.live()))
+    async def follow(worker: str) -> Changes:
+        try:
+            return await rpc.ask(broker, worker, rpc.Follow(), _RELOAD_SECONDS)
+        except Refusal:
+            # The reload stands, and that worker will follow it or stop.
+            return Changes(0, 0, 0)
 
     async def reload_all(new: ContentBundle) -> Changes:
-        await ask_each(["prepare", accord.digest_of(new)])
-        await accord.publish(new)
-        await accord.follow()
-        counts = [each for each in await ask_each(["follow"]) if each]
+        digest = content_sync.digest_of(new)
+        await asyncio.gather(*(prepare(status.name, digest) for status in membership.live()))
+        await content_sync.publish(new)
+        await content_sync.follow()
+        counts = await asyncio.gather(*(follow(status.name) for status in membership.live()))
         return Changes(*(sum(each[index] for each in counts) for index in range(3)))
 
     def unplaced() -> str | None:
         lasting = (zone for zone, plan in backend.content.zones.items() if not plan.instanced)
-        zones = roster.unowned(lasting)
+        zones = membership.unowned(lasting)
         return f"no worker has {', '.join(zones)}" if zones else None
 
     def tick() -> None:
@@ -87,30 +90,34 @@ async def run_gateway(
 
     async with contextlib.AsyncExitStack() as stack:
         broker = await stack.enter_async_context(connect(broker_settings, name))
-        roster, records, kills = Roster(broker), Records(broker), KillStream(broker)
-        backend = RemoteRealm(broker, roster, records, name, edition.content)
-        accord = ContentSync(broker, edition, extensions, load, adopt)
-        await accord.join()
+        membership, characters, kills = (
+            Membership(broker),
+            CharacterStore(broker),
+            KillStream(broker),
+        )
+        backend = RemoteBackend(broker, membership, characters, name, bundle.content)
+        content_sync = ContentSync(broker, bundle, extensions, load, adopt)
+        await content_sync.join()
         await kills.open(settings.limits.max_kills_kept)
         await broker.listen(broker.subject("gateway", name), backend.hear)
-        await roster.start()
+        await membership.start()
         gateway, ticker = Gateway(backend, settings, health), Ticker(settings.limits.max_lag_ms)
         backend.send_frames, backend.overload = gateway.send_frames, ticker.overload
         health.checks["zones"] = unplaced
         health.readiness |= {"broker": broker.problem, "lag": ticker.overload}
-        health.readiness["workers"] = lambda: None if roster.live() else "none is running"
+        health.readiness["workers"] = lambda: None if membership.live() else "none is running"
         deadline = time.monotonic() + _WAIT_SECONDS
         await asyncio.sleep(TICK_SECONDS)
         while expected_workers and time.monotonic() < deadline:
-            if len(roster.live()) >= expected_workers and not unplaced():
+            if len(membership.live()) >= expected_workers and not unplaced():
                 break
             await asyncio.sleep(TICK_SECONDS)
         reloader = Reloader(load, reload_all)
-        ops = ClusterOps(gateway, backend, roster, records, kills, reloader)
-        doors = await stack.enter_async_context(open_doors(gateway, ops, reloader))
+        ops = ClusterOps(gateway, backend, membership, characters, kills, reloader)
+        listeners = await stack.enter_async_context(open_doors(gateway, ops, reloader))
         # It stops first, so that no worker is told of the clients' leaving: they can then resume
         # their fights through another gateway.
         stack.callback(ticker.stop)
         ticker.work.append(tick)
         ticker.start(until_next_tick(-_LEAD_SECONDS))
-        yield ClusterGateway(**vars(doors), backend=backend, refused=accord.broken)
+        yield ClusterGateway(**vars(listeners), backend=backend, refused=content_sync.broken)

@@ -22,7 +22,7 @@ _SILENCE_TICKS = 10 * TICKS_PER_SECOND
 _ORDER = TypeAdapter(JoinOrder)
 
 
-class _Downlink:
+class _GatewayLink:
     def __init__(self, gateway: str, name: str) -> None:
         self.gateway = gateway
         self.name = name
@@ -36,18 +36,18 @@ class _Downlink:
         self.quiet_ticks = 0
 
 
-class Downlinks:
-    def __init__(self, broker: Broker, residents: WorkerPlayers) -> None:
+class GatewayLinks:
+    def __init__(self, broker: Broker, players: WorkerPlayers) -> None:
         self.refusals: Counter[str] = Counter()
         self._broker = broker
-        self._residents = residents
-        self._links: dict[str, _Downlink] = {}
+        self._players = players
+        self._links: dict[str, _GatewayLink] = {}
 
     def hear(self, data: bytes) -> None:
         batch = batches.decode(data)
         link = self._links.get(batch.link)
         if link is None:
-            link = self._links[batch.link] = _Downlink(batch.gateway, batch.link)
+            link = self._links[batch.link] = _GatewayLink(batch.gateway, batch.link)
         if link.broken or batch.number != link.received + 1:
             link.broken = True
             self._send(link, Batch(link.gateway, link.name, 0, 0, True, []))
@@ -55,14 +55,14 @@ class Downlinks:
         link.received, link.silent_ticks, handles = batch.number, 0, link.handles
         for number, kind, payload in batch.items:
             if kind == batches.FRAME:
-                # The gateway sends again what came too late for a seat that has moved.
+                # The gateway sends again what came too late for a player who has moved.
                 if handle := handles.get(number):
                     handle.receive(payload)
             elif kind == batches.JOIN:
                 link.joining[number] = Outbox(self.refusals)
                 self._broker.start(self._join(link, number, _ORDER.validate_json(payload)))
             else:
-                self._unseat(link, number)
+                self._detach(link, number)
 
     def tick(self) -> None:
         """After the host's, so that all that was received has been carried out."""
@@ -72,7 +72,7 @@ class Downlinks:
             if link.silent_ticks > _SILENCE_TICKS:
                 del self._links[link.name]
                 for number in [*link.handles, *link.joining]:
-                    self._unseat(link, number)
+                    self._detach(link, number)
             link.quiet_ticks += 1
             if not link.broken and (items or link.quiet_ticks >= batches.QUIET_TICKS):
                 link.quiet_ticks, parts = 0, list(batches.split(items))
@@ -83,7 +83,7 @@ class Downlinks:
                         link, Batch(link.gateway, link.name, link.sent, link.received, last, part)
                     )
 
-    def _collect(self, link: _Downlink) -> list[Item]:
+    def _collect(self, link: _GatewayLink) -> list[Item]:
         items, link.answers, ended = link.answers, [], []
         for number, handle in link.handles.items():
             outbox = handle.outbox
@@ -97,10 +97,10 @@ class Downlinks:
             del link.handles[number]
         return items + ended
 
-    async def _join(self, link: _Downlink, number: int, order: JoinOrder) -> None:
+    async def _join(self, link: _GatewayLink, number: int, order: JoinOrder) -> None:
         outbox = link.joining[number]
         try:
-            handle = await self._residents.join(order, outbox)
+            handle = await self._players.join(order, outbox)
         except (Elsewhere, Unreachable):
             link.answers.append((number, batches.ELSEWHERE, b""))
         except Refusal as refusal:
@@ -118,13 +118,13 @@ class Downlinks:
         finally:
             link.joining.pop(number, None)
 
-    def _unseat(self, link: _Downlink, number: int) -> None:
+    def _detach(self, link: _GatewayLink, number: int) -> None:
         if handle := link.handles.pop(number, None):
             handle.leave()
         elif (outbox := link.joining.pop(number, None)) is not None:
             outbox.end_reason = "closed"
 
-    def _send(self, link: _Downlink, batch: Batch) -> None:
+    def _send(self, link: _GatewayLink, batch: Batch) -> None:
         self._broker.send(self._broker.subject("gateway", link.gateway), batch.encode())
 
 

@@ -3,9 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import os
-import secrets
-import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +10,15 @@ from functools import partial
 from actors.units.kill_credit import Kill
 from actors.world.reload import Changes
 from actors.world.world import World
-from combat.ticks import TICK_SECONDS
 from net.cluster.broker import BrokerSettings, connect
-from net.cluster.character_store import Records
+from net.cluster.character_store import CharacterStore
 from net.cluster.content_sync import ContentSync
 from net.cluster.kill_stream import KillStream
 from net.cluster.leases import Lease
-from net.cluster.membership import Roster
-from net.cluster.worker.links import Downlinks
+from net.cluster.membership import Membership
+from net.cluster.process import process_name as process_name
+from net.cluster.process import until_next_tick
+from net.cluster.worker.links import GatewayLinks
 from net.cluster.worker.placement import Placement
 from net.cluster.worker.players import WorkerPlayers
 from net.cluster.worker.rpc import WorkerOps
@@ -46,20 +44,10 @@ class Worker:
     refused: asyncio.Event
 
 
-def process_name(kind: str) -> str:
-    """Never used twice, so that a new process cannot be taken for one that has died."""
-    return f"{kind}-{os.getpid()}-{secrets.token_hex(3)}"
-
-
-def until_next_tick(offset: float = 0) -> float:
-    """Every process ticks by the wall clock, so that a batch arrives just before it is needed."""
-    return TICK_SECONDS - (time.time() - offset) % TICK_SECONDS
-
-
 @contextlib.asynccontextmanager
 async def run_worker(
     broker_settings: BrokerSettings,
-    edition: ContentBundle,
+    bundle: ContentBundle,
     *,
     name: str,
     load: Loader,
@@ -71,7 +59,7 @@ async def run_worker(
     record: StartRecording | None = None,
     expected_workers: int = 0,
 ) -> AsyncIterator[Worker]:
-    world, ticker = World(edition.content, seed, owns_all_zones=False), Ticker(limits.max_lag_ms)
+    world, ticker = World(bundle.content, seed, owns_all_zones=False), Ticker(limits.max_lag_ms)
     host = Host(world, ticker, limits, guests=False)
 
     async def adopt(new: ContentBundle) -> Changes:
@@ -79,15 +67,21 @@ async def run_worker(
 
     async with contextlib.AsyncExitStack() as stack:
         broker = await stack.enter_async_context(connect(broker_settings, name))
-        accord = ContentSync(broker, edition, extensions, load, adopt)
-        await accord.join()
-        lease, roster, records = Lease(broker, name), Roster(broker), Records(broker)
-        residents, kills = WorkerPlayers(broker, host, lease, records), KillStream(broker)
-        downlinks = Downlinks(broker, residents)
-        placement = Placement(broker, host, lease, roster, residents, records, expected_workers)
-        ops = WorkerOps(broker, host, placement, residents, downlinks, accord, health)
-        steps = [host.tick, placement.tick, downlinks.tick]
-        health.checks |= {"broker": broker.problem, "store": residents.problem}
+        content_sync = ContentSync(broker, bundle, extensions, load, adopt)
+        await content_sync.join()
+        lease, membership, characters = (
+            Lease(broker, name),
+            Membership(broker),
+            CharacterStore(broker),
+        )
+        players, kills = WorkerPlayers(broker, host, lease, characters), KillStream(broker)
+        links = GatewayLinks(broker, players)
+        placement = Placement(
+            broker, host, lease, membership, players, characters, expected_workers
+        )
+        ops = WorkerOps(broker, host, placement, players, links, content_sync, health)
+        steps = [host.tick, placement.tick, links.tick]
+        health.checks |= {"broker": broker.problem, "store": players.problem}
         health.checks["lease"] = lambda: None if lease.valid else "it has lapsed"
         health.checks["lag"] = ticker.overload
         if record is not None:
@@ -107,15 +101,15 @@ async def run_worker(
         ticker.work.append(tick)
         world.kill_listeners.append(report)
         await kills.open(limits.max_kills_kept)
-        await broker.listen(broker.subject("worker", name), downlinks.hear)
+        await broker.listen(broker.subject("worker", name), links.hear)
         await broker.answer(name, ops.respond)
-        await roster.start()
+        await membership.start()
         await placement.start()
-        broker.every(save_seconds, residents.checkpoint)
+        broker.every(save_seconds, players.checkpoint)
         stack.callback(ticker.stop)
         ticker.start(until_next_tick())
         try:
-            yield Worker(name, world, lease, placement.drained, accord.broken)
+            yield Worker(name, world, lease, placement.drained, content_sync.broken)
         finally:
             placement.drain(0)
             try:

@@ -9,10 +9,10 @@ from functools import partial
 from actors.units.player import Player
 from actors.world.lookup import zone_plan
 from net.cluster.broker import Broker
-from net.cluster.character_store import RESUME_SECONDS, Records
+from net.cluster.character_store import RESUME_SECONDS, CharacterStore
 from net.cluster.errors import Unreachable
 from net.cluster.leases import Claim, Lease
-from net.cluster.membership import Roster, Status
+from net.cluster.membership import Membership, WorkerStatus
 from net.cluster.worker.players import LOST, WorkerPlayers
 from net.hosting.world_host import Host
 from net.process.keyed_lock import KeyedLock
@@ -34,9 +34,9 @@ class Placement:
         broker: Broker,
         host: Host,
         lease: Lease,
-        roster: Roster,
-        residents: WorkerPlayers,
-        records: Records,
+        membership: Membership,
+        players: WorkerPlayers,
+        characters: CharacterStore,
         expected_workers: int,
     ) -> None:
         self.drained = asyncio.Event()
@@ -44,13 +44,13 @@ class Placement:
         self._host = host
         self._world = host.world
         self._lease = lease
-        self._roster = roster
-        self._residents = residents
-        self._records = records
+        self._membership = membership
+        self._players = players
+        self._characters = characters
         self._lease_seconds = broker.settings.lease_seconds
         self._expected_workers = expected_workers
         self._started_at = time.monotonic()
-        self._turns = KeyedLock()
+        self._locks = KeyedLock()
         self._opened_at: dict[str, float] = {}
         self._unowned_since: dict[str, float] = {}
         self._drain_by: float | None = None
@@ -61,15 +61,15 @@ class Placement:
         self._renewing = self._broker.every(self._lease_seconds / 5, self._renew)
         self._broker.every(_ROUND_SECONDS, self._round)
 
-    def status(self) -> Status:
+    def status(self) -> WorkerStatus:
         zones = {
             zone: fence for zone, fence in self._lease.zones.items() if zone in self._opened_at
         }
-        return Status(self._lease.worker, zones, len(self._world.players), self.draining)
+        return WorkerStatus(self._lease.worker, zones, len(self._world.players), self.draining)
 
     def announce(self) -> None:
         if self._lease.valid:
-            self._roster.tell(self.status())
+            self._membership.tell(self.status())
 
     @property
     def has_lease(self) -> bool:
@@ -113,7 +113,7 @@ class Placement:
                     await self.take(zone)
         elif not self._lease.zones:
             self._renewing.cancel()
-            self._roster.tell(Status(self._lease.worker, {}, 0, True, gone=True))
+            self._membership.tell(WorkerStatus(self._lease.worker, {}, 0, True, gone=True))
             with contextlib.suppress(Unreachable):
                 await self._lease.give_up()
             self.drained.set()
@@ -123,7 +123,7 @@ class Placement:
     async def take(self, zone: str) -> Claim | None:
         """The zone's claim, which is another's if that worker is alive. None after a lost race."""
         zone_plan(self._world.content, zone)
-        async with self._turns.of(zone):
+        async with self._locks.of(zone):
             lease = self._lease
             if zone in lease.zones:
                 return Claim(lease.worker, lease.zones[zone])
@@ -150,20 +150,20 @@ class Placement:
             self._opened_at[zone] = time.monotonic()
 
     def _settled(self) -> bool:
-        if len(self._roster.live()) >= self._expected_workers:
+        if len(self._membership.live()) >= self._expected_workers:
             self._expected_workers = 0
         waiting = self._expected_workers and time.monotonic() - self._started_at < _EXPECT_SECONDS
         return not waiting and self._lease.held_seconds() >= _SETTLE_SHARE * self._lease_seconds
 
     def _mine_to_take(self) -> list[str]:
         """Every worker works out the same shares. If one stays untaken, anybody may try."""
-        plans, roster, now = self._world.content.zones, self._roster, time.monotonic()
+        plans, membership, now = self._world.content.zones, self._membership, time.monotonic()
         lasting = [zone for zone, plan in plans.items() if not plan.instanced]
-        unowned = roster.unowned([*lasting, *sorted(roster.known_zones())])
+        unowned = membership.unowned([*lasting, *sorted(membership.known_zones())])
         if not self._settled():
             unowned = []
         self._unowned_since = {zone: self._unowned_since.get(zone, now) for zone in unowned}
-        loads = {each.name: each.load for each in roster.live() if not each.draining}
+        loads = {each.name: each.load for each in membership.live() if not each.draining}
         mine = []
         for zone in unowned if loads else ():
             worker = min(loads, key=loads.__getitem__)
@@ -176,7 +176,7 @@ class Placement:
     async def _settle_later(self, fence: int) -> None:
         await asyncio.sleep(RESUME_SECONDS)
         with contextlib.suppress(Unreachable):
-            await self._records.settle(fence)
+            await self._characters.settle(fence)
 
     # Giving away
 
@@ -197,7 +197,7 @@ class Placement:
 
     def _surplus(self, older: list[str]) -> list[str]:
         """So that a worker which starts late gets its share: the newest zone that nobody is in."""
-        others = [each for each in self._roster.live() if not each.draining]
+        others = [each for each in self._membership.live() if not each.draining]
         lightest = min(others, key=lambda status: status.load, default=None)
         lasting = [zone for zone in self._opened_at if ":" not in zone]
         if lightest is None or self._unowned_since or lightest.load + 1 >= self.status().load:
@@ -212,7 +212,7 @@ class Placement:
                 self._host.inputs.depart(player.id, zone, player.presence.at)
             self._close(zone)
 
-        async with self._turns.of(zone):
+        async with self._locks.of(zone):
             fence = self._lease.zones.pop(zone, None)
             self._opened_at.pop(zone, None)
             if fence is None:
@@ -221,11 +221,11 @@ class Placement:
             await self._host.on_next_tick(vacate)
             while self._players_in(zone):
                 await self._host.on_next_tick(lambda: None)
-            await self._residents.all_freed()
+            await self._players.all_freed()
             while True:
                 with contextlib.suppress(Unreachable):
                     await self._lease.release(zone, fence)
-                    await self._records.drop_checkpoint(fence)
+                    await self._characters.drop_checkpoint(fence)
                     break
                 await asyncio.sleep(_ROUND_SECONDS)
 

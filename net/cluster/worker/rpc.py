@@ -7,17 +7,16 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-import orjson
-
 from actors.explain.snapshot import inspect
 from actors.units.player import Player
 from actors.world.reload import fit
 from net.admin import queries
 from net.admin.handlers import host_stats, look_or_steer
+from net.cluster import rpc
 from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
 from net.cluster.content_sync import ContentSync
 from net.cluster.errors import Unreachable
-from net.cluster.worker.links import Downlinks
+from net.cluster.worker.links import GatewayLinks
 from net.cluster.worker.placement import Placement
 from net.cluster.worker.players import WorkerPlayers
 from net.hosting.world_host import Host
@@ -26,9 +25,6 @@ from protocol import admin
 from protocol.codec import Request
 from protocol.errors import Refusal
 
-# A gateway repeats a watch for as long as it wants it.
-WATCH_SECONDS = 5
-
 
 class WorkerOps:
     def __init__(
@@ -36,46 +32,46 @@ class WorkerOps:
         broker: Broker,
         host: Host,
         placement: Placement,
-        residents: WorkerPlayers,
-        downlinks: Downlinks,
-        accord: ContentSync,
+        players: WorkerPlayers,
+        links: GatewayLinks,
+        content_sync: ContentSync,
         health: Health,
     ) -> None:
         self._broker = broker
         self._host = host
         self._world = host.world
         self._placement = placement
-        self._residents = residents
-        self._downlinks = downlinks
-        self._accord = accord
+        self._players = players
+        self._links = links
+        self._content_sync = content_sync
         self._health = health
         # subject -> what ends the watch, and when it lapses
         self._watches: dict[str, tuple[Callable[[], None], float]] = {}
         broker.every(1, self._end_old_watches)
 
-    async def respond(self, question: list[Any]) -> object:
+    async def respond(self, message: list[Any]) -> object:
         if not self._placement.has_lease:
             # What it has may be another's by now.
             raise Unreachable("a worker that has lost its lease")
-        match question:
-            case ["admin", fields]:
-                return await self._perform(admin.decode_request(orjson.dumps(fields)))
-            case ["take", zone]:
-                claim = await self._placement.take(zone)
+        match call := rpc.decode(message):
+            case rpc.Admin():
+                return await self._perform(call.request)
+            case rpc.Take():
+                claim = await self._placement.take(call.zone)
                 return claim and tuple(claim)
-            case ["find", name]:
-                return self._find(name)
-            case ["depart", label, zone, (x, y)]:
-                return await self._host.on_next_tick(partial(self._depart, label, zone, (x, y)))
-            case ["watch", subject, fields]:
-                self._watch(subject, admin.Watch(**fields))
-                return None
-            case ["prepare", digest]:
-                fit(self._world, (await self._accord.prepare(digest)).content)
-                return None
-            case ["follow"]:
-                return tuple(await self._accord.follow())
-        raise Refusal("unknown_command", "the worker is too old for this request")
+            case rpc.Find():
+                return self._find(call.name)
+            case rpc.Depart():
+                return await self._host.on_next_tick(partial(self._depart, call))
+            case rpc.Watch():
+                self._watch(call.subject, call.request)
+            case rpc.Prepare():
+                fit(self._world, (await self._content_sync.prepare(call.digest)).content)
+            case rpc.Follow():
+                return tuple(await self._content_sync.follow())
+            case _:
+                raise NotImplementedError(call.op)
+        return None
 
     async def _perform(self, request: Request) -> object:
         match request:
@@ -85,9 +81,9 @@ class WorkerOps:
                 self._placement.drain(request.seconds)
                 return self._stats()
             case admin.GetCharacter():
-                return self._residents.get(request.name)
+                return self._players.get(request.name)
             case admin.SetCharacter():
-                return await self._residents.set(request)
+                return await self._players.set(request)
         return await look_or_steer(self._host, request)
 
     def _stats(self) -> dict[str, Any]:
@@ -99,24 +95,24 @@ class WorkerOps:
             "zones": list(status.zones),
             "draining": status.draining,
             "broker_messages": traffic["out_msgs"],
-            "refusals": dict(self._downlinks.refusals),
+            "refusals": dict(self._links.refusals),
             "problems": self._health.problems(),
         }
 
-    def _find(self, name: str) -> dict[str, list[str]]:
+    def _find(self, name: str) -> rpc.Sightings:
         """The zones that have a unit of this name, or else the nearest name."""
         zones = [zone.id for zone in self._world.zones.values() if name in zone.names]
         names = set() if zones else {unit.name for unit in self._world.units.values()}
         likely = [each for each in names if abs(len(each) - len(name)) <= 2][:2000]
         return {"zones": zones, "near": get_close_matches(name, likely, n=1)}
 
-    def _depart(self, label: str, zone: str, to: tuple[float, float]) -> dict[str, Any]:
-        unit = self._world.find(label)
+    def _depart(self, call: rpc.Depart) -> rpc.Departure:
+        unit = self._world.find(call.label)
         if not isinstance(unit, Player):
             raise Refusal("invalid_target", "in a cluster only a player can change zones")
         connected = unit.outbox is not None
-        self._host.inputs.depart(unit.id, zone, to)
-        return {"unit": {**inspect(unit), "zone": zone, "at": to}, "connected": connected}
+        self._host.inputs.depart(unit.id, call.zone, call.to)
+        return {"unit": {**inspect(unit), "zone": call.zone, "at": call.to}, "connected": connected}
 
     def _watch(self, subject: str, request: admin.Watch) -> None:
         def send(lines: bytes) -> None:
@@ -128,7 +124,7 @@ class WorkerOps:
 
         known = self._watches.get(subject)
         stop = known[0] if known else queries.watch(self._world, request, send)
-        self._watches[subject] = stop, time.monotonic() + WATCH_SECONDS
+        self._watches[subject] = stop, time.monotonic() + rpc.WATCH_SECONDS
 
     async def _end_old_watches(self) -> None:
         for subject, (stop, lapses_at) in list(self._watches.items()):

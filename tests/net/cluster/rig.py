@@ -9,7 +9,8 @@ from types import SimpleNamespace
 from aggro.client.admin import connect_admin
 from net.cluster.broker import BrokerSettings
 from net.cluster.gateway.main import run_gateway
-from net.cluster.worker.main import process_name, run_worker
+from net.cluster.process import process_name
+from net.cluster.worker.main import run_worker
 from net.gateway.settings import Settings
 from net.hosting.reloader import ContentBundle
 from net.limits import Limits
@@ -136,9 +137,9 @@ class Cluster:
 
     async def gateway(self, files=None, **keys):
         path = self.folder / f"{len(self.gateways)}.sock"
-        doors = Settings(host="127.0.0.1", port=0, admin_path=path, token_key=KEY, guests=True)
+        settings = Settings(host="127.0.0.1", port=0, admin_path=path, token_key=KEY, guests=True)
         name = process_name("gateway")
-        gateway = await self._start(self.gateways, run_gateway, files, doors, name=name, **keys)
+        gateway = await self._start(self.gateways, run_gateway, files, settings, name=name, **keys)
         gateway.admin = await self.stack.enter_async_context(connect_admin(path))
         return gateway
 

@@ -6,7 +6,7 @@ import pytest
 
 from net.cluster import batches
 from net.cluster.broker import Broker, connect
-from net.cluster.character_store import Records
+from net.cluster.character_store import CharacterStore
 from net.cluster.leases import Lease
 from tests.net.cluster.rig import LEASE_SECONDS, until
 from tests.support.client import dial
@@ -121,7 +121,7 @@ async def test_a_fault_in_a_hand_off_leaves_the_player_in_one_zone(
     admin = (await cluster.start()).admin
     ann = await fighter(cluster, "ann", "field", "alpha")
     await asyncio.sleep(0.5)
-    doomed, swap, cuts = cluster.owner(victim), Records.swap, []
+    doomed, swap, cuts = cluster.owner(victim), CharacterStore.swap, []
 
     def reached(moment):
         if moment == step and not cuts:
@@ -134,7 +134,7 @@ async def test_a_fault_in_a_hand_off_leaves_the_player_in_one_zone(
         reached(f"after {write}")
         return done
 
-    monkeypatch.setattr(Records, "swap", watched)
+    monkeypatch.setattr(CharacterStore, "swap", watched)
     moving = asyncio.create_task(admin.request("teleport", name="ann", zone="cave"))
     await until(lambda: cuts and cluster.live_owners(victim) not in ([], [doomed]))
     await until(lambda: cluster.zones_with("ann"))
