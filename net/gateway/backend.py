@@ -26,4 +26,4 @@ class Backend(Protocol):
     def content(self) -> Content: ...
 
     async def join(self, ticket: Ticket, client: Client, ref: int | None) -> PlayerHandle:
-        """Answers `ref` beside the welcome, or raises Refusal. An ended feed is not let in."""
+        """Answers `ref` beside the welcome, or raises Refusal. An ended outbox is not let in."""

@@ -1,4 +1,4 @@
-"""Game clients: lets connections in, passes their frames to the realm, and sends them theirs."""
+"""Game clients: lets connections in, passes their frames to the backend, and sends them theirs."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from protocol.errors import Refusal
 logger = logging.getLogger("aggro.server")
 
 PATH = "/play"
-# An ended feed with this reason tells its client to come back.
+# An ended outbox with this reason tells its client to come back.
 TRY_AGAIN = "try again"
 
 # Connections beyond a limit are let in this far, to be told why and so that probes still work.
@@ -124,9 +124,9 @@ class Session(WebSocket):
         "_gateway",
         "_handle",
         "_held",
-        "_intake",
         "_proxy",
         "_round",
+        "_throttle",
         "outbox",
         "sent_tick",
         "spoke_tick",
@@ -148,7 +148,7 @@ class Session(WebSocket):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self._intake = ReadThrottle(self._transport, self._limits.max_read_bytes_per_tick)
+        self._throttle = ReadThrottle(self._transport, self._limits.max_read_bytes_per_tick)
         gateway = self._gateway
         self._round = gateway.rounds[gateway.tick % TICKS_PER_SECOND]
         gateway.sessions[self] = self._round[self] = None
@@ -201,10 +201,10 @@ class Session(WebSocket):
     # Commands
 
     def _parse(self, data: bytes) -> None:
-        self._intake.take(data, self._parse_ration)
+        self._throttle.take(data, self._parse_ration)
 
     def _parse_ration(self, data: bytes) -> bool:
-        if self._intake.flooded:
+        if self._throttle.flooded:
             self.cut_off("bytes_per_tick", "too much data")
         super()._parse(data)
         return not self.ended

@@ -33,14 +33,14 @@ def check_registers(world: World) -> None:
 
 
 def check_nothing_is_kept(world: World) -> None:
-    """For a world at rest with no players: it can reach no unit, zone or feed that has gone."""
+    """For a world at rest with no players: it can reach no unit, zone or outbox that has gone."""
     for thing, route in _reachable(world):
         if isinstance(thing, Member | Presence):
             assert thing.id in world.units, f"{thing.name} has gone, but is kept by {route}"
         elif isinstance(thing, Zone):
             assert world.zones.get(thing.id) is thing, f"{thing.id} has closed, but {route} has it"
         else:
-            assert not isinstance(thing, Outbox), f"a client's feed is kept by {route}"
+            assert not isinstance(thing, Outbox), f"a client's outbox is kept by {route}"
 
 
 def _reachable(world: World) -> Iterator[tuple[object, str]]:

@@ -76,7 +76,7 @@ class Run:
             self._disconnect: 2,
             self._take_over: 2,
             self._hand_off: 0.5,
-            self._refit: 0.5,
+            self._set_loadout: 0.5,
             self._kick: 0.5,
             self._teleport: 4,
             self._kill: 2,
@@ -242,7 +242,7 @@ class Run:
     def _kick(self) -> None:
         self._inputs.dismiss(self._anyone(Player).id, "kicked")
 
-    def _refit(self) -> None:
+    def _set_loadout(self) -> None:
         player, rng = self._anyone(Player), self._rng
         items = tuple(rng.sample(["shield", "heart"], rng.randrange(3)))
         loadout = Loadout(player.loadout.unit, rng.randint(1, 20), items)

@@ -57,7 +57,7 @@ GAME = {
 }
 
 
-def edition(**sections):
+def bundle(**sections):
     game = GAME | sections
     return ContentBundle(compile_content(**game).content, [], repr(game))
 
@@ -120,7 +120,7 @@ class Cluster:
         return BrokerSettings(urls=urls, cluster=self.name, lease_seconds=LEASE_SECONDS)
 
     async def _start(self, parts, run, files, *arguments, **keys):
-        part = SimpleNamespace(cable=Cable(self.port), files=files or edition(), health=Health())
+        part = SimpleNamespace(cable=Cable(self.port), files=files or bundle(), health=Health())
         own = contextlib.AsyncExitStack()
         settings = self.settings(await part.cable.open())
         own.push_async_callback(part.cable.close)

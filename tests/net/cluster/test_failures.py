@@ -204,7 +204,7 @@ async def test_of_many_rivals_one_gets_a_zone_and_a_returning_owner_beats_a_slow
 def test_a_batch_too_large_for_one_message_is_split_and_loses_nothing():
     events = [b'{"n":"%b"}' % (b"\n" * 1000)] * 2000
     items = [(7, batches.EVENTS, payload) for payload in batches.join_events(events)]
-    items += [(seat, batches.FRAME, b"") for seat in range(100_000)]
+    items += [(number, batches.FRAME, b"") for number in range(100_000)]
     sent = [batches.Batch("g", "l", 1, 0, True, part).encode() for part in batches.split(items)]
     assert max(map(len, sent)) < 2**20 < sum(map(len, sent))
     assert [item for data in sent for item in batches.decode(data).items] == items

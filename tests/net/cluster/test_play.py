@@ -14,7 +14,7 @@ from net.cluster.importer import import_store
 from net.errors import StartError
 from net.storage.sqlite import Store
 from protocol.errors import Refusal
-from tests.net.cluster.rig import GAME, edition, until
+from tests.net.cluster.rig import GAME, bundle, until
 from tests.support.arena import check_settled
 from tests.support.client import dial, enter
 from tests.support.server import token_for
@@ -136,7 +136,7 @@ async def test_an_instance_opens_once_on_the_least_loaded_worker_and_is_given_up
 async def test_other_content_is_refused_and_a_reload_is_everybodys_or_nobodys(cluster):
     admin = (await cluster.start()).admin
     wolf = GAME["units"]["wolf"] | {"stats": {"max_hp": 999}}
-    changed = edition(units=GAME["units"] | {"wolf": wolf})
+    changed = bundle(units=GAME["units"] | {"wolf": wolf})
     with pytest.raises(StartError, match="not the cluster's"):
         await cluster.worker(changed)
     await cluster.workers.pop().stop()
