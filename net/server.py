@@ -47,8 +47,8 @@ async def serve(
     ticker = Ticker(limits.max_lag_ms)
     host = Host(world, ticker, limits, guests=settings.guests)
 
-    async def adopt(edition: ContentBundle) -> Changes:
-        return await host.on_next_tick(partial(host.inputs.reload, edition.content, edition.source))
+    async def adopt(bundle: ContentBundle) -> Changes:
+        return await host.on_next_tick(partial(host.inputs.reload, bundle.content, bundle.source))
 
     saver = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
     characters = LocalBackend(host, saver, save_seconds)
@@ -62,7 +62,7 @@ async def serve(
     ]
     async with contextlib.AsyncExitStack() as stack:
         await stack.enter_async_context(saver.running())
-        doors = await stack.enter_async_context(open_doors(gateway, ops, reloader))
+        listeners = await stack.enter_async_context(open_doors(gateway, ops, reloader))
         # Only now, so that a server which cannot start leaves an earlier recording alone.
         if record is not None:
             recorder = stack.enter_context(record(host.inputs))
@@ -71,4 +71,4 @@ async def serve(
         stack.callback(characters.save_all)
         stack.callback(ticker.stop)
         ticker.start()
-        yield Server(**vars(doors), world=world, host=host)
+        yield Server(**vars(listeners), world=world, host=host)

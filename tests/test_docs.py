@@ -1,16 +1,16 @@
 """The docs' examples run, and their tables agree with the code."""
 
-import argparse
 import dataclasses
 import re
 from pathlib import Path
 from typing import get_args
 
+import click
 import pytest
 
 from actors.tracing.trace import EVENT_KINDS, MAIL_KINDS
 from aggro import Bot, simulate
-from aggro.cli.commands import cluster, serve
+from aggro.cli.main import find_command
 from aggro.codegen.reference import markdown
 from aggro.content.loader import load
 from aggro.content.source.yaml_reader import read_yaml
@@ -65,16 +65,11 @@ def test_every_other_name_is_documented():
 
 
 def test_every_flag_limit_and_metric_is_documented():
-    commands, text = (
-        argparse.ArgumentParser().add_subparsers(),
-        page("production") + page("cluster"),
-    )
-    serve.register(commands)
-    cluster.register(commands)
-    for parser in commands.choices.values():
-        shown = [action for action in parser._actions[1:] if action.help != argparse.SUPPRESS]
-        for flag in {flag for action in shown for flag in action.option_strings}:
-            assert re.search(f"`{flag}[ `]", text), flag
+    text = page("production") + page("cluster")
+    for command in ("serve", "gateway", "worker"):
+        for param in find_command(command).params:
+            if isinstance(param, click.Option) and not param.hidden:
+                assert re.search(f"`{param.opts[0]}[ `]", text), param.opts
     for limit in dataclasses.fields(Limits):
         assert f"| `--{limit.name.replace('_', '-')}` | {limit.default or ''}" in text
     names = [row[0] for row in metrics.GAUGES] + [f"{row[0]}_total" for row in metrics.COUNTERS]

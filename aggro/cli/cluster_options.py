@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import importlib.util
 import re
 import ssl
@@ -10,7 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+import click
+
 from aggro.cli.common import UsageError, real_number, whole_number
+from aggro.cli.options import (
+    Args,
+    section,
+    setting,
+)
 from net.errors import cause_of
 
 if TYPE_CHECKING:
@@ -27,40 +33,43 @@ def require_extra() -> None:
         )
 
 
-def add_lease_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
-    parser.add_argument(
-        "--lease-seconds",
-        type=_lease,
-        default=5,
-        metavar="N",
-        help="how long a silent worker keeps its zones; default: 5",
-    )
+def _lease(text: str) -> float:
+    if not 1 <= real_number(text) <= _MAX_LEASE_SECONDS:
+        raise ValueError(f"{text!r} is not from 1 to {_MAX_LEASE_SECONDS}")
+    return round(float(text), 3)
 
 
-def add_broker_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("the broker")
-    add = group.add_argument
-    add(
-        "--nats", metavar="URL", help="nats://[USER:PASSWORD@]HOST:PORT or tls://…; commas for more"
-    )
-    add("--nats-creds", type=Path, metavar="FILE", help="a NATS credentials file")
-    add(
-        "--nats-ca", type=Path, metavar="FILE", help="what the broker's certificate is checked with"
-    )
-    add("--nats-cert", type=Path, metavar="FILE", help="a client certificate")
-    add("--nats-key", type=Path, metavar="FILE", help="its private key, unless that file has it")
-    add("--cluster", type=_word, default="aggro", metavar="NAME", help="to share a broker")
-    add(
+def _word(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,32}", text):
+        raise ValueError(f"{text!r} is not 1 to 32 letters, digits and hyphens")
+    return text
+
+
+def lease_option() -> click.Option:
+    meaning = "how long a silent worker keeps its zones; default: 5"
+    return setting("--lease-seconds", "N", _lease, default=5, help=meaning)
+
+
+BROKER_OPTIONS = section(
+    "The broker",
+    setting("--nats", "URL", help="nats://[USER:PASSWORD@]HOST:PORT or tls://…; commas for more"),
+    setting("--nats-creds", "FILE", Path, help="a NATS credentials file"),
+    setting("--nats-ca", "FILE", Path, help="what the broker's certificate is checked with"),
+    setting("--nats-cert", "FILE", Path, help="a client certificate"),
+    setting("--nats-key", "FILE", Path, help="its private key, unless that file has it"),
+    setting("--cluster", "NAME", _word, default="aggro", help="to share a broker"),
+    setting(
         "--replicas",
-        type=whole_number(1, 5),
+        "N",
+        whole_number(1, 5),
         default=1,
-        metavar="N",
         help="of each bucket, when it is first made; default: 1",
-    )
-    add_lease_option(group)
+    ),
+    lease_option(),
+)
 
 
-def broker_settings(args: argparse.Namespace) -> BrokerSettings:
+def broker_settings(args: Args) -> BrokerSettings:
     require_extra()
     from net.cluster.broker import BrokerSettings
 
@@ -98,7 +107,7 @@ def _check_credentials(path: Path) -> None:
         raise UsageError(f"{path} is not a NATS credentials file, with a user's JWT and seed")
 
 
-def _tls_context(args: argparse.Namespace) -> ssl.SSLContext:
+def _tls_context(args: Args) -> ssl.SSLContext:
     try:
         context = ssl.create_default_context(cafile=args.nats_ca)
         if args.nats_cert is not None:
@@ -107,15 +116,3 @@ def _tls_context(args: argparse.Namespace) -> ssl.SSLContext:
         files = " and ".join(str(f) for f in (args.nats_ca, args.nats_cert, args.nats_key) if f)
         raise UsageError(f"cannot use {files} for TLS: {cause_of(error)}") from None
     return context
-
-
-def _lease(text: str) -> float:
-    if not 1 <= real_number(text) <= _MAX_LEASE_SECONDS:
-        raise argparse.ArgumentTypeError(f"{text!r} is not from 1 to {_MAX_LEASE_SECONDS}")
-    return round(float(text), 3)
-
-
-def _word(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9-]{1,32}", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not 1 to 32 letters, digits and hyphens")
-    return text

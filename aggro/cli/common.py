@@ -1,13 +1,11 @@
-"""What the subcommands share: exit statuses, errors and argument types."""
+"""What the subcommands share: exit statuses, errors and parsers of values."""
 
 from __future__ import annotations
 
-import argparse
 import math
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 import orjson
 
@@ -16,8 +14,6 @@ SUCCESS, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 DEFAULT_DATA = Path(".aggro")
 ADMIN_SOCKET_NAME = "admin.sock"
-
-Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 class UsageError(Exception):
@@ -37,17 +33,6 @@ def json_line(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-def add_extend_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--extend",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="run a Python file that registers the game's own effects, nodes and hit modifiers",
-    )
-
-
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         try:
@@ -55,7 +40,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
                 return int(text)
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        raise ValueError(f"{text!r} is not a whole number from {low} to {high}")
 
     return parse
 
@@ -69,10 +54,10 @@ def real_number(text: str) -> float:
             return float(text)
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number")
+    raise ValueError(f"{text!r} is not a number")
 
 
 def duration(text: str) -> float:
     if real_number(text) <= 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a time above 0")
+        raise ValueError(f"{text!r} is not a time above 0")
     return float(text)

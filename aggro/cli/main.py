@@ -1,40 +1,60 @@
 """Parses the command line, runs a subcommand and turns its errors into an exit status."""
 
-import argparse
 import importlib
 import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+
+import click
 
 from aggro.cli.common import BAD_INPUT, INTERRUPTED, LOG_FORMAT, UsageError, note
-from aggro.cli.environment import apply_environment
+from aggro.cli.options import Group
 from aggro.content.source.problems import ContentError
 from net.errors import StartError
 
 _BROKEN_PIPE = 141
-# The module of each command. Importing only the one that is run halves the time to start.
-_MODULES = {
-    **{command: command for command in ("demo", "serve", "sim", "bots", "admin", "replay")},
-    "token": "keys",
-    **dict.fromkeys(("init", "check", "export", "schema"), "authoring"),
-    **dict.fromkeys(("gateway", "worker"), "cluster"),
-    "import": "import_store",
+# Where each command is, in aggro.cli.commands. Importing only the one that is run halves the time
+# to start.
+COMMANDS = {
+    "demo": "demo:demo",
+    "serve": "serve:serve",
+    "sim": "sim:sim",
+    "bots": "bots:bots",
+    "admin": "admin:admin",
+    "replay": "replay:replay",
+    "token": "token:token",
+    "init": "authoring:init",
+    "check": "authoring:check",
+    "export": "authoring:export",
+    "schema": "authoring:schema",
+    "gateway": "cluster:gateway",
+    "worker": "cluster:worker",
+    "import": "import_store:import_store",
 }
 
 
-def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="aggro", description="An authoritative combat server. Try: aggro demo"
+class _LazyGroup(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return find_command(cmd_name) if cmd_name in COMMANDS else None
+
+
+def find_command(name: str) -> click.Command:
+    module, attribute = COMMANDS[name].split(":")
+    found: click.Command = getattr(
+        importlib.import_module(f"aggro.cli.commands.{module}"), attribute
     )
-    parser.add_argument("--version", action="version", version=f"aggro {version('aggro')}")
-    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    wanted = [_MODULES[argv[0]]] if argv and argv[0] in _MODULES else _MODULES.values()
-    for module in dict.fromkeys(wanted):
-        importlib.import_module(f"aggro.cli.commands.{module}").register(subcommands)
-    return parser.parse_args(argv)
+    return found
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="aggro", message="aggro %(version)s")
+def _aggro() -> None:
+    """An authoritative combat server. Try: aggro demo"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,10 +64,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format=LOG_FORMAT)
     logging.getLogger("aggro").setLevel(logging.INFO)
     try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        apply_environment(args)
-        status: int = args.run(args)
+        # Not Click's own main(), which has other statuses for Ctrl-C and a closed pipe.
+        with _aggro.make_context("aggro", list(sys.argv[1:] if argv is None else argv)) as context:
+            status: int = _aggro.invoke(context)
         sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
     except ContentError as error:
         note(str(error))
         return BAD_INPUT

@@ -1,20 +1,32 @@
-"""The flags of the commands that run a server or a part of one, and the settings that they make."""
+"""The flags of the commands that run a server or a part of one, and the settings that they make.
 
-import argparse
+To add a flag, add a `setting` to the list for the processes that need it, and read it from `args`.
+Its variable, its help and its way to the children of `serve --workers` follow from that.
+"""
+
 import dataclasses
 import ipaddress
 import re
 import ssl
 from pathlib import Path
 
-from aggro.cli.commands import keys
+import click
+
+from aggro.cli import keys
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     UsageError,
-    add_extend_option,
     duration,
     seed_number,
     whole_number,
+)
+from aggro.cli.options import (
+    Args,
+    argument,
+    extend_option,
+    one_of,
+    section,
+    setting,
 )
 from aggro.client.bot import DEFAULT_PORT
 from aggro.demo import DEMO_WORLD
@@ -26,114 +38,138 @@ from net.limits import Limits
 from net.transport.addresses import Network
 
 LOOPBACK = "127.0.0.1"
+ENVIRONMENT_NOTE = "Each option can also be set in the environment: --port as AGGRO_PORT."
 
 _port = whole_number(0, 65535)
 
 
-def add_content_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def _origin(text: str) -> str:
+    """As a browser sends it: lower case, with no path and no default port."""
+    origin = text.lower().removesuffix("/")
+    if origin != "null" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#*\s]+", origin):
+        raise ValueError(f"{text!r} is not an origin such as https://game.example")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def _network(text: str) -> Network:
+    try:
+        return ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        raise ValueError(f"{text!r} is no address or network") from None
+
+
+CONTENT_OPTIONS: list[click.Parameter] = [
+    argument(
         "content",
-        nargs="?",
-        type=Path,
+        Path,
         default=DEMO_WORLD,
-        metavar="CONTENT",
+        envvar="AGGRO_CONTENT",
         help="a file or a folder; default: the demo world",
-    )
-    add_extend_option(parser)
+    ),
+    extend_option(setting),
+]
+# The demo has neither: it always takes guests, and its content is not edited.
+GUESTS_AND_WATCH = [
+    setting("--guests", help="let anybody join with no token"),
+    setting("--watch", help="reload the content when it is saved"),
+]
 
 
-def add_guests_and_watch(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--guests", action="store_true", help="let anybody join with no token")
-    parser.add_argument("--watch", action="store_true", help="reload the content when it is saved")
+def gateway_options(admin_port: int | None = None) -> list[click.Option]:
+    """For a process that holds connections: `serve`, `demo` and `gateway`."""
+    return [
+        setting("--host", "H", default=LOOPBACK, help=f"default: {LOOPBACK}"),
+        setting(
+            "--port",
+            "N",
+            _port,
+            default=DEFAULT_PORT,
+            help=f"0 picks a free one; default: {DEFAULT_PORT}",
+        ),
+        keys.DATA_OPTION,
+        *keys.KEY_OPTIONS,
+        *section(
+            "Facing the internet",
+            setting("--tls-cert", "FILE", Path, help="a certificate chain in PEM, for both ports"),
+            setting("--tls-key", "FILE", Path, help="its private key, unless that file has it"),
+            setting(
+                "--allow-origin",
+                "URL",
+                _origin,
+                multiple=True,
+                help="only pages from here may connect; may be repeated",
+            ),
+            setting(
+                "--trusted-proxy",
+                "ADDRESS",
+                _network,
+                multiple=True,
+                help="an address or network whose X-Forwarded-For is believed; may be repeated",
+            ),
+        ),
+        *section(
+            "Operators",
+            setting("--admin-socket", "PATH", Path, help=f"default: {ADMIN_SOCKET_NAME} in --data"),
+            setting(
+                "--admin-port",
+                "N",
+                _port,
+                default=admin_port,
+                help="the admin protocol, console and metrics",
+            ),
+            setting("--admin-host", "H", default=LOOPBACK, help=f"default: {LOOPBACK}"),
+            setting(
+                "--admin-token-file",
+                "FILE",
+                Path,
+                help=f"the admin port's token; default: {keys.ADMIN_TOKEN_NAME} in --data",
+            ),
+        ),
+    ]
 
 
-def add_gateway_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default=LOOPBACK, metavar="H", help=f"default: {LOOPBACK}")
-    parser.add_argument(
-        "--port",
-        type=_port,
-        default=DEFAULT_PORT,
-        metavar="N",
-        help=f"0 picks a free one; default: {DEFAULT_PORT}",
-    )
-    keys.add_data_option(parser)
-    keys.add_key_options(parser)
-
-    add = parser.add_argument_group("facing the internet").add_argument
-    add("--tls-cert", type=Path, metavar="FILE", help="a certificate chain in PEM, for both ports")
-    add("--tls-key", type=Path, metavar="FILE", help="its private key, unless that file has it")
-    add(
-        "--allow-origin",
-        type=_origin,
-        action="append",
-        metavar="URL",
-        help="only pages from here may connect; may be repeated",
-    )
-    add(
-        "--trusted-proxy",
-        type=_network,
-        action="append",
-        metavar="ADDRESS",
-        help="an address or network whose X-Forwarded-For is believed; may be repeated",
-    )
-
-    add = parser.add_argument_group("operators").add_argument
-    add("--admin-socket", type=Path, metavar="PATH", help=f"default: {ADMIN_SOCKET_NAME} in --data")
-    add("--admin-port", type=_port, metavar="N", help="the admin protocol, console and metrics")
-    add("--admin-host", default=LOOPBACK, metavar="H", help=f"default: {LOOPBACK}")
-    add(
-        "--admin-token-file",
-        type=Path,
-        metavar="FILE",
-        help=f"the admin port's token; default: {keys.ADMIN_TOKEN_NAME} in --data",
-    )
-
-
-def add_world_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--seed", type=seed_number, metavar="N", help="default: a random one")
-    add("--record", type=Path, metavar="FILE", help="keep all that `aggro replay` needs")
-    add(
+# For a process that runs a world: `serve`, `demo` and `worker`.
+WORLD_OPTIONS = [
+    setting("--seed", "N", seed_number, help="default: a random one"),
+    setting("--record", "FILE", Path, help="keep all that `aggro replay` needs"),
+    setting(
         "--save-seconds",
-        type=duration,
+        "N",
+        duration,
         default=DEFAULT_SAVE_SECONDS,
-        metavar="N",
         help=f"how often characters are saved; default: {DEFAULT_SAVE_SECONDS}",
-    )
+    ),
+]
 
 
-def add_process_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--log-format", choices=["text", "json"], default="text")
-    add = parser.add_argument_group("limits").add_argument
-    for limit in dataclasses.fields(Limits):
-        notes, default = limit.metadata, f"; default: {limit.default}" if limit.default else ""
-        add(
-            f"--{limit.name.replace('_', '-')}",
-            type=whole_number(notes["low"], notes["high"]),
-            default=limit.default,
-            metavar="N",
-            help=notes["meaning"] + default,
-        )
-    add(
-        "--max-token-seconds",
-        type=whole_number(1, 2**31),
-        default=MAX_LIFETIME_SECONDS,
-        metavar="N",
-        help=f"how far off a token's expiry may be; default: {MAX_LIFETIME_SECONDS}",
-    )
+def _limit_option(limit: dataclasses.Field[int | None]) -> click.Option:
+    notes, default = limit.metadata, f"; default: {limit.default}" if limit.default else ""
+    flag, parse = "--" + limit.name.replace("_", "-"), whole_number(notes["low"], notes["high"])
+    return setting(flag, "N", parse, default=limit.default, help=notes["meaning"] + default)
 
 
-def add_server_options(parser: argparse.ArgumentParser) -> None:
-    add_gateway_options(parser)
-    add_world_options(parser)
-    add_process_options(parser)
+# For every one of those processes.
+PROCESS_OPTIONS = [
+    setting("--log-format", "text|json", one_of(["text", "json"]), default="text"),
+    *section(
+        "Limits",
+        *map(_limit_option, dataclasses.fields(Limits)),
+        setting(
+            "--max-token-seconds",
+            "N",
+            whole_number(1, 2**31),
+            default=MAX_LIFETIME_SECONDS,
+            help=f"how far off a token's expiry may be; default: {MAX_LIFETIME_SECONDS}",
+        ),
+    ),
+]
 
 
-def limits_from(args: argparse.Namespace) -> Limits:
+def limits_from(args: Args) -> Limits:
     return Limits(**{each.name: getattr(args, each.name) for each in dataclasses.fields(Limits)})
 
 
-def settings_from(args: argparse.Namespace, *, guests: bool) -> Settings:
+def settings_from(args: Args, *, guests: bool) -> Settings:
     tls, admin_port = _tls_context(args), None
     if args.admin_port is not None:
         token = keys.admin_token(args.admin_token_file, args.data)
@@ -148,14 +184,14 @@ def settings_from(args: argparse.Namespace, *, guests: bool) -> Settings:
         guests=guests,
         limits=limits_from(args),
         tls=tls,
-        origins=tuple(args.allow_origin or ()),
-        trusted_proxies=tuple(args.trusted_proxy or ()),
+        origins=args.allow_origin,
+        trusted_proxies=args.trusted_proxy,
         pages=client_page,
         admin_port=admin_port,
     )
 
 
-def load_certificate(context: ssl.SSLContext, args: argparse.Namespace) -> None:
+def load_certificate(context: ssl.SSLContext, args: Args) -> None:
     files = " and ".join(str(file) for file in (args.tls_cert, args.tls_key) if file)
     try:
         # On a spare context first, since a load that fails half way spoils the one that it is on.
@@ -168,7 +204,7 @@ def load_certificate(context: ssl.SSLContext, args: argparse.Namespace) -> None:
         raise UsageError(f"cannot use {files} for TLS: {cause_of(error)}") from None
 
 
-def _tls_context(args: argparse.Namespace) -> ssl.SSLContext | None:
+def _tls_context(args: Args) -> ssl.SSLContext | None:
     if args.tls_cert is None:
         if args.tls_key is not None:
             raise UsageError("--tls-key needs --tls-cert")
@@ -176,18 +212,3 @@ def _tls_context(args: argparse.Namespace) -> ssl.SSLContext | None:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     load_certificate(context, args)
     return context
-
-
-def _origin(text: str) -> str:
-    """As a browser sends it: lower case, with no path and no default port."""
-    origin = text.lower().removesuffix("/")
-    if origin != "null" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#*\s]+", origin):
-        raise argparse.ArgumentTypeError(f"{text!r} is not an origin such as https://game.example")
-    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
-
-
-def _network(text: str) -> Network:
-    try:
-        return ipaddress.ip_network(text, strict=False)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is no address or network") from None

@@ -1,6 +1,5 @@
 """`aggro admin`."""
 
-import argparse
 import asyncio
 import contextlib
 import os
@@ -9,21 +8,30 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import click
 import uvloop
 
-from aggro.cli.commands.keys import ADMIN_TOKEN_NAME, id_list, read_admin_token
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     DEFAULT_DATA,
     SUCCESS,
-    Subcommands,
     UsageError,
     json_line,
     note,
     real_number,
     whole_number,
 )
-from aggro.cli.output import admin
+from aggro.cli.keys import ADMIN_TOKEN_NAME, read_admin_token
+from aggro.cli.options import (
+    Args,
+    Group,
+    argument,
+    comma_list,
+    command,
+    one_of,
+    option,
+)
+from aggro.cli.output.admin import kill_line, render
 from aggro.cli.output.timeline import is_routine, timeline_line
 from aggro.client.admin import AdminClient, connect_admin
 from combat.rounding import MAX_AMOUNT
@@ -32,124 +40,134 @@ from protocol.errors import Refusal
 from protocol.values import MAX_REF
 
 _ANSWER_SECONDS = 120
-_WHERE = ("data", "socket", "url", "token_file", "ca")
-_NOT_SENT = ("run", "op", "json", "count", "follow", "x", "y", *_WHERE)
+# These are taken both before and after the request.
+_SHARED = [
+    option("--data", "DIR", Path, help=f"the server's own folder; default: {DEFAULT_DATA}"),
+    option("--socket", "PATH", Path, help=f"default: {ADMIN_SOCKET_NAME} in --data"),
+    option("--url", "URL", help="an admin port in place of the socket: tcp://H:N or tls://H:N"),
+    option("--token-file", "FILE", Path, help=f"its token; default: {ADMIN_TOKEN_NAME} in --data"),
+    option("--ca", "FILE", Path, help="the certificate that a tls:// port's is checked against"),
+    option("--json", help="print JSON, not tables"),
+]
+_NOT_SENT = ("op", "count", "follow", "x", "y", *(each.name for each in _SHARED))
+
+admin = Group(
+    "admin",
+    help="Observe and steer a running server.",
+    short_help="observe and steer a running server",
+    params=[*_SHARED],
+    subcommand_metavar="REQUEST [ARGS]...",
+)
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("admin", help="observe and steer a running server")
-    _add_shared_options(parser)
-    parser.set_defaults(run=_run, json=False, **dict.fromkeys(_WHERE))
-    requests = parser.add_subparsers(title="requests", metavar="REQUEST", required=True)
+def _request(name: str, summary: str, *params: click.Parameter) -> None:
+    """Adds a subcommand that sends the request of that name, with its values as the fields."""
 
-    def add(command: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
-        request = requests.add_parser(command, help=summary, description=summary)
-        request.set_defaults(op=command.replace("-", "_"))
-        _add_shared_options(request)
-        if named:
-            request.add_argument("name", type=_text, metavar="NAME", help="NAME or ZONE/NAME")
-        return request
+    @command(name, summary, *params, *_SHARED)
+    def send(args: Args) -> int:
+        before = click.get_current_context().parent
+        assert before is not None
+        for shared, value in before.params.items():
+            setattr(args, shared, getattr(args, shared) or value)
+        args.op = name.replace("-", "_")
+        return _run(args)
 
-    add("stats", "load and head counts", named=False)
-
-    add("metrics", "the same for Prometheus", named=False)
-
-    add("zones", "the open zones and instances", named=False)
-
-    units = add("units", "list the units", named=False)
-    units.add_argument("--zone", type=_text)
-    units.add_argument("--kind", choices=["player", "monster", "npc"])
-    units.add_argument("--state", choices=["idle", "combat", "returning", "dead"])
-
-    add("inspect", "one unit's tables, stats and mailbox")
-
-    why = add("why", "why it attacks whom it does, or who keeps it in combat")
-    why.add_argument(
-        "about", nargs="?", type=_text, metavar="ABOUT", help="target, hate, hits, a stat or a unit"
-    )
-
-    watch = add("watch", "stream events and mailbox messages", named=False)
-    for option, example in (("unit", "NAME"), ("kind", "KIND")):
-        watch.add_argument(
-            f"--{option}",
-            dest=f"{option}s",
-            action="append",
-            type=_text,
-            metavar=example,
-            help=f"only this {option}; may be repeated",
-        )
-    watch.add_argument("--count", type=whole_number(1, 10**9), metavar="N", help="stop after N")
-
-    spawn = add("spawn", "add a monster or an NPC", named=False)
-    spawn.add_argument("unit", type=_text, metavar="UNIT", help="a unit's id in the content")
-    _add_position(spawn, optional=False)
-    for option in ("--zone", "--name", "--team"):
-        spawn.add_argument(option, type=_text)
-
-    add("kill", "kill a unit")
-
-    teleport = add("teleport", "move a unit to a position, an entry or another zone")
-    _add_position(teleport, optional=True)
-    for option in ("--zone", "--instance", "--entry"):
-        teleport.add_argument(option, type=_text)
-
-    add("kick", "log a player out and close its connection")
-
-    set_hate = add("set-hate", "set a monster's hate for a unit; 0 removes the entry")
-    set_hate.add_argument("target", type=_text, metavar="TARGET")
-    set_hate.add_argument("value", type=whole_number(0, MAX_AMOUNT), metavar="VALUE")
-
-    add("reload", "load the content again, if it is sound", named=False)
-
-    add("reset", "make a monster drop its table and go home")
-
-    add("character", "a player's character, in the world or not")
-
-    character = add("set-character", "set a player's level, equipment or skills")
-    character.add_argument("--level", type=whole_number(1, 10_000), metavar="N")
-    for option in ("--equipment", "--skills"):
-        character.add_argument(option, type=id_list, metavar="ID,ID")
-
-    drain = add("drain", "have a worker give its zones away, and stop", named=False)
-    drain.add_argument("worker", type=_text, metavar="WORKER", help="its name or its pid")
-    drain.add_argument(
-        "--seconds", type=real_number, metavar="N", help="how long fights may go on; default: 600"
-    )
-
-    kills = add("kills", "read the kill feed", named=False)
-    kills.add_argument("--after", type=whole_number(0, MAX_REF), metavar="CURSOR")
-    kills.add_argument("--limit", type=whole_number(1, 10_000), metavar="N", help="default: 1000")
-    kills.add_argument("--follow", action="store_true", help="go on, a kill a line")
+    admin.add_command(send)
 
 
-def _add_shared_options(parser: argparse.ArgumentParser) -> None:
-    """These are taken both before and after the request."""
-    for option, kind, example, meaning in (
-        ("--data", Path, "DIR", f"the server's own folder; default: {DEFAULT_DATA}"),
-        ("--socket", Path, "PATH", f"default: {ADMIN_SOCKET_NAME} in --data"),
-        ("--url", str, "URL", "an admin port in place of the socket: tcp://H:N or tls://H:N"),
-        ("--token-file", Path, "FILE", f"its token; default: {ADMIN_TOKEN_NAME} in --data"),
-        ("--ca", Path, "FILE", "the certificate that a tls:// port's is checked against"),
-    ):
-        parser.add_argument(
-            option, type=kind, default=argparse.SUPPRESS, metavar=example, help=meaning
-        )
-    parser.add_argument(
-        "--json", action="store_true", default=argparse.SUPPRESS, help="print JSON, not tables"
-    )
+def _text(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError(f"{text!r} is not printable text")
+    return text
 
 
-def _add_position(parser: argparse.ArgumentParser, *, optional: bool) -> None:
-    for axis in "xy":
-        parser.add_argument(
-            axis, type=real_number, metavar=axis.upper(), nargs="?" if optional else None
-        )
+def _texts(*flags: str) -> list[click.Option]:
+    return [option(flag, flag.removeprefix("--").upper(), _text) for flag in flags]
 
 
-def _text(argument: str) -> str:
-    if not argument.isprintable():
-        raise argparse.ArgumentTypeError(f"{argument!r} is not printable text")
-    return argument
+def _position(*, required: bool) -> list[click.Argument]:
+    return [argument(axis, real_number, required=required) for axis in "xy"]
+
+
+_NAME = argument("name", _text, help="NAME or ZONE/NAME")
+
+_request("stats", "load and head counts")
+_request("metrics", "the same for Prometheus")
+_request("zones", "the open zones and instances")
+_request(
+    "units",
+    "list the units",
+    *_texts("--zone"),
+    option("--kind", "player|monster|npc", one_of(["player", "monster", "npc"])),
+    option(
+        "--state", "idle|combat|returning|dead", one_of(["idle", "combat", "returning", "dead"])
+    ),
+)
+_request("inspect", "one unit's tables, stats and mailbox", _NAME)
+_request(
+    "why",
+    "why it attacks whom it does, or who keeps it in combat",
+    _NAME,
+    argument("about", _text, required=False, help="target, hate, hits, a stat or a unit"),
+)
+_request(
+    "watch",
+    "stream events and mailbox messages",
+    option(
+        "--unit", "NAME", _text, dest="units", multiple=True, help="only this unit; may be repeated"
+    ),
+    option(
+        "--kind", "KIND", _text, dest="kinds", multiple=True, help="only this kind; may be repeated"
+    ),
+    option("--count", "N", whole_number(1, 10**9), help="stop after N"),
+)
+_request(
+    "spawn",
+    "add a monster or an NPC",
+    argument("unit", _text, help="a unit's id in the content"),
+    *_position(required=True),
+    *_texts("--zone", "--name", "--team"),
+)
+_request("kill", "kill a unit", _NAME)
+_request(
+    "teleport",
+    "move a unit to a position, an entry or another zone",
+    _NAME,
+    *_position(required=False),
+    *_texts("--zone", "--instance", "--entry"),
+)
+_request("kick", "log a player out and close its connection", _NAME)
+_request(
+    "set-hate",
+    "set a monster's hate for a unit; 0 removes the entry",
+    _NAME,
+    argument("target", _text),
+    argument("value", whole_number(0, MAX_AMOUNT)),
+)
+_request("reload", "load the content again, if it is sound")
+_request("reset", "make a monster drop its table and go home", _NAME)
+_request("character", "a player's character, in the world or not", _NAME)
+_request(
+    "set-character",
+    "set a player's level, equipment or skills",
+    _NAME,
+    option("--level", "N", whole_number(1, 10_000)),
+    option("--equipment", "ID,ID", comma_list),
+    option("--skills", "ID,ID", comma_list),
+)
+_request(
+    "drain",
+    "have a worker give its zones away, and stop",
+    argument("worker", _text, help="its name or its pid"),
+    option("--seconds", "N", real_number, help="how long fights may go on; default: 600"),
+)
+_request(
+    "kills",
+    "read the kill feed",
+    option("--after", "CURSOR", whole_number(0, MAX_REF)),
+    option("--limit", "N", whole_number(1, 10_000), help="default: 1000"),
+    option("--follow", help="go on, a kill a line"),
+)
 
 
 def _path_in(variable: str, default: Path) -> Path:
@@ -157,8 +175,8 @@ def _path_in(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default)
 
 
-def _run(args: argparse.Namespace) -> int:
-    fields = {k: v for k, v in vars(args).items() if k not in _NOT_SENT and v is not None}
+def _run(args: Args) -> int:
+    fields = {k: v for k, v in vars(args).items() if k not in _NOT_SENT and v not in (None, ())}
     if getattr(args, "x", None) is not None:
         if args.y is None:
             raise UsageError("a position needs both X and Y")
@@ -183,7 +201,7 @@ def _run(args: argparse.Namespace) -> int:
     return SUCCESS
 
 
-async def _converse(args: argparse.Namespace, fields: dict[str, Any]) -> None:
+async def _converse(args: Args, fields: dict[str, Any]) -> None:
     async with contextlib.AsyncExitStack() as stack:
         async with asyncio.timeout(_ANSWER_SECONDS):
             client = await stack.enter_async_context(_connection(args))
@@ -193,10 +211,10 @@ async def _converse(args: argparse.Namespace, fields: dict[str, Any]) -> None:
         elif getattr(args, "follow", False):
             await _follow(client, result, args)
         else:
-            print(json_line(result) if args.json else admin.render(args.op, result))
+            print(json_line(result) if args.json else render(args.op, result))
 
 
-def _connection(args: argparse.Namespace) -> contextlib.AbstractAsyncContextManager[AdminClient]:
+def _connection(args: Args) -> contextlib.AbstractAsyncContextManager[AdminClient]:
     if args.url is None:
         return connect_admin(args.socket)
     try:
@@ -213,14 +231,14 @@ def _connection(args: argparse.Namespace) -> contextlib.AbstractAsyncContextMana
     return connect_admin((url.hostname, url.port), token=read_admin_token(args.token_file), tls=tls)
 
 
-async def _follow(client: AdminClient, page: dict[str, Any], args: argparse.Namespace) -> None:
+async def _follow(client: AdminClient, page: dict[str, Any], args: Args) -> None:
     while True:
         for kill in page["kills"]:
-            print(json_line(kill) if args.json else admin.kill_line(kill), flush=True)
+            print(json_line(kill) if args.json else kill_line(kill), flush=True)
         page = await client.request("kills", after=page["cursor"], wait=30)
 
 
-async def _watch(client: AdminClient, args: argparse.Namespace) -> None:
+async def _watch(client: AdminClient, args: Args) -> None:
     note("watching; Ctrl-C stops")
     shown = 0
     while shown != args.count:

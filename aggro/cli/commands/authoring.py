@@ -1,12 +1,20 @@
 """The commands for writing content: `aggro init`, `check`, `export` and `schema`."""
 
-import argparse
 import shlex
 from pathlib import Path
 
 import orjson
 
-from aggro.cli.common import SUCCESS, Subcommands, UsageError, add_extend_option, note, warn
+from aggro.cli.common import SUCCESS, UsageError, note, warn
+from aggro.cli.options import (
+    Args,
+    argument,
+    at_most_one,
+    command,
+    extend_option,
+    one_of,
+    option,
+)
 from aggro.codegen.reference import FORMATS, json_schema, markdown
 from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.compile.extensions import load_extensions
@@ -14,40 +22,11 @@ from aggro.content.loader import load
 from aggro.sim.scenario import holds_scenario, load_scenario
 
 _STARTER = Path(__file__).parents[2] / "starter"
+_CONTENT = argument("content", Path, help="a file or a folder")
 
 
-def register(subcommands: Subcommands) -> None:
-    init = subcommands.add_parser("init", help="write a starter world, scenario and bot")
-    init.add_argument("folder", type=Path, metavar="DIR")
-    init.set_defaults(run=_init)
-
-    check = subcommands.add_parser("check", help="report every problem in content or a scenario")
-    check.set_defaults(run=_check)
-
-    export = subcommands.add_parser("export", help="write content as a workbook")
-    export.set_defaults(run=_export)
-
-    for parser in (check, export):
-        parser.add_argument("content", type=Path, metavar="CONTENT", help="a file or a folder")
-        add_extend_option(parser)
-    export.add_argument("workbook", type=Path, metavar="FILE.xlsx")
-    export.add_argument("--force", action="store_true", help="replace the file if it exists")
-
-    schema = subcommands.add_parser("schema", help="print JSON Schema, for editors and clients")
-    schema.add_argument("format", nargs="?", choices=list(FORMATS), default="content")
-    instead = schema.add_mutually_exclusive_group()
-    for flag, text, what in (
-        ("--markdown", markdown, "the reference page"),
-        ("--protocol", schema_text, "the game protocol's schema"),
-        ("--typescript", typescript_text, "the game protocol's TypeScript declarations"),
-    ):
-        instead.add_argument(
-            flag, dest="text", action="store_const", const=text, help=f"print {what} instead"
-        )
-    schema.set_defaults(run=_schema)
-
-
-def _init(args: argparse.Namespace) -> int:
+@command("init", "write a starter world, scenario and bot", argument("folder", Path, metavar="DIR"))
+def init(args: Args) -> int:
     folder: Path = args.folder
     files = {
         name: (_STARTER / name).read_bytes()
@@ -73,7 +52,8 @@ def _init(args: argparse.Namespace) -> int:
     return SUCCESS
 
 
-def _check(args: argparse.Namespace) -> int:
+@command("check", "report every problem in content or a scenario", _CONTENT, extend_option())
+def check(args: Args) -> int:
     path, extensions = args.content, load_extensions(args.extend)
     if holds_scenario(path):
         scenario = load_scenario(path, extensions)
@@ -92,7 +72,15 @@ def _check(args: argparse.Namespace) -> int:
     return SUCCESS
 
 
-def _export(args: argparse.Namespace) -> int:
+@command(
+    "export",
+    "write content as a workbook",
+    _CONTENT,
+    argument("workbook", Path, metavar="FILE.xlsx"),
+    extend_option(),
+    option("--force", help="replace the file if it exists"),
+)
+def export(args: Args) -> int:
     # Only now, since openpyxl takes a tenth of a second to import.
     from aggro.content.tables.export import export_workbook
 
@@ -113,8 +101,19 @@ def _export(args: argparse.Namespace) -> int:
     return SUCCESS
 
 
-def _schema(args: argparse.Namespace) -> int:
-    print(args.text() if args.text else _schema_text(args.format).decode(), end="")
+@command(
+    "schema",
+    "print JSON Schema, for editors and clients",
+    argument("format", one_of(FORMATS), default="content", metavar=f"[{'|'.join(FORMATS)}]"),
+    option("--markdown", help="print the reference page instead"),
+    option("--protocol", help="print the game protocol's schema instead"),
+    option("--typescript", help="print the game protocol's TypeScript declarations instead"),
+)
+def schema(args: Args) -> int:
+    writers = {"markdown": markdown, "protocol": schema_text, "typescript": typescript_text}
+    at_most_one(args, *writers)
+    chosen = [write for switch, write in writers.items() if getattr(args, switch)]
+    print(chosen[0]() if chosen else _schema_text(args.format).decode(), end="")
     return SUCCESS
 
 

@@ -1,6 +1,5 @@
 """`aggro sim --runs`."""
 
-import argparse
 import contextlib
 import os
 import sys
@@ -16,6 +15,9 @@ from aggro.balance.summary import summary
 from aggro.balance.tally import Tally
 from aggro.balance.wording import LETTERS
 from aggro.cli.common import FAILED, SUCCESS, UsageError, json_line, note, seed_number, warn
+from aggro.cli.options import (
+    Args,
+)
 from aggro.content.source.problems import in_order
 from aggro.sim.scenario import holds_scenario
 
@@ -23,13 +25,13 @@ from aggro.sim.scenario import holds_scenario
 _LOGGED_PROGRESS_SECONDS = 10
 
 
-def run_many(args: argparse.Namespace, runs: int) -> int:
+def run_many(args: Args, runs: int) -> int:
     if len(args.scenarios) > 1:
         raise UsageError("--runs takes one scenario; to set another beside it, use --compare")
     seeds = range(args.seed, args.seed + runs)
     try:
         seed_number(str(seeds[-1]))
-    except argparse.ArgumentTypeError as error:
+    except ValueError as error:
         raise UsageError(f"the last seed is too large: {error}") from None
     if args.report is not None:
         _check_writable(args.report)
@@ -54,7 +56,7 @@ def run_many(args: argparse.Namespace, runs: int) -> int:
     return FAILED if any(each["failed_runs"] for each in document["versions"]) else SUCCESS
 
 
-def _versions(args: argparse.Namespace) -> list[Version]:
+def _versions(args: Args) -> list[Version]:
     first = Version(args.scenarios[0], args.content, tuple(args.extend))
     if args.compare is None:
         return [first]

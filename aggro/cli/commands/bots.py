@@ -1,6 +1,5 @@
 """`aggro bots`."""
 
-import argparse
 import asyncio
 import contextlib
 import signal
@@ -13,65 +12,30 @@ from pathlib import Path
 import uvloop
 
 from aggro.bots.runner import BotRunner, Member, SelfSigningBot, load_script
-from aggro.cli.commands import keys
+from aggro.cli import keys
 from aggro.cli.common import (
     BAD_INPUT,
     FAILED,
     INTERRUPTED,
     SUCCESS,
-    Subcommands,
     UsageError,
     duration,
     note,
     whole_number,
 )
-from aggro.cli.environment import allow_environment
+from aggro.cli.options import (
+    Args,
+    argument,
+    command,
+    option,
+)
 from aggro.cli.supervision.process import allow_many_sockets
 from aggro.client.bot import DEFAULT_RECONNECT_SECONDS, DEFAULT_URL, Bot
 from aggro.client.connection import tls_context
 from aggro.demo import BRAWLER
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("bots", help="run bots against a server")
-    parser.add_argument(
-        "scripts",
-        nargs="*",
-        type=Path,
-        default=[BRAWLER],
-        metavar="SCRIPT",
-        help="a file with `async def main(bot)`; default: fight what is in view for 15 s",
-    )
-    parser.add_argument("--url", default=DEFAULT_URL, help="default: %(default)s")
-    parser.add_argument(
-        "--count",
-        type=whole_number(1, 50_000),
-        default=1,
-        metavar="N",
-        help="bots for each script; default: 1",
-    )
-    parser.add_argument("--prefix", default="", help="put before every bot's name")
-    parser.add_argument(
-        "--seconds", type=duration, metavar="N", help="stop the bots that still run after this long"
-    )
-    parser.add_argument(
-        "--reconnect-seconds",
-        type=whole_number(0, 86_400),
-        default=DEFAULT_RECONNECT_SECONDS,
-        metavar="N",
-        help="how long a bot tries to come back; 0 is not at all; default: %(default)g",
-    )
-    parser.add_argument("--ca", type=Path, metavar="FILE", help="for wss://, a private CA in PEM")
-    parser.add_argument(
-        "--sign-in", action="store_true", help="join with tokens signed by the server's secret"
-    )
-    keys.add_data_option(parser)
-    keys.add_key_options(parser)
-    allow_environment(parser, *keys.KEY_OPTIONS)
-    parser.set_defaults(run=_run)
-
-
-def _bot_maker(args: argparse.Namespace) -> Callable[..., Bot]:
+def _bot_maker(args: Args) -> Callable[..., Bot]:
     options = {"url": args.url, "ca": args.ca, "reconnect_seconds": args.reconnect_seconds}
     try:
         if args.ca is not None:
@@ -91,9 +55,37 @@ def _bot_maker(args: argparse.Namespace) -> Callable[..., Bot]:
     return partial(SelfSigningBot, key, **options)
 
 
-def _run(args: argparse.Namespace) -> int:
+@command(
+    "bots",
+    "run bots against a server",
+    argument(
+        "scripts",
+        Path,
+        nargs=-1,
+        metavar="[SCRIPT]...",
+        help="a file with `async def main(bot)`; default: fight what is in view for 15 s",
+    ),
+    option("--url", "URL", default=DEFAULT_URL, help=f"default: {DEFAULT_URL}"),
+    option(
+        "--count", "N", whole_number(1, 50_000), default=1, help="bots for each script; default: 1"
+    ),
+    option("--prefix", "PREFIX", default="", help="put before every bot's name"),
+    option("--seconds", "N", duration, help="stop the bots that still run after this long"),
+    option(
+        "--reconnect-seconds",
+        "N",
+        whole_number(0, 86_400),
+        default=DEFAULT_RECONNECT_SECONDS,
+        help=f"how long a bot tries to return; 0 is never; default: {DEFAULT_RECONNECT_SECONDS:g}",
+    ),
+    option("--ca", "FILE", Path, help="for wss://, a private CA in PEM"),
+    option("--sign-in", help="join with tokens signed by the server's secret"),
+    keys.DATA_OPTION,
+    *keys.KEY_OPTIONS,
+)
+def bots(args: Args) -> int:
     members, numbers, make_bot = [], Counter[str](), _bot_maker(args)
-    for path in args.scripts:
+    for path in args.scripts or [BRAWLER]:
         script = load_script(path)
         for index in range(args.count):
             numbers[path.stem] += 1
@@ -103,9 +95,9 @@ def _run(args: argparse.Namespace) -> int:
     return uvloop.run(_supervise(BotRunner(members), args.seconds))
 
 
-async def _supervise(crew: BotRunner, seconds: float | None) -> int:
+async def _supervise(runner: BotRunner, seconds: float | None) -> int:
     loop = asyncio.get_running_loop()
-    started, playing = loop.time(), asyncio.create_task(crew.run())
+    started, playing = loop.time(), asyncio.create_task(runner.run())
     interrupted = False
 
     def interrupt() -> None:
@@ -118,24 +110,24 @@ async def _supervise(crew: BotRunner, seconds: float | None) -> int:
     if seconds is not None:
         loop.call_later(seconds, playing.cancel)
     while not (await asyncio.wait([playing], timeout=1))[0]:
-        _show_progress(crew, loop.time() - started)
+        _show_progress(runner, loop.time() - started)
     with contextlib.suppress(asyncio.CancelledError):
         playing.result()
-    _show_progress(crew, loop.time() - started, last=True)
-    _summarise(crew, loop.time() - started)
+    _show_progress(runner, loop.time() - started, last=True)
+    _summarise(runner, loop.time() - started)
 
-    counts = crew.counts()
+    counts = runner.counts()
     if interrupted:
         return INTERRUPTED
     never_in = counts["unconnected"] + counts["connecting"]
-    if never_in == len(crew.members):
+    if never_in == len(runner.members):
         return BAD_INPUT
     return FAILED if counts["failed"] or never_in else SUCCESS
 
 
-def _show_progress(crew: BotRunner, elapsed: float, *, last: bool = False) -> None:
-    counts = ", ".join(f"{count} {status}" for status, count in sorted(crew.counts().items()))
-    commands = sum(member.bot.commands_sent for member in crew.members)
+def _show_progress(runner: BotRunner, elapsed: float, *, last: bool = False) -> None:
+    counts = ", ".join(f"{count} {status}" for status, count in sorted(runner.counts().items()))
+    commands = sum(member.bot.commands_sent for member in runner.members)
     line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
     if sys.stderr.isatty():
         print(f"\r{line}\x1b[K", end="\n" if last else "", file=sys.stderr, flush=True)
@@ -143,10 +135,10 @@ def _show_progress(crew: BotRunner, elapsed: float, *, last: bool = False) -> No
         note(line)
 
 
-def _summarise(crew: BotRunner, elapsed: float) -> None:
-    for line in crew.failures():
+def _summarise(runner: BotRunner, elapsed: float) -> None:
+    for line in runner.failures():
         note(line)
-    counts, bots = crew.counts(), [member.bot for member in crew.members]
+    counts, bots = runner.counts(), [member.bot for member in runner.members]
     failed = len(bots) - counts["finished"] - counts["running"]
     stopped = f", {counts['running']} stopped" if counts["running"] else ""
     print(

@@ -1,8 +1,8 @@
 """`aggro gateway` and `aggro worker`."""
 
-import argparse
 import asyncio
 import gc
+import json
 import logging
 import secrets
 from collections.abc import Callable, Coroutine
@@ -10,12 +10,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import click
 import uvloop
 
 from aggro.cli import server_options
-from aggro.cli.cluster_options import add_broker_options, broker_settings
-from aggro.cli.common import BAD_INPUT, SUCCESS, Subcommands, UsageError, whole_number
-from aggro.cli.environment import allow_environment
+from aggro.cli.cluster_options import BROKER_OPTIONS, broker_settings
+from aggro.cli.common import BAD_INPUT, SUCCESS, UsageError, whole_number
+from aggro.cli.options import (
+    Args,
+    command,
+    setting,
+)
 from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
 from aggro.content.bundle import build, digests, load_bundle
@@ -27,62 +32,73 @@ from protocol.errors import Refusal
 logger = logging.getLogger("aggro.server")
 
 
-def register(subcommands: Subcommands) -> None:
-    gateway = subcommands.add_parser("gateway", help="hold a cluster's game and admin connections")
-    add_gateway_flags(gateway)
-    gateway.set_defaults(run=partial(_run, _gateway))
-    worker = subcommands.add_parser("worker", help="run some of a cluster's zones")
-    add_worker_flags(worker)
-    worker.set_defaults(run=partial(_run, _worker))
-    for parser in (gateway, worker):
-        add_broker_options(parser)
-        # For `serve --workers`: its children wait for each other, and one that is restarted takes
-        # the content that is running, even if the files have been edited since.
-        hidden = argparse.SUPPRESS
-        parser.add_argument("--expect-workers", type=whole_number(0, 999), default=0, help=hidden)
-        parser.add_argument("--running-content", type=Path, help=hidden)
-        allow_environment(parser)
+def _inherit(ctx: click.Context, _: click.Parameter, values: object) -> None:
+    if isinstance(values, dict):
+        ctx.default_map = values
 
 
-def add_gateway_flags(parser: argparse.ArgumentParser) -> None:
-    server_options.add_content_options(parser)
-    server_options.add_guests_and_watch(parser)
-    server_options.add_gateway_options(parser)
-    server_options.add_process_options(parser)
+# For the children of `serve --workers`. They take its settings as their defaults and wait for each
+# other. One that is restarted takes the running content, even if the files have been edited since.
+_CHILD_OPTIONS = [
+    setting("--inherit", "JSON", json.loads, hidden=True, is_eager=True, callback=_inherit),
+    setting("--expect-workers", "N", whole_number(0, 999), default=0, hidden=True),
+    setting("--running-content", "FILE", Path, hidden=True),
+]
 
 
-def add_worker_flags(parser: argparse.ArgumentParser) -> None:
-    server_options.add_content_options(parser)
-    server_options.add_world_options(parser)
-    server_options.add_process_options(parser)
+@command(
+    "gateway",
+    "hold a cluster's game and admin connections",
+    *server_options.CONTENT_OPTIONS,
+    *server_options.GUESTS_AND_WATCH,
+    *server_options.gateway_options(),
+    *server_options.PROCESS_OPTIONS,
+    *BROKER_OPTIONS,
+    *_CHILD_OPTIONS,
+    epilog=server_options.ENVIRONMENT_NOTE,
+)
+def gateway(args: Args) -> int:
+    return _run(_gateway, args)
 
 
-def keep_running_content(path: Path, edition: ContentBundle) -> None:
+@command(
+    "worker",
+    "run some of a cluster's zones",
+    *server_options.CONTENT_OPTIONS,
+    *server_options.WORLD_OPTIONS,
+    *server_options.PROCESS_OPTIONS,
+    *BROKER_OPTIONS,
+    *_CHILD_OPTIONS,
+    epilog="Each option can also be set in the environment: --nats as AGGRO_NATS.",
+)
+def worker(args: Args) -> int:
+    return _run(_worker, args)
+
+
+def keep_running_content(path: Path, bundle: ContentBundle) -> None:
     draft = path.with_suffix(".new")
-    draft.write_text(edition.source, encoding="utf-8")
+    draft.write_text(bundle.source, encoding="utf-8")
     draft.replace(path)
 
 
-def _run(
-    part: Callable[[argparse.Namespace], Coroutine[Any, Any, int]], args: argparse.Namespace
-) -> int:
+def _run(part: Callable[[Args], Coroutine[Any, Any, int]], args: Args) -> int:
     try:
         return uvloop.run(part(args))
     except Refusal as refusal:
         raise UsageError(refusal.message) from None
 
 
-def _content(args: argparse.Namespace) -> tuple[ContentBundle, Loader]:
+def _content(args: Args) -> tuple[ContentBundle, Loader]:
     extensions = load_extensions(args.extend)
     load = partial(load_bundle, args.content, extensions, with_source=True)
     if args.running_content is None:
-        edition = load()
+        bundle = load()
     else:
         source = args.running_content.read_text(encoding="utf-8")
-        edition = ContentBundle(build(source, str(args.content), extensions), [], source)
+        bundle = ContentBundle(build(source, str(args.content), extensions), [], source)
     gc.collect()
     gc.freeze()
-    return edition, load
+    return bundle, load
 
 
 async def _first_of(*events: asyncio.Event) -> None:
@@ -92,7 +108,7 @@ async def _first_of(*events: asyncio.Event) -> None:
         wait.cancel()
 
 
-async def _gateway(args: argparse.Namespace) -> int:
+async def _gateway(args: Args) -> int:
     broker = broker_settings(args)
     from net.cluster.gateway.main import run_gateway
     from net.cluster.worker.main import process_name
@@ -104,15 +120,15 @@ async def _gateway(args: argparse.Namespace) -> int:
         except OSError as error:
             logger.error("cannot write %s: %s", args.running_content, cause_of(error))
 
-    (edition, load), name = _content(args), process_name("gateway")
+    (bundle, load), name = _content(args), process_name("gateway")
     settings = server_options.settings_from(args, guests=args.guests)
     process.allow_many_sockets()
     with server_logs(args.log_format, name) as health:
-        for warning in edition.warnings:
+        for warning in bundle.warnings:
             logger.warning("%s", warning)
         async with run_gateway(
             broker,
-            edition,
+            bundle,
             settings,
             name=name,
             load=load,
@@ -134,15 +150,15 @@ async def _gateway(args: argparse.Namespace) -> int:
     return BAD_INPUT if gateway.refused.is_set() else SUCCESS
 
 
-async def _worker(args: argparse.Namespace) -> int:
+async def _worker(args: Args) -> int:
     broker = broker_settings(args)
     from net.cluster.worker.main import process_name, run_worker
 
-    (edition, load), name = _content(args), process_name("worker")
+    (bundle, load), name = _content(args), process_name("worker")
     with server_logs(args.log_format, name) as health:
         async with run_worker(
             broker,
-            edition,
+            bundle,
             name=name,
             load=load,
             extensions=list(digests(args.extend).values()),
@@ -150,7 +166,7 @@ async def _worker(args: argparse.Namespace) -> int:
             limits=server_options.limits_from(args),
             save_seconds=args.save_seconds,
             health=health,
-            record=process.record_from(args, edition),
+            record=process.record_from(args, bundle),
             expected_workers=args.expect_workers,
         ) as worker:
             stopping = process.stop_on_signal()

@@ -1,6 +1,5 @@
 """`aggro demo`."""
 
-import argparse
 import asyncio
 import shlex
 from urllib.parse import quote
@@ -8,18 +7,21 @@ from urllib.parse import quote
 import uvloop
 
 from actors.tracing.trace import TraceEvent
+from aggro.cli import server_options
 from aggro.cli.commands.serve import running_server
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     DEFAULT_DATA,
     SUCCESS,
-    Subcommands,
     duration,
     note,
 )
-from aggro.cli.environment import allow_environment
+from aggro.cli.options import (
+    Args,
+    command,
+    setting,
+)
 from aggro.cli.output.timeline import timeline_line
-from aggro.cli.server_options import add_server_options
 from aggro.demo import DEMO_WORLD
 from aggro.demo.population import DemoPopulation
 from net.server import Server
@@ -27,24 +29,28 @@ from net.server import Server
 _NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("demo", help="the bundled world, with bots fighting in it")
-    add_server_options(parser)
-    parser.add_argument("--seconds", type=duration, metavar="N", help="stop after this long")
+@command(
+    "demo",
+    "the bundled world, with bots fighting in it",
     # The console is part of the show, on whichever port is free.
-    parser.set_defaults(admin_port=0)
-    allow_environment(parser)
-    parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
+    *server_options.gateway_options(admin_port=0),
+    *server_options.WORLD_OPTIONS,
+    *server_options.PROCESS_OPTIONS,
+    setting("--seconds", "N", duration, help="stop after this long"),
+    epilog=server_options.ENVIRONMENT_NOTE,
+)
+def demo(args: Args) -> int:
+    return uvloop.run(_run(args))
 
 
-async def _run(args: argparse.Namespace) -> int:
+async def _run(args: Args) -> int:
     async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)
-        company = DemoPopulation(server.url, note)
-        server.world.trace.listeners.append(company.hear)
-        jobs = (company.run(), _narrate(events), stopping.wait())
+        population = DemoPopulation(server.url, note)
+        server.world.trace.listeners.append(population.hear)
+        jobs = (population.run(), _narrate(events), stopping.wait())
         tasks = [asyncio.create_task(job) for job in jobs]
         done, _ = await asyncio.wait(
             tasks, timeout=args.seconds, return_when=asyncio.FIRST_COMPLETED

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import uvloop
 
-from aggro.cli.cluster_options import add_broker_options, broker_settings
-from aggro.cli.common import SUCCESS, Subcommands, UsageError
-from aggro.cli.environment import allow_environment
+from aggro.cli.cluster_options import BROKER_OPTIONS, broker_settings
+from aggro.cli.common import SUCCESS, UsageError
+from aggro.cli.options import (
+    Args,
+    argument,
+    command,
+)
 from net.limits import Limits
 from net.storage.sqlite import STORE_NAME, Store
 from protocol.errors import Refusal
@@ -20,21 +23,24 @@ if TYPE_CHECKING:
     from net.cluster.broker import Broker
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("import", help="copy a data folder's store into a cluster")
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a single process's --data")
-    add_broker_options(parser)
-    allow_environment(parser)
-    parser.set_defaults(run=lambda args: uvloop.run(_run(args)))
+@command(
+    "import",
+    "copy a data folder's store into a cluster",
+    argument("folder", Path, metavar="DIR", help="a single process's --data"),
+    *BROKER_OPTIONS,
+    epilog="Each option can also be set in the environment: --nats as AGGRO_NATS.",
+)
+def import_store(args: Args) -> int:
+    return uvloop.run(_run(args))
 
 
 async def import_folder(broker: Broker, folder: Path, max_kills: int) -> str:
     """What was done, in words."""
-    from net.cluster.importer import import_store
+    from net.cluster import importer
 
     with contextlib.closing(Store(folder / STORE_NAME)) as store:
         try:
-            characters, passed_over, kills = await import_store(broker, store, max_kills)
+            characters, passed_over, kills = await importer.import_store(broker, store, max_kills)
         except Refusal as refusal:
             raise UsageError(f"the import stopped, and can be run again: {refusal}") from None
     done = f"imported {characters} characters and {kills or 0} kills from {store.path}"
@@ -45,7 +51,7 @@ async def import_folder(broker: Broker, folder: Path, max_kills: int) -> str:
     return done
 
 
-async def _run(args: argparse.Namespace) -> int:
+async def _run(args: Args) -> int:
     settings = broker_settings(args)
     from net.cluster.broker import connect
 

@@ -1,6 +1,5 @@
 """`aggro replay`."""
 
-import argparse
 import asyncio
 import contextlib
 import secrets
@@ -17,12 +16,17 @@ from actors.explain.why import why
 from aggro.cli.common import (
     FAILED,
     SUCCESS,
-    Subcommands,
     UsageError,
-    add_extend_option,
     json_line,
     note,
     whole_number,
+)
+from aggro.cli.options import (
+    Args,
+    argument,
+    command,
+    extend_option,
+    option,
 )
 from aggro.cli.output import admin
 from aggro.cli.server_options import LOOPBACK
@@ -41,27 +45,7 @@ from net.replay.replay import CutInHeader, Header, RecordingError, Replay, last_
 from protocol.errors import Refusal
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("replay", help="run a recording again, and confirm it")
-    parser.add_argument("file", type=Path, metavar="FILE")
-    add = parser.add_argument
-    add("--tick", type=whole_number(0, 2**53), metavar="N", help="stop at the end of this tick")
-    add("--inspect", metavar="NAME", help="show this unit where the replay stops")
-    add("--why", metavar="NAME", help="explain this unit where the replay stops")
-    add("--about", metavar="WHAT", help="with --why: target, hate, hits, a stat or another unit")
-    add("--json", action="store_true", help="print JSON")
-    add("--console", action="store_true", help="open it in the console, paused at --tick")
-    add(
-        "--admin-port",
-        type=whole_number(0, 65535),
-        metavar="N",
-        help="with --console: its port on this machine; default: a free one",
-    )
-    add_extend_option(parser)
-    parser.set_defaults(run=_run)
-
-
-def _opener(args: argparse.Namespace) -> Callable[[], Replay]:
+def _opener(args: Args) -> Callable[[], Replay]:
     """Code is never taken from a recording, so the game's extensions have to be named again."""
     extensions = load_extensions(args.extend)
     _compare_tools(read_header(args.file), args.extend)
@@ -85,7 +69,25 @@ def _compare_tools(header: Header, extend: list[Path]) -> None:
         note("the extensions are not the ones that it was recorded with")
 
 
-def _run(args: argparse.Namespace) -> int:
+@command(
+    "replay",
+    "run a recording again, and confirm it",
+    argument("file", Path),
+    option("--tick", "N", whole_number(0, 2**53), help="stop at the end of this tick"),
+    option("--inspect", "NAME", help="show this unit where the replay stops"),
+    option("--why", "NAME", help="explain this unit where the replay stops"),
+    option("--about", "WHAT", help="with --why: target, hate, hits, a stat or another unit"),
+    option("--json", help="print JSON"),
+    option("--console", help="open it in the console, paused at --tick"),
+    option(
+        "--admin-port",
+        "N",
+        whole_number(0, 65535),
+        help="with --console: its port on this machine; default: a free one",
+    ),
+    extend_option(),
+)
+def replay(args: Args) -> int:
     if args.about is not None and args.why is None:
         raise UsageError("--about needs --why")
     if args.admin_port is not None and not args.console:
@@ -110,7 +112,7 @@ def _run(args: argparse.Namespace) -> int:
     return FAILED if replay.difference else SUCCESS
 
 
-async def _serve_console(args: argparse.Namespace) -> int:
+async def _serve_console(args: Args) -> int:
     reopen = _opener(args)
     playback = Playback(reopen(), reopen, last_tick(args.file), args.tick or 0)
     settings = AdminPortSettings(
@@ -129,7 +131,7 @@ async def _serve_console(args: argparse.Namespace) -> int:
     return SUCCESS
 
 
-def _show(replay: Replay, args: argparse.Namespace) -> None:
+def _show(replay: Replay, args: Args) -> None:
     world, difference = replay.world, replay.difference
     at_end = world.tick != args.tick and not difference
     cut_off = at_end and not replay.complete

@@ -1,6 +1,5 @@
 """`aggro sim`."""
 
-import argparse
 from pathlib import Path
 
 from actors.explain.text import why_text
@@ -10,14 +9,21 @@ from actors.world.world import World
 from aggro.cli.common import (
     FAILED,
     SUCCESS,
-    Subcommands,
     UsageError,
-    add_extend_option,
     json_line,
     note,
     seed_number,
     warn,
     whole_number,
+)
+from aggro.cli.options import (
+    Args,
+    argument,
+    at_most_one,
+    command,
+    extend_option,
+    option,
+    section,
 )
 from aggro.cli.output.timeline import is_routine, timeline_line
 from aggro.content.compile.extensions import Extensions, load_extensions
@@ -32,52 +38,39 @@ _MAX_RUNS = 100_000
 _MAX_JOBS = 1024
 
 
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("sim", help="run scenarios on a virtual clock")
-    parser.add_argument("scenarios", nargs="+", type=Path, metavar="SCENARIO")
-    parser.add_argument("--seed", type=seed_number, default=0, metavar="N", help="default: 0")
-    parser.add_argument(
-        "--content", type=Path, metavar="PATH", help="use this in place of the scenario's content"
-    )
-    add_extend_option(parser)
-    parser.add_argument(
-        "--why",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="at the end, explain this unit's target, hate and hits",
-    )
-    parser.add_argument(
-        "--about", metavar="TOPIC", help="for --why: target, hate, hits, a stat or another unit"
-    )
-    style = parser.add_mutually_exclusive_group()
-    style.add_argument(
-        "--json",
-        action="store_true",
-        help="print every event as a line of JSON, or with --runs the figures",
-    )
-    style.add_argument("--quiet", action="store_true", help="print no timeline, only the results")
-    many = parser.add_argument_group("balance: one scenario over many seeds")
-    many.add_argument(
-        "--runs",
-        type=whole_number(1, _MAX_RUNS),
-        metavar="N",
-        help=f"play N seeds, from --seed on (with --report or --compare, default: {_DEFAULT_RUNS})",
-    )
-    many.add_argument("--report", type=Path, metavar="FILE.html", help="write a report with plots")
-    many.add_argument(
-        "--compare",
-        type=Path,
-        metavar="PATH",
-        help="also play the same seeds with this content, or this other scenario",
-    )
-    many.add_argument(
-        "--jobs", type=whole_number(1, _MAX_JOBS), metavar="N", help="default: all usable cores"
-    )
-    parser.set_defaults(run=_run)
-
-
-def _run(args: argparse.Namespace) -> int:
+@command(
+    "sim",
+    "run scenarios on a virtual clock",
+    argument("scenarios", Path, nargs=-1, required=True, metavar="SCENARIO..."),
+    option("--seed", "N", seed_number, default=0, help="default: 0"),
+    option("--content", "PATH", Path, help="use this in place of the scenario's content"),
+    extend_option(),
+    option(
+        "--why", "NAME", multiple=True, help="at the end, explain this unit's target, hate and hits"
+    ),
+    option("--about", "TOPIC", help="for --why: target, hate, hits, a stat or another unit"),
+    option("--json", help="print every event as a line of JSON, or with --runs the figures"),
+    option("--quiet", help="print no timeline, only the results"),
+    *section(
+        "Balance: one scenario over many seeds",
+        option(
+            "--runs",
+            "N",
+            whole_number(1, _MAX_RUNS),
+            help=f"play N seeds from --seed on; {_DEFAULT_RUNS} with --report or --compare",
+        ),
+        option("--report", "FILE.html", Path, help="write a report with plots"),
+        option(
+            "--compare",
+            "PATH",
+            Path,
+            help="also play the same seeds with this content, or this other scenario",
+        ),
+        option("--jobs", "N", whole_number(1, _MAX_JOBS), help="default: all usable cores"),
+    ),
+)
+def sim(args: Args) -> int:
+    at_most_one(args, "json", "quiet")
     if args.about is not None and not args.why:
         raise UsageError("--about goes with --why")
     if args.runs or args.report or args.compare:
@@ -92,7 +85,7 @@ def _run(args: argparse.Namespace) -> int:
     return _run_each(args)
 
 
-def _run_each(args: argparse.Namespace) -> int:
+def _run_each(args: Args) -> int:
     def show(event: TraceEvent) -> None:
         if args.json:
             print(json_line(event))

@@ -37,37 +37,37 @@ def _encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-class _Spooled(logging.Handler):
-    def __init__(self, spool: BackgroundWriter) -> None:
+class _BackgroundHandler(logging.Handler):
+    def __init__(self, writer: BackgroundWriter) -> None:
         super().__init__()
-        self._spool = spool
+        self._writer = writer
         self._reported_lost = 0
 
     def emit(self, record: logging.LogRecord) -> None:
-        spool = self._spool
-        if spool.lost > self._reported_lost and spool.problem() is None:
-            count, self._reported_lost = spool.lost - self._reported_lost, spool.lost
+        writer = self._writer
+        if writer.lost > self._reported_lost and writer.problem() is None:
+            count, self._reported_lost = writer.lost - self._reported_lost, writer.lost
             logging.getLogger("aggro.server").warning("%d lines of this log were lost", count)
         try:
-            spool.put(_encodable(self.format(record)).encode() + b"\n")
+            writer.put(_encodable(self.format(record)).encode() + b"\n")
         except Exception:
-            spool.lost += 1
+            writer.lost += 1
 
 
 @contextlib.contextmanager
 def server_logs(log_format: str, process: str | None = None) -> Iterator[Health]:
     """Gives the process's health, with the log as its first part."""
-    spool = BackgroundWriter(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
-    handler, root = _Spooled(spool), logging.getLogger()
+    writer = BackgroundWriter(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
+    handler, root = _BackgroundHandler(writer), logging.getLogger()
     named = LOG_FORMAT.replace("%(message)s", f"{process}: %(message)s")
     text = logging.Formatter(LOG_FORMAT if process is None else named)
     handler.setFormatter(_JsonLines(process) if log_format == "json" else text)
     before, root.handlers = root.handlers, [handler]
     logging.captureWarnings(True)
     health = Health()
-    health.checks["log"] = spool.problem
+    health.checks["log"] = writer.problem
     try:
         yield health
     finally:
-        if spool.close(_CLOSE_SECONDS):
+        if writer.close(_CLOSE_SECONDS):
             root.handlers = before

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import orjson
 
-from aggro.cli.commands.keys import data_folder
 from aggro.cli.common import UsageError
+from aggro.cli.keys import data_folder
 from aggro.cli.server_options import LOOPBACK
 from aggro.cli.supervision.children import Child, stop_children
 from net.errors import StartError, cause_of

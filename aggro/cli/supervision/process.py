@@ -1,6 +1,5 @@
 """What every long-running process does: its signals, its open files and its content."""
 
-import argparse
 import asyncio
 import contextlib
 import logging
@@ -15,6 +14,9 @@ from pathlib import Path
 import watchfiles
 
 from aggro.cli.common import FAILED, UsageError
+from aggro.cli.options import (
+    Args,
+)
 from aggro.cli.server_options import load_certificate
 from aggro.content.bundle import digests
 from aggro.content.loader import is_content_file
@@ -49,7 +51,7 @@ def stop_on_signal() -> asyncio.Event:
     return stopping
 
 
-def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: argparse.Namespace) -> None:
+def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: Args) -> None:
     def renew(context: ssl.SSLContext) -> None:
         try:
             load_certificate(context, args)
@@ -61,20 +63,20 @@ def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: argparse.Names
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, renew, tls)
 
 
-def record_from(args: argparse.Namespace, edition: ContentBundle) -> StartRecording | None:
+def record_from(args: Args, bundle: ContentBundle) -> StartRecording | None:
     if args.record is None:
         return None
     extensions = digests(getattr(args, "extend", ()))
-    return partial(recording, path=args.record, source=edition.source, extensions=extensions)
+    return partial(recording, path=args.record, source=bundle.source, extensions=extensions)
 
 
-def announce(doors: Listeners, detail: str) -> None:
-    settings = doors.gateway.settings
-    logger.info("serving %s %s", doors.url, detail)
-    logger.info("play at %s", doors.page_url)
-    logger.info("admin socket: %s", doors.admin_path)
-    if doors.console_url is not None:
-        logger.info("admin port and console: %s", doors.console_url)
+def announce(listeners: Listeners, detail: str) -> None:
+    settings = listeners.gateway.settings
+    logger.info("serving %s %s", listeners.url, detail)
+    logger.info("play at %s", listeners.page_url)
+    logger.info("admin socket: %s", listeners.admin_path)
+    if listeners.console_url is not None:
+        logger.info("admin port and console: %s", listeners.console_url)
     if not settings.guests:
         logger.info("players need a token, as from `aggro token`; --guests lets anybody in")
 

@@ -1,21 +1,22 @@
 """`aggro serve --workers N`: a private broker, a gateway and workers, kept running."""
 
-import argparse
 import asyncio
 import contextlib
+import json
 import logging
 import os
 import signal
 import sys
 import time
-from collections.abc import Callable
 
 from aggro.cli import server_options
 from aggro.cli.cluster_options import require_extra
-from aggro.cli.commands.cluster import add_gateway_flags, add_worker_flags, keep_running_content
+from aggro.cli.commands.cluster import keep_running_content
 from aggro.cli.commands.import_store import import_folder
 from aggro.cli.common import BAD_INPUT, SUCCESS
-from aggro.cli.environment import settable
+from aggro.cli.options import (
+    Args,
+)
 from aggro.cli.supervision import process
 from aggro.cli.supervision.children import Child, stop_children
 from aggro.cli.supervision.logs import server_logs
@@ -37,28 +38,28 @@ _START_SECONDS = 20
 _STOP_SECONDS = 3.6
 
 
-async def supervise(args: argparse.Namespace) -> int:
+async def supervise(args: Args) -> int:
     require_extra()
     program = require_nats_server()
-    edition = load_bundle(args.content, load_extensions(args.extend), with_source=True)
+    bundle = load_bundle(args.content, load_extensions(args.extend), with_source=True)
     # The gateway would find these faults too, but only after everything else had started.
     server_options.settings_from(args, guests=args.guests)
     args.port = args.port or free_port(args.host)
     if args.admin_port == 0:
         args.admin_port = free_port(args.admin_host)
     with server_logs(args.log_format):
-        for warning in edition.warnings:
+        for warning in bundle.warnings:
             logger.warning("%s", warning)
         stopping = process.stop_on_signal()
         async with private_broker(program, args.data) as broker:
             await _prepare(broker, args)
-            keep_running_content(broker.folder / "content.json", edition)
-            del edition
+            keep_running_content(broker.folder / "content.json", bundle)
+            del bundle
             children: list[Child] = []
             try:
-                children.append(_start("gateway", add_gateway_flags, args, broker))
+                children.append(_start("gateway", args, broker))
                 for index in range(args.workers):
-                    children.append(_start("worker", add_worker_flags, _nth(args, index), broker))
+                    children.append(_start("worker", _nth(args, index), broker))
                 if args.tls_cert is not None:
                     gateway, loop = children[0], asyncio.get_running_loop()
                     hang_up = signal.SIGHUP
@@ -70,7 +71,7 @@ async def supervise(args: argparse.Namespace) -> int:
     return status
 
 
-async def _prepare(private: PrivateBroker, args: argparse.Namespace) -> None:
+async def _prepare(private: PrivateBroker, args: Args) -> None:
     from net.cluster.broker import BrokerSettings, connect, forget_leases
 
     settings = BrokerSettings(urls=(private.url,), lease_seconds=args.lease_seconds)
@@ -97,32 +98,20 @@ async def _keep_alive(children: list[Child], broker: Child, stopping: asyncio.Ev
     return SUCCESS
 
 
-def _nth(args: argparse.Namespace, index: int) -> argparse.Namespace:
-    own = argparse.Namespace(**vars(args))
+def _nth(args: Args, index: int) -> Args:
+    own = Args(**vars(args))
     own.seed = None if args.seed is None else (args.seed + index) % 2**53
     own.record = args.record and args.record.with_name(f"{args.record.name}.worker{index + 1}")
     return own
 
 
-def _start(
-    command: str,
-    add_flags: Callable[[argparse.ArgumentParser], None],
-    args: argparse.Namespace,
-    broker: PrivateBroker,
-) -> Child:
-    parser = argparse.ArgumentParser()
-    add_flags(parser)
-    flags = [f"--lease-seconds={args.lease_seconds}"]
-    flags.append(f"--running-content={broker.folder / 'content.json'}")
-    for action in settable(parser):
-        value = getattr(args, action.dest)
-        if action.option_strings and value is not None and value != action.default:
-            flag, values = action.option_strings[-1], value if isinstance(value, list) else [value]
-            flags += [flag] if action.nargs == 0 else [f"{flag}={each}" for each in values]
+def _start(role: str, args: Args, broker: PrivateBroker) -> Child:
+    settings = {name: value for name, value in vars(args).items() if value is not None}
+    settings["running_content"] = broker.folder / "content.json"
     # The password goes in the environment, which other users cannot read, unlike a command line.
     environment = {name: text for name, text in os.environ.items() if not name.startswith("AGGRO_")}
     environment["AGGRO_NATS"] = broker.url
+    environment["AGGRO_INHERIT"] = json.dumps(settings, default=str)
     # -P keeps a game's own folder called `net` or `protocol` from being imported in our place.
-    python = [sys.executable, "-P", "-m", "aggro"]
-    line = [*python, command, *flags, "--", str(args.content)]
-    return Child(command, line, environment, at_first={"AGGRO_EXPECT_WORKERS": str(args.workers)})
+    line = [sys.executable, "-P", "-m", "aggro", role]
+    return Child(role, line, environment, at_first={"AGGRO_EXPECT_WORKERS": str(args.workers)})

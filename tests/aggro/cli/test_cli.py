@@ -8,7 +8,7 @@ import orjson
 import pytest
 
 import aggro
-from aggro.cli.main import _MODULES, main
+from aggro.cli.main import COMMANDS, main
 from tests.support.arena import CASES
 from tests.support.command import run, running
 
@@ -30,11 +30,10 @@ steps:
 
 def test_each_public_name_loads_and_each_command_is_found_alone():
     assert [getattr(aggro, name).__name__ for name in aggro.__all__] == dir(aggro)
-    commands = re.findall(r"^    (\w+) ", run(".", "--help").stdout, re.MULTILINE)
-    assert sorted(commands) == sorted(_MODULES)
+    commands = re.findall(r"^  (\w+)  ", run(".", "--help").stdout, re.MULTILINE)
+    assert sorted(commands) == sorted(COMMANDS)
     for command in commands:
-        with pytest.raises(SystemExit, match="0"):
-            main([command, "--help"])
+        assert main([command, "--help"]) == 0
 
 
 def url_in(line):

@@ -1,10 +1,9 @@
-import argparse
 from random import Random
 
 import pytest
 
 from aggro import ContentError, ExpectationError, simulate
-from aggro.cli.commands import sim
+from aggro.cli.commands.sim import sim
 from aggro.cli.main import main
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
@@ -137,10 +136,8 @@ def test_a_closed_pipe_ends_the_command_and_crashes_no_actor(scenario, monkeypat
         if "hits" in line:
             raise BrokenPipeError
 
-    parser = argparse.ArgumentParser()
-    sim.register(parser.add_subparsers())
-    args = parser.parse_args(["sim", str(scenario(HIT))])
+    context = sim.make_context("sim", [str(scenario(HIT))])
     monkeypatch.setattr("builtins.print", print_until_the_hit)
     with pytest.raises(BrokenPipeError):
-        args.run(args)
+        sim.invoke(context)
     assert caplog.records == []

@@ -1,6 +1,5 @@
-"""The secrets that a server and its tools share, and `aggro token`."""
+"""The secrets that a server and its tools share."""
 
-import argparse
 import os
 import secrets
 import tempfile
@@ -8,74 +7,49 @@ from pathlib import Path
 
 from aggro.cli.common import (
     DEFAULT_DATA,
-    SUCCESS,
-    Subcommands,
     UsageError,
-    duration,
-    whole_number,
 )
-from aggro.cli.environment import allow_environment
+from aggro.cli.options import (
+    Args,
+    one_of,
+    section,
+    setting,
+)
 from net.auth.tokens import ALGORITHMS, MAX_LIFETIME_SECONDS, TokenKey
 from net.errors import cause_of
 
 TOKEN_SECRET_NAME = "token.secret"
 ADMIN_TOKEN_NAME = "admin.token"
-KEY_OPTIONS = ("data", "token_key", "token_algorithm", "token_audience", "token_issuer")
 
 _MIN_ADMIN_TOKEN_CHARS = 16
 
-
-def register(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("token", help="sign a player's token, as a login service would")
-    parser.add_argument("name", metavar="NAME")
-    parser.add_argument("--unit", help="default: the saved character's, or the world's first")
-    parser.add_argument("--level", type=whole_number(1, 10_000), metavar="N")
-    for option in ("--equipment", "--skills"):
-        parser.add_argument(option, type=id_list, metavar="ID,ID")
-    for option in ("--zone", "--instance", "--entry"):
-        parser.add_argument(option)
-    parser.add_argument(
-        "--seconds", type=duration, default=600, metavar="N", help="how long it lasts; default: 600"
-    )
-    add_data_option(parser)
-    add_key_options(parser)
-    allow_environment(parser, *KEY_OPTIONS)
-    parser.set_defaults(run=_run)
-
-
-def id_list(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
-
-
-def add_data_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=DEFAULT_DATA,
-        metavar="DIR",
-        help=f"the server's own folder; default: {DEFAULT_DATA}",
-    )
-
-
-def add_key_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("players' tokens")
-    group.add_argument(
+DATA_OPTION = setting(
+    "--data",
+    "DIR",
+    Path,
+    default=DEFAULT_DATA,
+    help=f"the server's own folder; default: {DEFAULT_DATA}",
+)
+KEY_OPTIONS = section(
+    "Players' tokens",
+    setting(
         "--token-key",
-        type=Path,
-        metavar="FILE",
+        "FILE",
+        Path,
         help=f"a shared secret, or a public key in PEM; default: {TOKEN_SECRET_NAME} in --data",
-    )
-    group.add_argument(
+    ),
+    setting(
         "--token-algorithm",
-        choices=ALGORITHMS,
-        metavar="NAME",
+        "NAME",
+        one_of(ALGORITHMS),
         help="default, by the key: HS256, RS256, ES256 or EdDSA",
-    )
-    group.add_argument("--token-audience", metavar="TEXT", help="what `aud` must be")
-    group.add_argument("--token-issuer", metavar="TEXT", help="what `iss` must be")
+    ),
+    setting("--token-audience", "TEXT", help="what `aud` must be"),
+    setting("--token-issuer", "TEXT", help="what `iss` must be"),
+)
 
 
-def token_key(args: argparse.Namespace) -> TokenKey:
+def token_key(args: Args) -> TokenKey:
     path = args.token_key or _own_secret(args.data, TOKEN_SECRET_NAME)
     try:
         return TokenKey(
@@ -131,13 +105,3 @@ def _read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UsageError(f"cannot read {path}: {cause_of(error)}") from None
-
-
-def _run(args: argparse.Namespace) -> int:
-    wishes = ("unit", "level", "equipment", "skills", "zone", "instance", "entry")
-    claims = {"sub": args.name, **{claim: getattr(args, claim) for claim in wishes}}
-    try:
-        print(token_key(args).sign(claims, args.seconds))
-    except ValueError as error:
-        raise UsageError(f"cannot sign the token: {error}") from None
-    return SUCCESS

@@ -1,0 +1,33 @@
+"""`aggro token`."""
+
+from aggro.cli import keys
+from aggro.cli.common import SUCCESS, UsageError, duration, whole_number
+from aggro.cli.options import Args, argument, comma_list, command, option
+
+_CLAIMS = [
+    option("--unit", "UNIT", help="default: the saved character's, or the world's first"),
+    option("--level", "N", whole_number(1, 10_000)),
+    option("--equipment", "ID,ID", comma_list),
+    option("--skills", "ID,ID", comma_list),
+    option("--zone", "ZONE"),
+    option("--instance", "INSTANCE"),
+    option("--entry", "ENTRY"),
+]
+
+
+@command(
+    "token",
+    "sign a player's token, as a login service would",
+    argument("name"),
+    *_CLAIMS,
+    option("--seconds", "N", duration, default=600, help="how long it lasts; default: 600"),
+    keys.DATA_OPTION,
+    *keys.KEY_OPTIONS,
+)
+def token(args: Args) -> int:
+    claims = {"sub": args.name, **{claim.name: getattr(args, claim.name) for claim in _CLAIMS}}
+    try:
+        print(keys.token_key(args).sign(claims, args.seconds))
+    except ValueError as error:
+        raise UsageError(f"cannot sign the token: {error}") from None
+    return SUCCESS
