@@ -25,7 +25,9 @@ class Listeners:
 
 
 @contextlib.asynccontextmanager
-async def open_doors(gateway: Gateway, ops: Ops, reloader: Reloader) -> AsyncIterator[Listeners]:
+async def open_listeners(
+    gateway: Gateway, ops: Ops, reloader: Reloader
+) -> AsyncIterator[Listeners]:
     settings, console_url = gateway.settings, None
     async with contextlib.AsyncExitStack() as stack:
         # These first, so that whoever finds the game's port open finds them too.

@@ -16,7 +16,7 @@ from net.gateway.settings import DEFAULT_SAVE_SECONDS, Settings
 from net.hosting.local_backend import LocalBackend
 from net.hosting.reloader import ContentBundle, Loader, Reloader
 from net.hosting.world_host import Host
-from net.listeners import Listeners, open_doors
+from net.listeners import Listeners, open_listeners
 from net.process.health import Health
 from net.process.ticker import Ticker
 from net.replay.recorder import Recorder
@@ -50,19 +50,19 @@ async def serve(
     async def adopt(bundle: ContentBundle) -> Changes:
         return await host.on_next_tick(partial(host.inputs.reload, bundle.content, bundle.source))
 
-    saver = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
-    characters = LocalBackend(host, saver, save_seconds)
+    store = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
+    characters = LocalBackend(host, store, save_seconds)
     gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
-    ops = LocalOps(host, gateway, characters, reloader, saver.kills)
-    health.checks["store"], health.readiness["lag"] = saver.problem, ticker.overload
+    ops = LocalOps(host, gateway, characters, reloader, store.kills)
+    health.checks["store"], health.readiness["lag"] = store.problem, ticker.overload
     ticker.work += [
         host.tick,
         lambda: gateway.end_tick(world.tick, coalesce_writes=ticker.busy()),
         characters.tick,
     ]
     async with contextlib.AsyncExitStack() as stack:
-        await stack.enter_async_context(saver.running())
-        listeners = await stack.enter_async_context(open_doors(gateway, ops, reloader))
+        await stack.enter_async_context(store.running())
+        listeners = await stack.enter_async_context(open_listeners(gateway, ops, reloader))
         # Only now, so that a server which cannot start leaves an earlier recording alone.
         if record is not None:
             recorder = stack.enter_context(record(host.inputs))

@@ -25,6 +25,7 @@ from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
 from aggro.content.bundle import build, digests, load_bundle
 from aggro.content.compile.extensions import load_extensions
+from net.cluster.process import process_name
 from net.errors import cause_of
 from net.hosting.reloader import ContentBundle, Loader
 from protocol.errors import Refusal
@@ -111,7 +112,6 @@ async def _first_of(*events: asyncio.Event) -> None:
 async def _gateway(args: Args) -> int:
     broker = broker_settings(args)
     from net.cluster.gateway.main import run_gateway
-    from net.cluster.worker.main import process_name
 
     def on_reload(new: ContentBundle) -> None:
         try:
@@ -152,7 +152,7 @@ async def _gateway(args: Args) -> int:
 
 async def _worker(args: Args) -> int:
     broker = broker_settings(args)
-    from net.cluster.worker.main import process_name, run_worker
+    from net.cluster.worker.main import run_worker
 
     (bundle, load), name = _content(args), process_name("worker")
     with server_logs(args.log_format, name) as health:

@@ -20,7 +20,7 @@ from net.cluster.process import until_next_tick
 from net.gateway.gateway import Gateway
 from net.gateway.settings import Settings
 from net.hosting.reloader import ContentBundle, Loader, Reloader
-from net.listeners import Listeners, open_doors
+from net.listeners import Listeners, open_listeners
 from net.process.health import Health
 from net.process.ticker import Ticker
 from protocol.errors import Refusal
@@ -114,7 +114,7 @@ async def run_gateway(
             await asyncio.sleep(TICK_SECONDS)
         reloader = Reloader(load, reload_all)
         ops = ClusterOps(gateway, backend, membership, characters, kills, reloader)
-        listeners = await stack.enter_async_context(open_doors(gateway, ops, reloader))
+        listeners = await stack.enter_async_context(open_listeners(gateway, ops, reloader))
         # It stops first, so that no worker is told of the clients' leaving: they can then resume
         # their fights through another gateway.
         stack.callback(ticker.stop)

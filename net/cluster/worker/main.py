@@ -16,7 +16,6 @@ from net.cluster.content_sync import ContentSync
 from net.cluster.kill_stream import KillStream
 from net.cluster.leases import Lease
 from net.cluster.membership import Membership
-from net.cluster.process import process_name as process_name
 from net.cluster.process import until_next_tick
 from net.cluster.worker.links import GatewayLinks
 from net.cluster.worker.placement import Placement
