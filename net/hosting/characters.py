@@ -14,7 +14,7 @@ from actors.units.player import REPLACED
 from actors.world.admin_commands import refitted
 from actors.world.inputs import Arrival
 from actors.world.lookup import zone_plan
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.definitions import Content
 from combat.loadout import outfit
 from net.auth.admission import Saved, Ticket, takes_over

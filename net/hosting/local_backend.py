@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from actors.world.inputs import Arrival
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.definitions import Content
 from combat.ticks import to_ticks
 from net.auth.admission import Saved, Ticket, character_for, new_resume_key, same_secret

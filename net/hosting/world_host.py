@@ -13,7 +13,7 @@ from actors.units import client_state
 from actors.units.player import Player
 from actors.world.inputs import Inputs
 from actors.world.world import World
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.ticks import TICK_SECONDS
 from net.limits import Limits
 from net.process.ticker import Ticker

@@ -5,7 +5,7 @@ from dataclasses import replace
 import orjson
 
 from actors.units.unit import Unit
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from aggro.client.mirror import Mirror
 from combat.ticks import to_seconds
 from protocol.commands import Command

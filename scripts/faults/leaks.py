@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 
 from actors.units.base import Member
 from actors.world.world import World
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 

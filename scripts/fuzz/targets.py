@@ -14,7 +14,7 @@ import orjson
 from actors.units.character import Character
 from actors.world.inputs import Arrival
 from actors.world.world import World
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from aggro.content.loader import load
 from combat.definitions import Content
 from combat.formula import Formula, FormulaError, Scope, StatSnapshot, Vocabulary

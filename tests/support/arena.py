@@ -5,7 +5,7 @@ from pathlib import Path
 from actors.explain.snapshot import snapshot
 from actors.units import orders
 from actors.world.world import World
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler
 from aggro.content.schema import world

@@ -5,7 +5,7 @@ from collections import Counter
 import orjson
 from pydantic import TypeAdapter
 
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from combat.ticks import TICKS_PER_SECOND
 from net.cluster import batches
 from net.cluster.batches import Batch, Item

@@ -10,7 +10,7 @@ from typing import Any
 
 from actors.units.player import MOVED
 from actors.world.inputs import Arrival
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from net.auth.admission import Saved
 from net.cluster.broker import Broker
 from net.cluster.character_store import (

@@ -1,7 +1,7 @@
 """What a crash in the middle of a change must not leave behind."""
 
 from actors.units import orders
-from actors.zone.interest import Outbox
+from actors.zone.outbox import Outbox
 from scripts.faults.leaks import check_nothing_is_kept
 
 
