@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = ["tests.support.server"]
+pytest_plugins = ["tests.support.server", "tests.support.broker"]
 
 from tests.support.arena import Arena, check_settled  # noqa: E402
 from tests.support.pinned import first_difference, read_pinned, write_pinned  # noqa: E402

@@ -13,7 +13,8 @@ from net.limits import Limits
 from net.server import serve
 from tests.support.arena import check_settled, compile_content
 
-KEY = TokenKey(b"a secret of the tests' own, long enough for HS256")
+SECRET = b"a secret of the tests' own, long enough for HS256"
+KEY = TokenKey(SECRET)
 
 SECTIONS = {
     "skills": {

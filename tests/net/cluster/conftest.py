@@ -2,15 +2,12 @@
 
 import asyncio
 import contextlib
-import os
-import subprocess
 import uuid
 
 import pytest
 import uvloop
 
-from aggro.cli.supervision.private_broker import find_nats_server, free_port
-from tests.net.cluster.rig import Cluster, wait_for_port
+from tests.net.cluster.rig import Cluster
 
 _STUCK_SECONDS = 30
 
@@ -19,26 +16,9 @@ def pytest_asyncio_loop_factories(config, item):
     return {"uvloop": uvloop.new_event_loop}
 
 
-@pytest.fixture(scope="package", autouse=True)
-def nats_server():
-    program = find_nats_server()
-    if program is None:
-        if os.environ.get("AGGRO_REQUIRE_TOOLS"):
-            pytest.fail("nats-server is required, and was not found")
-        pytest.skip("the cluster's tests need nats-server: apt install nats-server")
-    return program
-
-
-@pytest.fixture(scope="package")
-def broker_port(nats_server, tmp_path_factory):
-    port, folder = free_port("127.0.0.1"), tmp_path_factory.mktemp("nats")
-    command = [nats_server, "-a", "127.0.0.1", "-p", str(port), "-js", "-sd", folder]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as broker:
-        try:
-            wait_for_port(port)
-            yield port
-        finally:
-            broker.kill()
+@pytest.fixture(autouse=True)
+def needs_the_broker(nats_server):
+    """So that every test here is `slow`, and is skipped where there is no broker."""
 
 
 @pytest.fixture
