@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from net.admin.handlers import Ops
+from net.admin.requests import Ops
 from net.admin.tcp import admin_port
 from net.admin.unix import admin_socket
 from net.gateway.gateway import PATH, Gateway

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from protocol.codec import Decoder, Request
 from protocol.events import State
-from protocol.values import MAX_REF, Ids, Level, Name, Position, Text
+from protocol.values import MAX_REF, Flag, Ids, Level, Name, Position, Ref, Text
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -154,9 +154,21 @@ class Drain(Request):
     seconds: Annotated[float, Field(strict=True, ge=0, le=86_400)] = 600
 
 
-REQUESTS = (
-    *(Login, Stats, Metrics, Zones, Map, Units, Inspect, Why, History, Watch),
-    *(Spawn, Kill, Teleport, Kick, SetHate, Reset, Reload, GetCharacter, SetCharacter, Kills),
-    Drain,
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Control(Request):
+    """Plays, pauses, steps or seeks a recording."""
+
+    op: ClassVar[str] = "playback"
+    playing: Flag | None = None
+    speed: Annotated[float, Field(strict=True, ge=0.05, le=100)] | None = None
+    tick: Ref | None = None
+    step: Ref = 0
+
+
+# Every record above. What each does is in the table of `net.admin.requests`.
+REQUESTS: tuple[type[Request], ...] = tuple(
+    each
+    for each in list(globals().values())
+    if isinstance(each, type) and Request in each.__bases__
 )
 decode_request = Decoder[Request](REQUESTS).decode

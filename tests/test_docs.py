@@ -57,7 +57,7 @@ def test_each_rule_is_mapped_to_code_and_tests_that_exist(rule):
 def test_every_other_name_is_documented():
     for name, requests in (("protocol", commands.COMMANDS), ("admin", admin.REQUESTS)):
         words = [word for each in requests for word in (each.op, *each.__slots__)]
-        assert not undocumented(words, page(name))
+        assert not undocumented(words, page(name) + (page("console") if name == "admin" else ""))
     assert not undocumented(get_args(ErrorCode), page("protocol"))
     assert not undocumented([*EVENT_KINDS, *get_args(GainReason)], page("admin") + page("protocol"))
     assert not undocumented([*MAIL_KINDS, *get_args(RetargetCause)], page("rules"))

@@ -1,6 +1,7 @@
-"""An operator's requests that change the world, as orders to units."""
+"""The admin commands: an operator's requests that change the world, as orders to units."""
 
 from dataclasses import replace
+from functools import singledispatch
 from typing import TypeVar
 
 import pykka
@@ -21,36 +22,62 @@ from protocol.errors import Refusal
 U = TypeVar("U", bound=Unit)
 
 
-def steer(world: World, request: Request) -> tuple[Unit, pykka.Future[Refusal | None] | None]:
-    unit: Unit
-    order: object
-    match request:
-        case admin.Spawn():
-            unit_type = world.unit_type(request.unit, player=False)
-            spawn = Spawn(unit_type, request.at, request.name, request.team)
-            unit = world.spawn(spawn, world.zone(request.zone))
-            world.drain()
-            return unit, None
-        case admin.Kill():
-            unit, order = world.find(request.name), orders.Kill()
-        case admin.Kick():
-            unit, order = find(world, request.name, Player), orders.Leave("kicked")
-        case admin.Reset():
-            unit, order = find(world, request.name, Monster), orders.Reset()
-        case admin.Teleport():
-            unit = world.find(request.name)
-            check_destination(request)
-            zone = world.zone(request.zone or unit.zone.id, request.instance)
-            order = orders.Relocate(zone.id, request.to or entry_point(zone.plan, request.entry))
-        case admin.SetHate():
-            unit = find(world, request.name, Monster)
-            target = unit.zone.names.get(request.target) or world.find(request.target)
-            order = orders.SetHate(target.id, request.value)
-        case admin.SetCharacter():
-            unit = find(world, request.name, Player)
-            order = orders.Refit(refitted(unit.loadout, request, world.content))
-        case _:
-            raise NotImplementedError(request.op)
+# The unit concerned, and its answer if it was given an order.
+Outcome = tuple[Unit, pykka.Future[Refusal | None] | None]
+
+
+@singledispatch
+def apply(request: Request, world: World) -> Outcome:
+    raise NotImplementedError(request.op)
+
+
+@apply.register
+def _spawn(request: admin.Spawn, world: World) -> Outcome:
+    unit_type = world.unit_type(request.unit, player=False)
+    spawn = Spawn(unit_type, request.at, request.name, request.team)
+    unit = world.spawn(spawn, world.zone(request.zone))
+    world.drain()
+    return unit, None
+
+
+@apply.register
+def _kill(request: admin.Kill, world: World) -> Outcome:
+    return _order(world, world.find(request.name), orders.Kill())
+
+
+@apply.register
+def _kick(request: admin.Kick, world: World) -> Outcome:
+    return _order(world, find(world, request.name, Player), orders.Leave("kicked"))
+
+
+@apply.register
+def _reset(request: admin.Reset, world: World) -> Outcome:
+    return _order(world, find(world, request.name, Monster), orders.Reset())
+
+
+@apply.register
+def _teleport(request: admin.Teleport, world: World) -> Outcome:
+    unit = world.find(request.name)
+    check_destination(request)
+    zone = world.zone(request.zone or unit.zone.id, request.instance)
+    to = request.to or entry_point(zone.plan, request.entry)
+    return _order(world, unit, orders.Relocate(zone.id, to))
+
+
+@apply.register
+def _set_hate(request: admin.SetHate, world: World) -> Outcome:
+    unit = find(world, request.name, Monster)
+    target = unit.zone.names.get(request.target) or world.find(request.target)
+    return _order(world, unit, orders.SetHate(target.id, request.value))
+
+
+@apply.register
+def _set_character(request: admin.SetCharacter, world: World) -> Outcome:
+    unit = find(world, request.name, Player)
+    return _order(world, unit, orders.Refit(refitted(unit.loadout, request, world.content)))
+
+
+def _order(world: World, unit: Unit, order: object) -> Outcome:
     return unit, world.ask(unit, order)
 
 

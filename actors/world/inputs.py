@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import pykka
-
 from actors.units import orders
 from actors.units.character import Character
 from actors.units.player import Player
-from actors.units.unit import Unit
 from actors.world import admin_commands
 from actors.world.reload import Changes, reload
 from actors.world.world import World
@@ -16,7 +13,6 @@ from actors.zone.interest import Outbox
 from combat.definitions import Content
 from protocol.codec import Request, as_fields
 from protocol.commands import Command
-from protocol.errors import Refusal
 
 # An input's kind, and then its arguments in a form that JSON can hold.
 Entry = tuple[object, ...]
@@ -69,10 +65,10 @@ class Inputs:
         self._note("depart", player, zone, to)
         self._order(player, orders.Depart(zone, to))
 
-    def steer(self, request: Request) -> tuple[Unit, pykka.Future[Refusal | None] | None]:
-        """The unit concerned, and its answer if it was given an order."""
+    def admin(self, request: Request) -> admin_commands.Outcome:
+        """Apply an operator's command."""
         self._note("admin", as_fields(request))
-        return admin_commands.steer(self.world, request)
+        return admin_commands.apply(request, self.world)
 
     def reload(self, content: Content, source: str) -> Changes:
         self._note("reload", source)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 
-from net.admin.handlers import Ops
+from net.admin.requests import Ops
 from net.admin.session import MAX_REQUEST_BYTES, Conversation
 from net.limits import Limits
 from protocol.errors import Refusal

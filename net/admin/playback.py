@@ -1,4 +1,4 @@
-"""A recording behind the admin protocol: it can be looked at, paused, stepped and sought."""
+"""A recording behind the admin protocol: it can be queried, paused, stepped and sought."""
 
 import asyncio
 import contextlib
@@ -6,35 +6,21 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
-
-from pydantic import Field
+from typing import Any, NoReturn
 
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 from net.admin import queries
+from net.admin.requests import Ops, Query
 from net.replay.replay import RecordingError, Replay
 from protocol import admin
-from protocol.codec import Decoder, Request
+from protocol.codec import Request
 from protocol.errors import Refusal
-from protocol.values import Flag, Ref
 
 # How long a seek may keep the event loop from answering requests.
 _SLICE_SECONDS = 0.02
 # Watchers hear only this much of the way to where a seek ends.
 _HEARD_TICKS = 5 * TICKS_PER_SECOND
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Control(Request):
-    op: ClassVar[str] = "playback"
-    playing: Flag | None = None
-    speed: Annotated[float, Field(strict=True, ge=0.05, le=100)] | None = None
-    tick: Ref | None = None
-    step: Ref = 0
-
-
-_decode = Decoder[Request]((*admin.REQUESTS, Control)).decode
 
 
 @dataclass(eq=False)
@@ -44,7 +30,7 @@ class _Watcher:
     stop: Callable[[], None] = lambda: None
 
 
-class Playback:
+class Playback(Ops):
     """It moves only while `run` does, and starts paused at `tick`."""
 
     def __init__(
@@ -63,23 +49,23 @@ class Playback:
         self._heard: Replay | None = replay
         self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
 
-    def decode(self, line: bytes) -> Request:
-        return _decode(line)
-
-    async def perform(self, request: Request) -> object:
-        if isinstance(request, Control):
-            self._control(request)
-            return self._state()
-        if isinstance(request, admin.Stats):
-            tick_ms = sorted(round(1000 * seconds, 3) for seconds in self._tick_seconds) or [0.0]
-            return queries.world_stats(self._replay.world) | {
-                "tick_ms_median": tick_ms[len(tick_ms) // 2],
-                "tick_ms_max": tick_ms[-1],
-                "playback": self._state(),
-            }
-        if isinstance(request, queries.LOOKS):
-            return queries.look(self._replay.world, request)
+    def refuse(self, request: Request) -> NoReturn:
         raise Refusal("unknown_command", f"{request.op} needs a live server; this is a recording")
+
+    async def control(self, request: admin.Control) -> object:
+        self._control(request)
+        return self._state()
+
+    async def stats(self, request: admin.Stats) -> dict[str, Any]:
+        tick_ms = sorted(round(1000 * seconds, 3) for seconds in self._tick_seconds) or [0.0]
+        return queries.world_stats(self._replay.world) | {
+            "tick_ms_median": tick_ms[len(tick_ms) // 2],
+            "tick_ms_max": tick_ms[-1],
+            "playback": self._state(),
+        }
+
+    async def query(self, request: Request, row: Query) -> object:
+        return row.read(self._replay.world, request)
 
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]
@@ -109,7 +95,7 @@ class Playback:
         finally:
             self._replay.close()
 
-    def _control(self, request: Control) -> None:
+    def _control(self, request: admin.Control) -> None:
         goal = (self._goal if request.tick is None else request.tick) + request.step
         if request.playing and goal >= self._last_tick and request.tick is None:
             goal = 0

@@ -4,44 +4,49 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 
-from actors.explain.snapshot import inspect, summarise, zone_map
-from actors.explain.why import hate_history, why
+from actors.explain import snapshot
+from actors.explain import why as reasons
 from actors.tracing.trace import EVENT_KINDS, MAIL_KINDS, NAME_FIELDS, TraceEvent
 from actors.world.world import World, split_label
 from actors.zone.zone import Zone
 from combat.ticks import to_seconds
 from protocol import admin
-from protocol.codec import Request, encode
+from protocol.codec import encode
 from protocol.errors import Refusal, unknown
 
-LOOKS = (admin.Zones, admin.Map, admin.Units, admin.Inspect, admin.Why, admin.History)
+
+def zones(world: World, request: admin.Zones) -> object:
+    return [
+        {"zone": zone.id, "players": zone.player_count, "units": len(zone.units)}
+        for zone in world.zones.values()
+    ]
 
 
-def look(world: World, request: Request) -> object:
-    match request:
-        case admin.Zones():
-            return [
-                {"zone": zone.id, "players": zone.player_count, "units": len(zone.units)}
-                for zone in world.zones.values()
-            ]
-        case admin.Map():
-            return zone_map(world, _open_zone(world, request.zone), request.near, request.limit)
-        case admin.Units():
-            zone = None if request.zone is None else _open_zone(world, request.zone)
-            return [
-                summarise(unit)
-                for unit in world.units.values()
-                if zone in (None, unit.zone)
-                and request.kind in (None, unit.presence.type.kind)
-                and request.state in (None, unit.presence.state)
-            ]
-        case admin.Inspect():
-            return inspect(world.find(request.name))
-        case admin.Why():
-            return why(world.find(request.name), request.about)
-        case admin.History():
-            return hate_history(world.find(request.name))
-    raise NotImplementedError(request.op)
+def zone_map(world: World, request: admin.Map) -> object:
+    return snapshot.zone_map(world, _open_zone(world, request.zone), request.near, request.limit)
+
+
+def units(world: World, request: admin.Units) -> object:
+    zone = None if request.zone is None else _open_zone(world, request.zone)
+    return [
+        snapshot.summarise(unit)
+        for unit in world.units.values()
+        if zone in (None, unit.zone)
+        and request.kind in (None, unit.presence.type.kind)
+        and request.state in (None, unit.presence.state)
+    ]
+
+
+def inspect(world: World, request: admin.Inspect) -> object:
+    return snapshot.inspect(world.find(request.name))
+
+
+def why(world: World, request: admin.Why) -> object:
+    return reasons.why(world.find(request.name), request.about)
+
+
+def history(world: World, request: admin.History) -> object:
+    return reasons.hate_history(world.find(request.name))
 
 
 def _open_zone(world: World, zone_id: str | None) -> Zone:
@@ -84,13 +89,13 @@ def check_watch(request: admin.Watch) -> None:
 def watch(world: World, request: admin.Watch, send: Callable[[bytes], None]) -> Callable[[], None]:
     """Sends each tick's matching events as lines, until what it returns is called."""
     check_watch(request)
-    units, kinds = {split_label(label)[1] for label in request.units}, set(request.kinds)
+    names, kinds = {split_label(label)[1] for label in request.units}, set(request.kinds)
     lines: list[bytes] = []
 
     def hear(event: TraceEvent) -> None:
         if kinds and kinds.isdisjoint((event["ev"], event.get("kind"))):
             return
-        if units and units.isdisjoint(event.get(field) for field in NAME_FIELDS):
+        if names and names.isdisjoint(event.get(field) for field in NAME_FIELDS):
             return
         if not lines:
             asyncio.get_running_loop().call_soon(flush)

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 
-from net.admin.handlers import Ops
+from net.admin.requests import Ops
 from net.auth.admission import same_secret
-from protocol.admin import Login, Watch
+from protocol.admin import Login, Watch, decode_request
 from protocol.codec import Request, encode
 from protocol.errors import Refusal
 
@@ -27,7 +27,7 @@ class Conversation:
         """False if the connection is to be closed."""
         ref = None
         try:
-            request = self._ops.decode(line)
+            request = decode_request(line)
             ref = request.ref
             self._send(encode({"ok": True, "ref": ref, "result": await self._perform(request)}))
         except Refusal as refusal:

@@ -7,13 +7,12 @@ import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from http import HTTPStatus
-from typing import cast
 
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
-from net.admin.handlers import Ops
 from net.admin.line_transport import LOGIN_SECONDS, LineClients
+from net.admin.requests import Ops
 from net.admin.session import MAX_REQUEST_BYTES, Conversation
 from net.auth.admission import same_secret
 from net.gateway.settings import AdminPortSettings
@@ -154,7 +153,7 @@ class _WebClient(WebSocket):
             refused.headers["WWW-Authenticate"] = "Bearer"
             return refused
         try:
-            text = cast("str", await self._port.ops.perform(Metrics()))
+            text = await self._port.ops.metrics(Metrics())
         except Refusal as refusal:
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, refusal.message)
         return respond(HTTPStatus.OK, Page(metrics.CONTENT_TYPE, text.encode()))

@@ -9,8 +9,8 @@ import stat
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from net.admin.handlers import Ops
 from net.admin.line_transport import LineClients
+from net.admin.requests import Ops
 from net.errors import StartError
 from net.limits import Limits
 

@@ -125,7 +125,7 @@ class OnlineCharacters:
             return None
         if self._world.overloaded:
             raise Refusal("busy", "the server is overloaded; try again")
-        _, answer = self._host.inputs.steer(request)
+        _, answer = self._host.inputs.admin(request)
         if answer is not None and (refusal := answer.get()) is not None:
             raise refusal
         visit = self.visits.setdefault(player.name, Visit())

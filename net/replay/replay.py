@@ -185,7 +185,7 @@ class Replay:
                 return lambda: inputs.depart(unit, zone, (x, y))
             case ["admin", dict(fields)]:
                 request = decode_request(orjson.dumps(fields))
-                return lambda: inputs.steer(request)
+                return lambda: inputs.admin(request)
             case ["reload", str(source)]:
                 content = self._build(source)
                 return lambda: inputs.reload(content, source)

@@ -39,7 +39,7 @@ from . import examples
 
 _SECRET = b"a secret for the fuzzer, and for no server"
 _KEY = TokenKey(_SECRET)
-_STEERING = (
+_ADMIN_COMMANDS = (
     *(admin.Spawn, admin.Kill, admin.Kick, admin.Reset),
     *(admin.Teleport, admin.SetHate, admin.SetCharacter),
 )
@@ -90,11 +90,11 @@ def admin_requests(data: bytes) -> None:
     for line in data.split(b"\n")[:10]:
         with _refusable():
             requests.append(admin.decode_request(line))
-    if steering := [each for each in requests if isinstance(each, _STEERING)]:
+    if commands := [each for each in requests if isinstance(each, _ADMIN_COMMANDS)]:
         with _small_game() as (host, _):
-            for request in steering:
+            for request in commands:
                 with _refusable():
-                    host.inputs.steer(request)
+                    host.inputs.admin(request)
 
 
 def token(data: bytes) -> None:

@@ -14,6 +14,7 @@ from actors.world.lookup import entry_point, full_zone_id, zone_plan
 from actors.world.world import split_label
 from combat.ticks import TICK_SECONDS, to_seconds
 from net.admin.queries import check_watch
+from net.admin.requests import Command, Ops, Query, Route
 from net.cluster import rpc
 from net.cluster.character_store import CharacterStore
 from net.cluster.errors import Unreachable
@@ -38,7 +39,7 @@ _SUMMED = (
 _WORST = ("tick_ms_median", "tick_ms_p99", "tick_ms_max", "lag_ms")
 
 
-class ClusterOps:
+class ClusterOps(Ops):
     def __init__(
         self,
         gateway: Gateway,
@@ -56,33 +57,26 @@ class ClusterOps:
         self._kills = kills
         self._reloader = reloader
 
-    def decode(self, line: bytes) -> Request:
-        return admin.decode_request(line)
+    async def query(self, request: Request, row: Query) -> object:
+        return await self._forward(request, row.route)
 
-    async def perform(self, request: Request) -> object:
-        match request:
-            case admin.Stats():
-                return await self._stats()
-            case admin.Metrics():
-                return render_metrics(await self._stats())
-            case admin.Reload():
-                return await self._reloader.reload()
-            case admin.Kills():
-                return await read_feed(self._kills.read, request)
-            case admin.GetCharacter() | admin.SetCharacter():
-                return await self._character(request)
-            case admin.Drain():
-                return await self._drain(request)
-            case admin.Teleport():
-                return await self._teleport(request)
-            case admin.Zones() | admin.Units(zone=None):
-                return await self._listed(request)
-            case admin.Map() | admin.Units() | admin.Spawn():
-                zone = self._open_zone(request.zone)
-                return await self._in_zone(zone, rpc.Admin(replace(request, zone=zone)))
-        about_a_unit: Any = request
-        zone, name = await self._locate(about_a_unit.name)
-        return await self._in_zone(zone, rpc.Admin(replace(about_a_unit, name=f"{zone}/{name}")))
+    async def command(self, request: Request, row: Command) -> object:
+        return await self._forward(request, row.route)
+
+    async def metrics(self, request: admin.Metrics) -> str:
+        return render_metrics(await self.stats(admin.Stats()))
+
+    async def reload(self, request: admin.Reload) -> object:
+        return await self._reloader.reload()
+
+    async def kills(self, request: admin.Kills) -> object:
+        return await read_feed(self._kills.read, request)
+
+    async def get_character(self, request: admin.GetCharacter) -> object:
+        return await self._character(request)
+
+    async def set_character(self, request: admin.SetCharacter) -> object:
+        return await self._character(request)
 
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]
@@ -105,6 +99,17 @@ class ClusterOps:
         return stop
 
     # Asking
+
+    async def _forward(self, request: Any, route: Route) -> object:
+        if route is Route.TRAVEL:
+            return await self._teleport(request)
+        if route is Route.UNIT:
+            zone, name = await self._locate(request.name)
+            return await self._in_zone(zone, rpc.Admin(replace(request, name=f"{zone}/{name}")))
+        if route is Route.EVERY_ZONE and getattr(request, "zone", None) is None:
+            return await self._listed(request)
+        zone = self._open_zone(request.zone)
+        return await self._in_zone(zone, rpc.Admin(replace(request, zone=zone)))
 
     async def _ask_all(self, call: rpc.Call[rpc.Answer]) -> dict[str, rpc.Answer]:
         """By worker. One that does not answer is left out."""
@@ -156,9 +161,9 @@ class ClusterOps:
         order = {zone: index for index, zone in enumerate(self._backend.content.zones)}
         return sorted(rows, key=lambda row: order.get(row["zone"], len(order)))
 
-    async def _stats(self) -> dict[str, Any]:
+    async def stats(self, request: admin.Stats) -> dict[str, Any]:
         gateway = self._gateway
-        workers = list((await self._ask_all(rpc.Admin(admin.Stats()))).values())
+        workers = list((await self._ask_all(rpc.Admin(request))).values())
         refusals, problems = Counter(gateway.refusals), gateway.health.problems()
         for worker in workers:
             refusals.update(worker.pop("refusals"))
@@ -178,7 +183,7 @@ class ClusterOps:
             "workers": workers,
         }
 
-    async def _drain(self, request: admin.Drain) -> object:
+    async def drain(self, request: admin.Drain) -> object:
         names = [status.name for status in self._membership.live()]
         found = [name for name in names if request.worker in (name, name.split("-")[1])]
         if len(found) != 1:

@@ -11,7 +11,7 @@ from actors.explain.snapshot import inspect
 from actors.units.player import Player
 from actors.world.reload import fit
 from net.admin import queries
-from net.admin.handlers import host_stats, look_or_steer
+from net.admin.handlers import HostOps
 from net.cluster import rpc
 from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
 from net.cluster.content_sync import ContentSync
@@ -22,11 +22,10 @@ from net.cluster.worker.players import WorkerPlayers
 from net.hosting.world_host import Host
 from net.process.health import Health
 from protocol import admin
-from protocol.codec import Request
 from protocol.errors import Refusal
 
 
-class WorkerOps:
+class WorkerOps(HostOps):
     def __init__(
         self,
         broker: Broker,
@@ -37,8 +36,8 @@ class WorkerOps:
         content_sync: ContentSync,
         health: Health,
     ) -> None:
+        super().__init__(host)
         self._broker = broker
-        self._host = host
         self._world = host.world
         self._placement = placement
         self._players = players
@@ -55,7 +54,7 @@ class WorkerOps:
             raise Unreachable("a worker that has lost its lease")
         match call := rpc.decode(message):
             case rpc.Admin():
-                return await self._perform(call.request)
+                return await self.perform(call.request)
             case rpc.Take():
                 claim = await self._placement.take(call.zone)
                 return claim and tuple(claim)
@@ -73,25 +72,22 @@ class WorkerOps:
                 raise NotImplementedError(call.op)
         return None
 
-    async def _perform(self, request: Request) -> object:
-        match request:
-            case admin.Stats():
-                return self._stats()
-            case admin.Drain():
-                self._placement.drain(request.seconds)
-                return self._stats()
-            case admin.GetCharacter():
-                return self._players.get(request.name)
-            case admin.SetCharacter():
-                return await self._players.set(request)
-        return await look_or_steer(self._host, request)
+    async def drain(self, request: admin.Drain) -> object:
+        self._placement.drain(request.seconds)
+        return await self.stats(admin.Stats())
 
-    def _stats(self) -> dict[str, Any]:
+    async def get_character(self, request: admin.GetCharacter) -> object:
+        return self._players.get(request.name)
+
+    async def set_character(self, request: admin.SetCharacter) -> object:
+        return await self._players.set(request)
+
+    async def stats(self, request: admin.Stats) -> dict[str, Any]:
         status, traffic = self._placement.status(), self._broker.client.stats
         return {
             "name": status.name,
             "host": socket.gethostname(),
-            **host_stats(self._host),
+            **await super().stats(request),
             "zones": list(status.zones),
             "draining": status.draining,
             "broker_messages": traffic["out_msgs"],

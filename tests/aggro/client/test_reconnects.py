@@ -38,7 +38,7 @@ async def test_a_script_carries_on_in_the_same_fight(start):
         first_id = me.id
         drop_all(server)
         await bot.wait_until(lambda: not bot.connected)
-        server.host.inputs.steer(Teleport(name="post", to=(500, 0)))
+        server.host.inputs.admin(Teleport(name="post", to=(500, 0)))
         await bot.attack(wolf, chase=True)
         assert (bot.reconnects, bot.me, me.id, wolf.target) == (1, me, first_id, first_id)
         assert (bot.find("post"), bot.ready("strike")) == (None, False)

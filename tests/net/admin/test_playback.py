@@ -15,7 +15,7 @@ from aggro.demo import DEMO_WORLD
 from net.admin.playback import Playback
 from net.replay.recorder import recording
 from net.replay.replay import Replay, last_tick
-from protocol.admin import Watch
+from protocol.admin import Watch, decode_request
 from protocol.errors import Refusal
 
 
@@ -48,7 +48,7 @@ class Viewer:
             await self.task
 
     async def ask(self, op, **fields):
-        request = self.playback.decode(orjson.dumps({"op": op, **fields}))
+        request = decode_request(orjson.dumps({"op": op, **fields}))
         return await self.playback.perform(request)
 
     async def go(self, **fields):
