@@ -1,3 +1,4 @@
+import os
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from tests.support.pinned import first_difference, read_pinned, write_pinned  # 
 from tests.support.virtual_loop import VirtualLoop  # noqa: E402
 
 _SLOW_FIXTURES = {"browser", "nats_server"}
+
+# Container images often set this, and each of the many processes that the tests start would then
+# compile all of aggro again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_addoption(parser):
