@@ -56,7 +56,9 @@ class SelfSigningBot(Bot):
 
 
 @dataclass
-class Member:
+class BotRun:
+    """One bot playing one script, and how far it has got."""
+
     script: Script
     bot: Bot
     status: Literal["connecting", "running", "finished", "failed", "unconnected"] = "connecting"
@@ -64,45 +66,45 @@ class Member:
 
 
 class BotRunner:
-    def __init__(self, members: list[Member]) -> None:
-        self.members = members
+    def __init__(self, runs: list[BotRun]) -> None:
+        self.runs = runs
         self._gate = asyncio.Semaphore(_CONNECTING_AT_ONCE)
 
     async def run(self) -> None:
         """One bot's failure stops no other."""
         async with asyncio.TaskGroup() as group:
-            for member in self.members:
-                group.create_task(self._play(member))
+            for run in self.runs:
+                group.create_task(self._play(run))
 
     def counts(self) -> Counter[str]:
-        return Counter(member.status for member in self.members)
+        return Counter(run.status for run in self.runs)
 
     def failures(self) -> list[str]:
         """One line for each different failure, with the bots that had it."""
         names: dict[str, list[str]] = {}
-        for member in self.members:
-            if member.failure is not None:
-                names.setdefault(member.failure, []).append(member.bot.name)
+        for run in self.runs:
+            if run.failure is not None:
+                names.setdefault(run.failure, []).append(run.bot.name)
         return [
             f"{first}{f' and {len(others)} more' if others else ''}: {failure}"
             for failure, (first, *others) in names.items()
         ]
 
-    async def _play(self, member: Member) -> None:
+    async def _play(self, run: BotRun) -> None:
         try:
             async with self._gate:
-                await member.bot.connect()
+                await run.bot.connect()
         except Disconnected as error:
-            member.status, member.failure = "unconnected", str(error)
+            run.status, run.failure = "unconnected", str(error)
             return
-        member.status = "running"
+        run.status = "running"
         try:
-            await member.script.main(member.bot)
-            member.status = "finished"
+            await run.script.main(run.bot)
+            run.status = "finished"
         except (Exception, SystemExit) as error:
             if isinstance(error, SystemExit) and not error.code:
-                member.status = "finished"
+                run.status = "finished"
             else:
-                member.status, member.failure = "failed", str(explain(error, member.script.path))
+                run.status, run.failure = "failed", str(explain(error, run.script.path))
         finally:
-            await member.bot.close()
+            await run.bot.close()

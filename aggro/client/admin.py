@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from protocol.errors import Refusal
+from aggro.client.errors import Refused
 
 # One reply may list every unit of a large world.
 _MAX_REPLY_BYTES = 2**30
@@ -21,11 +21,11 @@ class AdminClient:
         self._writer = writer
 
     async def request(self, op: str, **fields: object) -> Any:
-        """The request's result. Raises Refusal, or ConnectionError if the server has gone."""
+        """The request's result. Raises Refused, or ConnectionError if the server has gone."""
         self._writer.write(orjson.dumps({"op": op, **fields}) + b"\n")
         reply = await self.next_line()
         if not reply["ok"]:
-            raise Refusal(reply["code"], reply["message"])
+            raise Refused(reply["code"], reply["message"])
         return reply["result"]
 
     async def next_line(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from actors.tracing.trace import TraceEvent
-from aggro.bots.runner import BotRunner, Member, Script, load_script
+from aggro.bots.runner import BotRun, BotRunner, Script, load_script
 from aggro.client.bot import Bot
 from aggro.demo import DUNGEON, PARTY, WARDENS, dungeon
 
@@ -61,7 +61,7 @@ class DemoPopulation:
 
     async def _play(self, scripts: dict[str, Script]) -> None:
         bots = [Bot(self._url, name=name, index=index) for index, name in enumerate(scripts)]
-        crew = BotRunner([Member(scripts[bot.name], bot) for bot in bots])
-        await crew.run()
-        for line in crew.failures():
+        runner = BotRunner([BotRun(scripts[bot.name], bot) for bot in bots])
+        await runner.run()
+        for line in runner.failures():
             self._complain(line)

@@ -16,8 +16,8 @@ import orjson
 from aggro.cli.supervision.children import DIE_WITH_PARENT
 from aggro.cli.supervision.private_broker import free_port, require_nats_server
 from aggro.client.admin import connect_admin
+from aggro.client.errors import Refused
 from net.auth.tokens import TokenKey
-from protocol.errors import Refusal
 from scripts.cluster.network import Loopback
 from scripts.server_process import AGGRO
 
@@ -56,7 +56,7 @@ class Part:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     async def ask(self, op: str, patience: float = 3, /, **fields: object) -> Any:
-        """Raises OSError or Refusal."""
+        """Raises OSError or Refused."""
         async with asyncio.timeout(patience), connect_admin(self.admin_path) as admin:
             return await admin.request(op, **fields)
 
@@ -118,7 +118,7 @@ class Rig:
         deadline = time.monotonic() + _START_SECONDS
         for gateway in self.gateways:
             while True:
-                with contextlib.suppress(OSError, Refusal):
+                with contextlib.suppress(OSError, Refused):
                     stats = await gateway.ask("stats")
                     if len(stats.get("workers", ())) == len(self.workers) and not stats["problems"]:
                         break

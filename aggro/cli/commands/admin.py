@@ -34,9 +34,9 @@ from aggro.cli.options import (
 from aggro.cli.output.admin import kill_line, render
 from aggro.cli.output.timeline import is_routine, timeline_line
 from aggro.client.admin import AdminClient, connect_admin
+from aggro.client.errors import Refused
 from combat.rounding import MAX_AMOUNT
 from net.errors import cause_of
-from protocol.errors import Refusal
 from protocol.values import MAX_REF
 
 _ANSWER_SECONDS = 120
@@ -187,8 +187,8 @@ def _run(args: Args) -> int:
     where = args.url or args.socket
     try:
         uvloop.run(_converse(args, fields))
-    except Refusal as refusal:
-        raise UsageError(refusal.message) from None
+    except Refused as refused:
+        raise UsageError(refused.message) from None
     except TimeoutError:
         raise UsageError(f"the server gave no answer within {_ANSWER_SECONDS} s") from None
     except (FileNotFoundError, ConnectionRefusedError):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import uvloop
 
-from aggro.bots.runner import BotRunner, Member, SelfSigningBot, load_script
+from aggro.bots.runner import BotRun, BotRunner, SelfSigningBot, load_script
 from aggro.cli import keys
 from aggro.cli.common import (
     BAD_INPUT,
@@ -84,15 +84,15 @@ def _bot_maker(args: Args) -> Callable[..., Bot]:
     *keys.KEY_OPTIONS,
 )
 def bots(args: Args) -> int:
-    members, numbers, make_bot = [], Counter[str](), _bot_maker(args)
+    runs, numbers, make_bot = [], Counter[str](), _bot_maker(args)
     for path in args.scripts or [BRAWLER]:
         script = load_script(path)
         for index in range(args.count):
             numbers[path.stem] += 1
             name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
-            members.append(Member(script, make_bot(name=name, index=index)))
+            runs.append(BotRun(script, make_bot(name=name, index=index)))
     allow_many_sockets()
-    return uvloop.run(_supervise(BotRunner(members), args.seconds))
+    return uvloop.run(_supervise(BotRunner(runs), args.seconds))
 
 
 async def _supervise(runner: BotRunner, seconds: float | None) -> int:
@@ -120,14 +120,14 @@ async def _supervise(runner: BotRunner, seconds: float | None) -> int:
     if interrupted:
         return INTERRUPTED
     never_in = counts["unconnected"] + counts["connecting"]
-    if never_in == len(runner.members):
+    if never_in == len(runner.runs):
         return BAD_INPUT
     return FAILED if counts["failed"] or never_in else SUCCESS
 
 
 def _show_progress(runner: BotRunner, elapsed: float, *, last: bool = False) -> None:
     counts = ", ".join(f"{count} {status}" for status, count in sorted(runner.counts().items()))
-    commands = sum(member.bot.commands_sent for member in runner.members)
+    commands = sum(run.bot.commands_sent for run in runner.runs)
     line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
     if sys.stderr.isatty():
         print(f"\r{line}\x1b[K", end="\n" if last else "", file=sys.stderr, flush=True)
@@ -138,7 +138,7 @@ def _show_progress(runner: BotRunner, elapsed: float, *, last: bool = False) -> 
 def _summarise(runner: BotRunner, elapsed: float) -> None:
     for line in runner.failures():
         note(line)
-    counts, bots = runner.counts(), [member.bot for member in runner.members]
+    counts, bots = runner.counts(), [run.bot for run in runner.runs]
     failed = len(bots) - counts["finished"] - counts["running"]
     stopped = f", {counts['running']} stopped" if counts["running"] else ""
     print(

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import aggro
-from aggro.bots.runner import BotRunner, Member, load_script
+from aggro.bots.runner import BotRun, BotRunner, load_script
 from aggro.content.loader import load
 from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 
@@ -89,11 +89,9 @@ async def play(start, scripts):
     server = await start(load(DEMO_WORLD).content)
     events = []
     server.world.trace.listeners.append(events.append)
-    members = [
-        Member(load_script(path), aggro.Bot(server.url, name=n)) for n, path in scripts.items()
-    ]
-    await BotRunner(members).run()
-    assert [member.failure for member in members] == [None] * len(members)
+    runs = [BotRun(load_script(path), aggro.Bot(server.url, name=n)) for n, path in scripts.items()]
+    await BotRunner(runs).run()
+    assert [run.failure for run in runs] == [None] * len(runs)
     return events
 
 
@@ -114,20 +112,20 @@ async def raid(start, size, seed):
     events = []
     server.world.trace.listeners.append(events.append)
     script = load_script(DUNGEON)
-    crew = BotRunner(
-        [Member(script, aggro.Bot(server.url, name=f"p{n}", index=n)) for n in range(size)]
+    runner = BotRunner(
+        [BotRun(script, aggro.Bot(server.url, name=f"p{n}", index=n)) for n in range(size)]
     )
-    await crew.run()
-    return crew, events
+    await runner.run()
+    return runner, events
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door(start, seed):
-    crew, events = await raid(start, 7, seed)
-    assert [member.status for member in crew.members] == ["finished"] * 4 + ["failed"] * 3
-    assert crew.failures()[0].endswith("the party wiped")
-    assert len({member.bot.zone for member in crew.members}) == 2
-    won, lost = (crew.members[n].bot.find("king") for n in (0, 4))
+    runner, events = await raid(start, 7, seed)
+    assert [run.status for run in runner.runs] == ["finished"] * 4 + ["failed"] * 3
+    assert runner.failures()[0].endswith("the party wiped")
+    assert len({run.bot.zone for run in runner.runs}) == 2
+    won, lost = (runner.runs[n].bot.find("king") for n in (0, 4))
     assert (won.alive, lost.hp, lost.phase) == (False, 9000, None)
     assert {e["phase"] for e in events if e["ev"] == "phase"} == {
         "awake",

@@ -6,11 +6,10 @@ import threading
 import orjson
 import pytest
 
-from aggro import Bot, CannotAct, Disconnected
+from aggro import Bot, CannotAct, Disconnected, Refused
 from aggro.client.admin import connect_admin
 from net.errors import StartError
 from net.hosting.reloader import ContentBundle
-from protocol.errors import Refusal
 
 
 async def test_the_socket_is_its_owners_alone(server):
@@ -80,7 +79,7 @@ async def test_teleport_into_an_instance(start, stack):
     server = await start(zones={"field": {}, "tomb": {"instanced": True}})
     admin = await stack.enter_async_context(connect_admin(server.admin_path))
     await admin.request("spawn", unit="wolf", at=[0, 0], name="w")
-    with pytest.raises(Refusal, match="tomb has instances: name one"):
+    with pytest.raises(Refused, match="tomb has instances: name one"):
         await admin.request("teleport", name="w", zone="tomb")
     await admin.request("teleport", name="w", zone="tomb", instance="red")
     assert (await admin.request("inspect", name="tomb:red/w"))["zone"] == "tomb:red"
@@ -128,7 +127,7 @@ async def test_kick_is_an_immediate_logout(admin, join):
 )
 async def test_a_bad_request_names_its_cause(admin, join, op, fields, cause):
     await join("ann", entry="hill")
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(Refused, match=cause):
         await admin.request(op, **fields)
     assert (await admin.request("stats"))["crashes"] == 0
 

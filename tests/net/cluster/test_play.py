@@ -6,6 +6,7 @@ import contextlib
 import pytest
 
 from actors.units.character import Character
+from aggro import Refused
 from aggro.client.admin import connect_admin
 from combat.loadout import Loadout
 from net.auth.admission import Saved
@@ -13,7 +14,6 @@ from net.cluster.broker import connect
 from net.cluster.importer import import_store
 from net.errors import StartError
 from net.storage.sqlite import Store
-from protocol.errors import Refusal
 from tests.net.cluster.rig import GAME, bundle, until
 from tests.support.arena import check_settled
 from tests.support.client import dial, enter
@@ -74,7 +74,7 @@ async def test_one_view_of_every_worker(cluster):
         ({"op": "teleport", "name": "cave/ann", "zone": "field"}, "is taken"),
         ({"op": "drain", "worker": "nobody"}, "unknown worker"),
     ):
-        with pytest.raises(Refusal, match=cause):
+        with pytest.raises(Refused, match=cause):
             await admin.request(**request)
     name = cluster.owner("cave").name
     assert f'aggro_players{{worker="{name}"}} 1.0' in await admin.request("metrics")
@@ -142,7 +142,7 @@ async def test_other_content_is_refused_and_a_reload_is_everybodys_or_nobodys(cl
     await cluster.workers.pop().stop()
     second = await cluster.gateway()
     cluster.gateways[0].files = second.files = cluster.workers[0].files = changed
-    with pytest.raises(Refusal, match=f"{cluster.workers[1].name}: its files are not"):
+    with pytest.raises(Refused, match=f"{cluster.workers[1].name}: its files are not"):
         await admin.request("reload")
     assert {unit["max_hp"] for unit in await admin.request("units") if unit["unit"] == "wolf"} == {
         200

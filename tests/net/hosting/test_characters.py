@@ -8,12 +8,12 @@ import time
 import pytest
 
 from actors.units.character import Character
+from aggro import Refused
 from aggro.client.admin import connect_admin
 from combat.loadout import Loadout
 from net.auth.admission import Saved, rested
 from net.errors import StartError
 from net.storage.sqlite import Store
-from protocol.errors import Refusal
 from tests.support.client import dial, enter, http
 from tests.support.server import SECTIONS, token_for
 
@@ -141,9 +141,9 @@ async def test_the_backend_sets_level_and_equipment_online_and_offline(
     assert [e["level"] for e in await ann.until("reload") if e["ev"] == "reload"] == [3]
     me = await admin.request("inspect", name="ann")
     assert (me["hp"], me["max_hp"]) == (1200, 1600)
-    with pytest.raises(Refusal, match="did you mean 'heart'"):
+    with pytest.raises(Refused, match="did you mean 'heart'"):
         await admin.request("set_character", name="ann", level=9, equipment=["hart"])
-    with pytest.raises(Refusal, match="has ever joined"):
+    with pytest.raises(Refused, match="has ever joined"):
         await admin.request("set_character", name="nobody", level=9)
     await log_out(ann)
     assert not (await admin.request("set_character", name="ann", equipment=[]))["online"]
@@ -189,7 +189,7 @@ async def test_the_kill_feed_credits_everybody_and_resumes_after_a_restart(start
     (later,) = (await admin.request("kills", after=page["cursor"], wait=5))["kills"]
     assert (later["cursor"], later["killer"], later["id"] != kill["id"]) == (2, None, True)
     assert (await admin.request("kills", limit=1))["kills"] == [kill]
-    with pytest.raises(Refusal, match="another store"):
+    with pytest.raises(Refused, match="another store"):
         await admin.request("kills", after=99)
 
 

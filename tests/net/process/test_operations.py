@@ -9,10 +9,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed
 
+from aggro import Refused
 from aggro.client.admin import connect_admin
 from net.gateway.settings import AdminPortSettings
 from net.process.background_writer import BackgroundWriter
-from protocol.errors import Refusal
 from tests.support.client import dial, enter, http
 
 TOKEN = "the tests' admin token"
@@ -32,7 +32,7 @@ def address(server):
 async def test_the_admin_port_does_nothing_without_its_token(server):
     for first in ({"op": "kill", "name": "alpha"}, {"op": "login", "token": ""}, {"op": "stat"}):
         async with connect_admin(address(server)) as admin:
-            with pytest.raises(Refusal) as refused:
+            with pytest.raises(Refused) as refused:
                 await admin.request(**first)
             assert refused.value.code == "unauthorized"
             with pytest.raises(ConnectionError):

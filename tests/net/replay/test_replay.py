@@ -7,12 +7,12 @@ from functools import partial
 import orjson
 import pytest
 
+from aggro import Refused
 from aggro.cli.main import main
 from aggro.client.admin import connect_admin
 from aggro.content.bundle import build, load_bundle
 from aggro.content.compile.extensions import Extensions
 from net.replay.recorder import recording
-from protocol.errors import Refusal
 from tests.support.client import enter
 from tests.support.server import token_for
 
@@ -52,7 +52,7 @@ async def recorded(start, stack, tmp_path):
         await asyncio.sleep(1)
         await enter(stack, server.url, resume=gus.welcome["resume"])
         await admin.request("set_character", name="ann", level=9)
-        with pytest.raises(Refusal):
+        with pytest.raises(Refused):
             await admin.request("teleport", name="gus", zone="crypt", instance="a", entry="none")
         await admin.request("teleport", name="gus", zone="crypt", instance="b")
         world.write_text(WORLD.replace("attack: 9", "attack: 30"))
