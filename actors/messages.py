@@ -1,13 +1,11 @@
-"""Mail from one unit to another, and from the zone. A class's name is its name in traces."""
+"""Mail from one unit to another, and from the zone. Traces call each by its class's name."""
 
 from typing import Literal, NamedTuple
 
 from combat.damage import CasterSnapshot
-from combat.effects import ApplyBuff, Effect
-from combat.formula import CastFactors
+from combat.effects import ApplyBuff
 from combat.hate.changes import RefusalReason
 from combat.hate.entry import HateSnapshot
-from combat.modifiers import School
 
 
 class Establish(NamedTuple):
@@ -82,55 +80,15 @@ class Reduce(NamedTuple):
 
 class Help(NamedTuple):
     sender: int
-    grudges: tuple[HateSnapshot, ...]
+    entries: tuple[HateSnapshot, ...]
 
 
 class Rally(NamedTuple):
     sender: int
-    grudges: tuple[HateSnapshot, ...]
+    entries: tuple[HateSnapshot, ...]
 
 
-class Impact(NamedTuple):
-    """A skill's effects on one unit, or a swing, aimed at that unit's life `life`."""
-
-    sender: int
-    life: int
-    source: CasterSnapshot
-    skill: str | None
-    effects: tuple[Effect, ...]
-    hostile: bool
-    skill_hate: float | None
-    factors: CastFactors = CastFactors()
-    # The buff whose period this is.
-    buff: str | None = None
-
-
-class Dealt(NamedTuple):
-    """N5 step 7: what my defence left of your hit."""
-
-    sender: int
-    life: int
-    source: CasterSnapshot
-    skill: str | None
-    amount: int
-    school: School
-    direct: bool
-    killed: bool
-
-
-class Backlash(NamedTuple):
-    """Reflected or extra damage, which is not modified and sets off no more of either."""
-
-    sender: int
-    life: int
-    source: CasterSnapshot
-    skill: str | None
-    amount: int
-    school: School
-    cause: Literal["reflect", "extra"]
-
-
-class Sic(NamedTuple):
+class Engage(NamedTuple):
     """To a pet: I attack this unit, or it has attacked me."""
 
     sender: int

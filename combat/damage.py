@@ -78,7 +78,7 @@ def form_hit(
     attacker: StatSnapshot,
     defender: StatSnapshot,
 ) -> Hit:
-    """Step 4."""
+    """Apply the attacker's `damage_dealt` (step 4)."""
     stats, groups = attacker.sheet.stats, attacker.sheet.groups
     amount = groups.apply_to_school("damage_dealt", school, base) if groups else base
     return Hit(
@@ -93,7 +93,7 @@ def form_hit(
 
 
 def resolve_hit(hit: Hit, rng: Random) -> Blow:
-    """Step 5."""
+    """Apply a critical hit, a block, armor and `damage_taken` (step 5)."""
     amount, school, attacker = hit.amount, hit.school, hit.attacker.sheet.stats
     defender, groups = hit.defender.sheet.stats, hit.defender.sheet.groups
     critical = blocked = False

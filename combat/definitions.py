@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from combat.effects import ApplyBuff, Effect
 from combat.modifiers import Modifier
+from combat.pool import MANA
 from combat.space.areas import Area
 from combat.space.geometry import Point
 from combat.stats import Sheet, StatSources
@@ -60,11 +61,15 @@ class Skill:
     channel: Channel | None = None
     cooldown_seconds: float = 0
     global_cooldown: bool = False
-    cost: float = 0
+    # What it takes from each pool. Mana is always there, since a modifier may add to a cost of 0.
+    costs: tuple[tuple[str, float], ...] = ((MANA, 0),)
     hate: float = 0
     area: Area | None = None
     speed: float | None = None
     stages: Node | None = None
+
+    def cost(self, pool: str) -> float:
+        return dict(self.costs).get(pool, 0)
 
 
 @dataclass(frozen=True, slots=True)

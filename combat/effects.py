@@ -1,10 +1,13 @@
-"""What a skill, a buff's period or a trigger can do."""
+"""What a skill, a buff's period or a trigger can do: one record for each effect.
+
+Each has an entry in `aggro/content/schema/effects.py` and a handler in `actors/skills/effects.py`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from combat.formula import Formula
 from combat.modifiers import School
@@ -13,19 +16,33 @@ if TYPE_CHECKING:
     from combat.definitions import Buff, UnitType
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Effect:
+    """Unless it says otherwise, it happens to each unit that the skill hits."""
+
+    side: ClassVar[Literal["target", "caster"]] = "target"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CasterEffect(Effect):
+    """It happens once, to the caster, however many units are hit."""
+
+    side = "caster"
+
+
 @dataclass(frozen=True, slots=True)
-class Damage:
+class Damage(Effect):
     amount: Formula
     school: School
 
 
 @dataclass(frozen=True, slots=True)
-class Heal:
+class Heal(Effect):
     amount: Formula
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class ApplyBuff:
+class ApplyBuff(Effect):
     buff: str
     level: int
     # The buffs of the content that this came from, so that a cast in flight outlives a reload.
@@ -37,100 +54,84 @@ class ApplyBuff:
 
 
 @dataclass(frozen=True, slots=True)
-class Dispel:
+class Dispel(Effect):
     tags: frozenset[str]
     count: int | None
 
 
 @dataclass(frozen=True, slots=True)
-class Interrupt:
+class Interrupt(Effect):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Resurrect:
+class Resurrect(Effect):
     percent: float
 
 
 @dataclass(frozen=True, slots=True)
-class ReduceHate:
+class ReduceHate(Effect):
     amount: Formula
 
 
 @dataclass(frozen=True, slots=True)
-class FuriousTaunt:
+class FuriousTaunt(Effect):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class TimedTaunt:
+class TimedTaunt(Effect):
     ticks: int
 
 
 @dataclass(frozen=True, slots=True)
-class CustomEffect:
+class CustomEffect(Effect):
     name: str
     call: Callable[..., object]
 
 
 @dataclass(frozen=True, slots=True)
-class OnCaster:
+class OnCaster(CasterEffect):
     """A target's effect, turned on the caster."""
 
     effect: Effect
 
 
 @dataclass(frozen=True, slots=True)
-class DropHate:
+class DropHate(CasterEffect):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class CallHelp:
+class CallHelp(CasterEffect):
     radius: float
 
 
 @dataclass(frozen=True, slots=True)
-class RallyTeam:
+class RallyTeam(CasterEffect):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Fixate:
+class Fixate(CasterEffect):
     ticks: int
 
 
 @dataclass(frozen=True, slots=True)
-class RedirectHate:
+class RedirectHate(CasterEffect):
     percent: float
     ticks: int
 
 
 @dataclass(frozen=True, slots=True)
-class Dash:
+class Dash(CasterEffect):
     speed: float
 
 
 @dataclass(frozen=True, slots=True)
-class Summon:
+class Summon(CasterEffect):
     unit: str
     count: int
     ticks: int | None
     pet: bool
     units: Mapping[str, UnitType] = field(repr=False)
-
-
-TargetEffect = (
-    Damage
-    | Heal
-    | ApplyBuff
-    | Dispel
-    | Interrupt
-    | Resurrect
-    | ReduceHate
-    | FuriousTaunt
-    | TimedTaunt
-    | CustomEffect
-)
-CasterEffect = DropHate | CallHelp | RallyTeam | Fixate | RedirectHate | Dash | Summon
-Effect = TargetEffect | CasterEffect | OnCaster

@@ -1,7 +1,10 @@
-"""N8: health or mana. Regeneration is computed when read, so a resting unit needs no timer."""
+"""Health or a resource (N8). Regeneration is computed when read, so resting needs no timer."""
 
 from combat.rounding import whole
 from combat.ticks import TICKS_PER_SECOND
+
+# The resource that every unit has. Its size and regeneration are stats.
+MANA = "mana"
 
 
 class Pool:

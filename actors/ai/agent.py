@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from actors.ai import values
 from actors.ai.selectors import select
-from actors.skills.delivery import Cast, release
+from actors.skills.delivery import release
 from actors.skills.extension_api import run_node
+from actors.skills.messages import Cast
 from actors.zone.presence import Presence
 from combat.definitions import Skill
 from combat.formula import Formula, FormulaError, StatSnapshot
@@ -148,7 +149,7 @@ class TreeRun:
         return isinstance(cast, Cast) and cast.completed
 
     def dash_end_tick(self) -> int | None:
-        return self._unit.movement.dash_end_tick
+        return self._unit.movement.carried_until_tick
 
     def way_to_flee(self) -> Point | None:
         me, threat = self._unit.presence, self._aim("current", 0)
@@ -195,11 +196,7 @@ class TreeRun:
         unit, auto_attack = self._unit, self._unit.auto_attack
         if self.over or (target := select(unit, selector, math.inf)) is None:
             return False
-        if (
-            unit.target == target.id
-            and auto_attack.quarry_is_fair()
-            and auto_attack.chases == chase
-        ):
+        if unit.target == target.id and auto_attack.has_target() and auto_attack.chases == chase:
             return True
         return unit.on_receive(commands.Attack(target=target.id, chase=chase)) is None
 
@@ -220,19 +217,18 @@ class TreeRun:
     @contextlib.contextmanager
     def own_walking(self) -> Iterator[None]:
         unit = self._unit
-        unit.auto_attack.suspend()
+        unit.movement.hold_for_tree()
         try:
             yield
         finally:
-            unit.movement.halt()
-            unit.auto_attack.resume()
+            unit.movement.release_from_tree()
 
     def head_for(self, goal: Point) -> float | None:
         unit, me = self._unit, self._unit.presence
         if self.over or within(me.x - goal[0], me.y - goal[1], 0):
             return None
         if (me.walk is None or me.walk.goal != goal) and not unit.casting.current:
-            unit.movement.walk_to(goal)
+            unit.movement.walk_to(goal, "tree")
         return me.walk.end_tick if me.walk else math.inf
 
     def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:

@@ -6,7 +6,8 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.ai.agent import TreeRun
-from actors.skills.delivery import Cast
+from actors.runtime.dispatch import handles
+from actors.skills.messages import Cast
 from combat.trees.nodes import Node, TreeEvent
 
 if TYPE_CHECKING:
@@ -60,8 +61,9 @@ class AiController:
             for run in self._runs.values():
                 woken |= run.notice(event)
             if woken:
-                self._unit.set_alarm("mind", self._unit.runtime.tick)
+                self._unit.set_alarm("ai", self._unit.runtime.tick)
 
+    @handles("ai")
     def think(self) -> None:
         for key, run in list(self._runs.items()):
             if run.due_tick <= self._unit.runtime.tick:
@@ -87,6 +89,6 @@ class AiController:
             if run.due_tick < due:
                 due = run.due_tick
         if due == math.inf:
-            self._unit.cancel_alarm("mind")
+            self._unit.cancel_alarm("ai")
         else:
-            self._unit.set_alarm("mind", int(due) if due > now else now)
+            self._unit.set_alarm("ai", int(due) if due > now else now)

@@ -10,6 +10,7 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.zone.presence import IN_PLAY, Presence
+from combat.relations import ALLIES, relation
 from combat.trees.agent import ALLY_SELECTORS, Selector
 
 if TYPE_CHECKING:
@@ -20,26 +21,28 @@ def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     """Where there is a choice, it is among the units within `reach`."""
     me = unit.presence
     if selector == "current":
-        return fair(unit, unit.target)
+        return targetable(unit, unit.target)
     if selector == "self":
         return me
     if selector in ALLY_SELECTORS:
         return _ally(unit, selector, reach)
     if selector == "assist":
         leader = _ally(unit, "leader", reach)
-        return fair(unit, target_of(unit, leader)) if leader else None
+        return targetable(unit, target_of(unit, leader)) if leader else None
     ranked = enemies(unit)
     if selector == "second":
-        return fair(unit, ranked[1]) if len(ranked) > 1 else None
-    choices = [other for each in ranked if (other := fair(unit, each)) and me.near(other, reach)]
+        return targetable(unit, ranked[1]) if len(ranked) > 1 else None
+    choices = [
+        other for each in ranked if (other := targetable(unit, each)) and me.near(other, reach)
+    ]
     return _pick(unit, selector, choices)
 
 
 def enemies(unit: Unit) -> list[int]:
     """A monster's hate table. A player has none, and takes the nearest in its place."""
     me = unit.presence
-    if me.type.kind != "player":
-        return [grudge.unit for grudge in unit.grudges()]
+    if unit.hate is not None:
+        return [entry.unit for entry in unit.hate.table.ranking]
     seen = enemies_in_view(unit)
     # While there is a fight, it starts no other.
     fighting = [other for other in seen if other.state == "combat"] or seen
@@ -64,10 +67,11 @@ def allies(unit: Unit, reach: float) -> list[Presence]:
 
 
 def target_of(unit: Unit, other: Presence) -> int | None:
-    return unit.world.units[other.id].target
+    peer = unit.world.peek(other.id)
+    return peer.target if peer else None
 
 
-def fair(unit: Unit, unit_id: int | None) -> Presence | None:
+def targetable(unit: Unit, unit_id: int | None) -> Presence | None:
     other = None if unit_id is None else unit.zone.units.get(unit_id)
     return other if other and other.state != "dead" and not other.hidden else None
 
@@ -97,14 +101,11 @@ def _ally(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     me, now = unit.presence, unit.runtime.tick
     if selector == "leader":
         # Whoever is out of reach is still the leader.
-        players = (other.presence for other in unit.world.players.values())
         return next(
             (
                 other
-                for other in players
-                if other.type.faction == me.type.faction
-                and other.in_play
-                and other.id in unit.zone.units
+                for other in unit.world.player_presences()
+                if relation(me, other) in ALLIES and other.in_play and other.id in unit.zone.units
             ),
             None,
         )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from actors.ai.selectors import allies, enemies, enemies_in_view, fair, select, target_of
+from actors.ai.selectors import allies, enemies, enemies_in_view, select, target_of, targetable
 from actors.zone.presence import IN_PLAY
 
 if TYPE_CHECKING:
@@ -31,8 +31,9 @@ def reader(name: str) -> Callable[[Unit], float]:
 
 def _of_target(read: Callable[[Unit, Unit], float]) -> Callable[[Unit], float]:
     def read_if_any(unit: Unit) -> float:
-        target = fair(unit, unit.target)
-        return read(unit, unit.world.units[target.id]) if target else 0
+        target = targetable(unit, unit.target)
+        peer = target and unit.world.peek(target.id)
+        return read(unit, peer) if peer else 0
 
     return read_if_any
 
@@ -65,8 +66,10 @@ def _loose(unit: Unit) -> float:
 
 
 def _threat(unit: Unit, target: Unit) -> float:
-    held_by = 0 if target.target is None else target.hate_for(target.target)
-    return 100 * target.hate_for(unit.id) / held_by if held_by else 0
+    if target.hate is None or target.target is None:
+        return 0
+    held_by = target.hate.value_for(target.target)
+    return 100 * target.hate.value_for(unit.id) / held_by if held_by else 0
 
 
 def _fight_readers() -> dict[str, Callable[[Unit], float]]:

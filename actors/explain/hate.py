@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from actors.explain.wording import Line, line, number, seconds, signed
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
-from actors.units.hate import Hater
+from actors.units.monster import Monster
 from combat.definitions import HateRules
 from combat.hate.entry import Entry
 
@@ -108,9 +108,9 @@ def _margin(margin: Fraction, rules: HateRules) -> str:
     return f"{number(float(margin * 100))}%{ranged}"
 
 
-def passage_line(passage: MembershipChange, name: Name) -> Line:
-    tick, _, _, what, reason, value, kind, metres = passage
-    monster, unit, when = name(passage.monster), name(passage.unit), f"at {seconds(tick)}"
+def membership_line(change: MembershipChange, name: Name) -> Line:
+    tick, _, _, what, reason, value, kind, metres = change
+    monster, unit, when = name(change.monster), name(change.unit), f"at {seconds(tick)}"
     if what == "entered":
         origin, rule = _CHANGES[reason]
         return line(f"{monster} began to hate {unit} {when}: {value:,} from {origin}", rule, tick)
@@ -128,7 +128,7 @@ def passage_line(passage: MembershipChange, name: Name) -> Line:
     return line(f"{monster} dropped {unit} ({value:,} hate) {when}: {cause}", rule, tick)
 
 
-def target_lines(monster: Hater) -> Iterator[Line]:
+def target_lines(monster: Monster) -> Iterator[Line]:
     """Whom it attacks now, how that came about, and what would change it."""
     table, me, name = monster.table, monster.presence, monster.world.trace.name
     if table.target is None:
@@ -146,12 +146,12 @@ def target_lines(monster: Hater) -> Iterator[Line]:
     for kind, hold in table.holds.items():
         left = seconds(hold.end_tick - now)
         yield line(f"{_HOLDS[kind]} holds it on {name(hold.entry.unit)} for another {left}")
-    quarry = monster.zone.units.get(target.unit)
-    if quarry is not None and quarry.hidden:
-        yield line(f"{quarry.name} is hidden, so it stands and waits", "H18")
+    other = monster.zone.units.get(target.unit)
+    if other is not None and other.hidden:
+        yield line(f"{other.name} is hidden, so it stands and waits", "H18")
 
 
-def _no_target_line(monster: Hater) -> Line:
+def _no_target_line(monster: Monster) -> Line:
     me = monster.presence
     if me.state == "dead":
         return line(f"{me.name} is dead, and hates nobody", "H15")
@@ -163,7 +163,7 @@ def _no_target_line(monster: Hater) -> Line:
     return line(f"{me.name} attacks nobody: its table is empty, and it is not aggressive", "H3")
 
 
-def entry_line(monster: Hater, entry: Entry) -> Line:
+def entry_line(monster: Monster, entry: Entry) -> Line:
     """One entry: its value, what that is made of, and how far it is from the top."""
     table, name = monster.table, monster.world.trace.name
     parts = ", ".join(_parts(monster, entry))
@@ -175,7 +175,7 @@ def entry_line(monster: Hater, entry: Entry) -> Line:
     return line(f"{text} and would take it at {pull:,}", "H21.2")
 
 
-def _parts(monster: Hater, entry: Entry) -> Iterator[str]:
+def _parts(monster: Monster, entry: Entry) -> Iterator[str]:
     totals: Counter[str] = Counter()
     for _, unit, old, new, reason, skill in reversed(
         monster.world.trace.histories.peek(monster.id).changes
@@ -193,7 +193,7 @@ def _parts(monster: Hater, entry: Entry) -> Iterator[str]:
         yield f"{signed(amount)} from {origin}"
 
 
-def release_line(monster: Hater, entry: Entry) -> Line:
+def release_line(monster: Monster, entry: Entry) -> Line:
     """What would take the unit out of this table."""
     table, me, unit = monster.table, monster.presence, monster.world.trace.name(entry.unit)
     if entry is not table.target:
@@ -202,7 +202,7 @@ def release_line(monster: Hater, entry: Entry) -> Line:
     left = seconds(table.idle.ticks_left(monster.runtime.tick))
     paused = " (the count stands still for now)" if table.idle.paused else ""
     text = f"{me.name} drops {unit} after {left} more without a gain{paused}"
-    if quarry := monster.zone.units.get(entry.unit):
-        metres = number(round(math.dist(me.home, quarry.at), 1))
+    if other := monster.zone.units.get(entry.unit):
+        metres = number(round(math.dist(me.home, other.at), 1))
         text += f", or beyond {number(me.type.leash)} m from its home ({metres} m now)"
     return line(text, "H18")

@@ -13,7 +13,7 @@ from combat.modifiers import Group
 
 _TIMES = "\N{MULTIPLICATION SIGN}"
 _STACKING = {"multiply": "multiplies with the others", "strongest": "only the strongest counts"}
-_BACKLASH = {"reflect": "reflected damage", "extra": "extra damage"}
+_SECONDARY = {"reflect": "reflected damage", "extra": "extra damage"}
 
 
 def explain_stat(unit: Unit, stat: str) -> list[Section]:
@@ -79,14 +79,14 @@ def _applied(text: str, group: Group | None) -> str:
     return text
 
 
-def hit_summary(unit: Unit, wound: DamageRecord) -> Line:
-    tick, *_, before, after = wound
-    text = f"{_headline(unit, wound)} at {seconds(tick)}: health {before:,} to {after:,}"
+def hit_summary(unit: Unit, hit: DamageRecord) -> Line:
+    tick, *_, before, after = hit
+    text = f"{_headline(unit, hit)} at {seconds(tick)}: health {before:,} to {after:,}"
     return line(text, "N5", tick)
 
 
-def explain_hit(unit: Unit, wound: DamageRecord) -> list[Section]:
-    tick, *_, steps, amount, absorbed, before, after = wound
+def explain_hit(unit: Unit, hit: DamageRecord) -> list[Section]:
+    tick, *_, steps, amount, absorbed, before, after = hit
     if steps is None:
         lines = [line(f"{amount:,} is a share of another hit, and is not modified", "N5.7")]
     else:
@@ -95,13 +95,13 @@ def explain_hit(unit: Unit, wound: DamageRecord) -> list[Section]:
         lines.append(line(f"shields absorb {absorbed:,}, leaving {amount - absorbed:,}", "N5.6"))
     outcome = f"{before - after:,} health lost: {before:,} to {after:,}"
     lines.append(line(outcome if after else f"{outcome}, which kills", "N5.6"))
-    return section(f"At {seconds(tick)}, {_headline(unit, wound)}", lines)
+    return section(f"At {seconds(tick)}, {_headline(unit, hit)}", lines)
 
 
-def _headline(unit: Unit, wound: DamageRecord) -> str:
-    _, source, target, skill, means, steps, amount, *_ = wound
+def _headline(unit: Unit, hit: DamageRecord) -> str:
+    _, source, target, skill, means, steps, amount, *_ = hit
     name = unit.world.trace.name
-    what = _BACKLASH[means] if steps is None and means else means or skill or "a swing"
+    what = _SECONDARY[means] if steps is None and means else means or skill or "a swing"
     return f"{name(source)} hit {name(target)} for {amount:,} with {what}"
 
 

@@ -3,14 +3,15 @@
 Like a snapshot, this only reads, and only between two messages.
 """
 
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
-from actors.explain.hate import choice_line, entry_line, passage_line, release_line, target_lines
+from actors.explain.hate import choice_line, entry_line, membership_line, release_line, target_lines
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
 from actors.explain.wording import Line, Section, line, section
 from actors.tracing.history import TargetChanged, TargetKept
-from actors.units.hate import Hater
+from actors.units.monster import Monster
 from actors.units.unit import Unit
+from actors.world.world import World
 from combat.modifiers import PASSING_VALUES
 from combat.ticks import to_seconds
 from protocol.errors import Refusal, unknown
@@ -65,13 +66,13 @@ def _overview(unit: Unit) -> list[Section]:
         *section("Hate", _table(unit)),
         *section("Combat", _combat(unit)),
         *section("Latest choices", _choices(unit)[-_OVERVIEW_LINES:]),
-        *section("Latest entries and removals", _passages(unit)[-_OVERVIEW_LINES:]),
+        *section("Latest entries and removals", _membership(unit)[-_OVERVIEW_LINES:]),
         *section("Latest hits", hits[-_OVERVIEW_LINES:]),
     ]
 
 
 def _about_target(unit: Unit) -> list[Section]:
-    if isinstance(unit, Hater):
+    if isinstance(unit, Monster):
         return [*section("Target", _target(unit)), *section("Choices", _choices(unit))]
     # A player picks its own target, so the question is who has picked it.
     lines = [
@@ -84,17 +85,17 @@ def _about_target(unit: Unit) -> list[Section]:
 
 
 def _about_hate(unit: Unit) -> list[Section]:
-    empty = [line(f"{unit.name} hates nobody", "H1")] if isinstance(unit, Hater) else []
+    empty = [line(f"{unit.name} hates nobody", "H1")] if isinstance(unit, Monster) else []
     return [
         *section("Hate", _table(unit) or empty),
         *section("Combat", _combat(unit)),
-        *section("Entries and removals", _passages(unit)),
+        *section("Entries and removals", _membership(unit)),
     ]
 
 
 def _about_hits(unit: Unit) -> list[Section]:
     hits = unit.world.trace.histories.peek(unit.id).hits
-    sections = [part for wound in hits for part in explain_hit(unit, wound)]
+    sections = [part for hit in hits for part in explain_hit(unit, hit)]
     return sections or section("Hits", [line(f"{unit.name} has not hit or been hit lately")])
 
 
@@ -104,8 +105,8 @@ _TOPICS = {"target": _about_target, "hate": _about_hate, "hits": _about_hits}
 def _between(unit: Unit, other_id: int) -> list[Section]:
     world, name, pair = unit.world, unit.world.trace.name, {unit.id, other_id}
     history, now, choices = world.trace.histories.peek(unit.id), [], []
-    for monster, hated in ((unit, other_id), (world.units.get(other_id), unit.id)):
-        if not isinstance(monster, Hater):
+    for monster, hated in ((unit, other_id), (world.peek(other_id), unit.id)):
+        if not isinstance(monster, Monster):
             continue
         entry = monster.table.entries.get(hated)
         if entry is None or entry.pending:
@@ -115,13 +116,13 @@ def _between(unit: Unit, other_id: int) -> list[Section]:
             now.append(release_line(monster, entry))
         made = world.trace.histories.peek(monster.id).choices
         choices += [choice_line(each, name) for each in made if hated in _concerned(each)]
-    passages = [each for each in history.passages if {each.monster, each.unit} == pair]
-    hits = [wound for wound in history.hits if set(wound[1:3]) == pair]
+    membership = [each for each in history.membership if {each.monster, each.unit} == pair]
+    hits = [hit for hit in history.hits if {hit.source, hit.target} == pair]
     return [
         *section("Now", now or [line(f"neither {unit.name} nor {name(other_id)} has a table")]),
         *section("Choices", choices),
-        *section("Entries and removals", [passage_line(each, name) for each in passages]),
-        *section("Hits", [hit_summary(unit, wound) for wound in hits]),
+        *section("Entries and removals", [membership_line(each, name) for each in membership]),
+        *section("Hits", [hit_summary(unit, hit) for hit in hits]),
     ]
 
 
@@ -136,42 +137,42 @@ def _other(unit: Unit, label: str) -> int:
     if label in unit.zone.names:
         return unit.zone.names[label].id
     history, name = unit.world.trace.histories.peek(unit.id), unit.world.trace.name
-    met = [id_ for wound in history.hits for id_ in wound[1:3]]
-    met += [id_ for each in history.passages for id_ in (each.monster, each.unit)]
+    met = [id_ for hit in history.hits for id_ in (hit.source, hit.target)]
+    met += [id_ for each in history.membership for id_ in (each.monster, each.unit)]
     known = {name(id_): id_ for id_ in met}
     if label in known:
         return known[label]
     try:
-        return unit.world.find(label).id
+        return cast(World, unit.world).find(label).id
     except Refusal:
         words = [*_TOPICS, *unit.vitals.sheet.stats, *PASSING_VALUES, *known]
         raise Refusal("bad_value", unknown("topic, stat or unit", label, words)) from None
 
 
 def _target(unit: Unit) -> list[Line]:
-    return list(target_lines(unit)) if isinstance(unit, Hater) else []
+    return list(target_lines(unit)) if isinstance(unit, Monster) else []
 
 
 def _table(unit: Unit) -> list[Line]:
-    if not isinstance(unit, Hater):
+    if not isinstance(unit, Monster):
         return []
     lines = [entry_line(unit, entry) for entry in unit.table.ranking]
     return [*lines, release_line(unit, unit.table.target)] if unit.table.target else lines
 
 
-def _haters(unit: Unit) -> list[Hater]:
+def _haters(unit: Unit) -> list[Monster]:
     """Those that still agree: while mail is waiting, the two tables can differ."""
-    links, units = unit.hated_by.links, unit.world.units
+    links, peek = unit.hated_by.links, unit.world.peek
     return [
         monster
         for id_, link in links.items()
-        if isinstance(monster := units.get(id_), Hater) and monster.table.linked(unit.id, link)
+        if isinstance(monster := peek(id_), Monster) and monster.table.linked(unit.id, link)
     ]
 
 
 def _combat(unit: Unit) -> list[Line]:
     haters, lines = _haters(unit), []
-    if not isinstance(unit, Hater):
+    if not isinstance(unit, Monster):
         if unit.presence.state == "dead":
             return [line(f"{unit.name} is dead, and so is in no table", "H16")]
         if not haters:
@@ -189,6 +190,6 @@ def _choices(unit: Unit) -> list[Line]:
     return [choice_line(each, trace.name) for each in trace.histories.peek(unit.id).choices]
 
 
-def _passages(unit: Unit) -> list[Line]:
+def _membership(unit: Unit) -> list[Line]:
     trace = unit.world.trace
-    return [passage_line(each, trace.name) for each in trace.histories.peek(unit.id).passages]
+    return [membership_line(each, trace.name) for each in trace.histories.peek(unit.id).membership]

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from functools import cache
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 import pykka
 from pykka._envelope import Envelope
@@ -15,6 +15,10 @@ from actors.runtime.future import LoopFuture
 
 if TYPE_CHECKING:
     from threading import Event
+
+
+# The names of an actor's alarms, so that a type checker finds a misspelt one.
+Name = TypeVar("Name", bound=str)
 
 
 class Alarm(NamedTuple):
@@ -31,7 +35,7 @@ class Mailbox:
 
     __slots__ = ("actor", "closed", "envelopes", "queue", "queued")
 
-    actor: LoopActor
+    actor: LoopActor[Any]
     queue: deque[Mailbox]
 
     def __init__(self) -> None:
@@ -59,7 +63,7 @@ class Mailbox:
         return self.closed
 
 
-class LoopActor(pykka.Actor):
+class LoopActor(pykka.Actor, Generic[Name]):
     """An actor that a Runtime runs.
 
     It stays out of pykka's ActorRegistry, which is a list that every logout would search.
@@ -78,7 +82,7 @@ class LoopActor(pykka.Actor):
         self.actor_stopped = cast("Event", mailbox)
         self._actor_ref = pykka.ActorRef(self)
         self.runtime = runtime
-        self._alarms: dict[str, int] = {}
+        self._alarms: dict[Name, int] = {}
 
     @staticmethod
     def _create_actor_inbox() -> Mailbox:
@@ -95,7 +99,7 @@ class LoopActor(pykka.Actor):
         """As `actor_ref.tell`, except that a stopped actor gets a dead letter."""
         self.actor_inbox.put(Envelope(message))
 
-    def on_alarm(self, name: str) -> None:
+    def on_alarm(self, name: Name) -> None:
         raise NotImplementedError
 
     def on_crash(self, message: object, error: Exception) -> None:
@@ -110,7 +114,7 @@ class LoopActor(pykka.Actor):
             self.cancel_alarm(name)
         self._stop()
 
-    def set_alarm(self, name: str, tick: int) -> None:
+    def set_alarm(self, name: Name, tick: int) -> None:
         """Have it rung by the mailbox at `tick`, in place of any earlier alarm of that name."""
         earlier, runtime = self._alarms.get(name), self.runtime
         if earlier == tick:
@@ -125,7 +129,7 @@ class LoopActor(pykka.Actor):
         else:
             runtime.alarms[tick] = {(self, name): None}
 
-    def cancel_alarm(self, name: str) -> None:
+    def cancel_alarm(self, name: Name) -> None:
         tick = self._alarms.pop(name, None)
         if tick is not None and tick > self.runtime.tick:
             due = self.runtime.alarms[tick]
@@ -140,10 +144,10 @@ class Runtime:
         self.tick = 0
         self.handled = 0
         self.queue: deque[Mailbox] = deque()
-        self.alarms: dict[int, dict[tuple[LoopActor, str], None]] = {}
+        self.alarms: dict[int, dict[tuple[LoopActor[Any], str], None]] = {}
         self._shuffle = shuffle
 
-    def start(self, actor: LoopActor) -> None:
+    def start(self, actor: LoopActor[Any]) -> None:
         actor._start_actor_loop()
 
     def next_tick(self) -> None:
@@ -196,7 +200,7 @@ class Runtime:
         return sum(len(mailbox.envelopes) for mailbox in self.queue)
 
 
-def _return_to_sender(actor: LoopActor, envelope: Envelope[Any]) -> None:
+def _return_to_sender(actor: LoopActor[Any], envelope: Envelope[Any]) -> None:
     actor.on_dead_letter(envelope.message)
     if envelope.reply_to is not None:
         error = pykka.ActorDeadError("the actor stopped before it handled the message")

@@ -6,14 +6,17 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from actors.skills.delivery import Cast, release
+from actors.runtime.dispatch import handles
+from actors.skills.delivery import release
+from actors.skills.messages import Cast
+from actors.units import orders
 from actors.zone.presence import Presence
 from combat.definitions import Skill
 from combat.effects import Dash
 from combat.rounding import whole
 from combat.space.geometry import Point, within
 from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick, to_seconds, to_ticks
-from protocol import events
+from protocol import commands, events
 from protocol.errors import ErrorCode, Refusal
 
 if TYPE_CHECKING:
@@ -54,7 +57,7 @@ class Casting:
         self._check_range(cast)
         if (wait_ticks := self.ready_tick(skill) - unit.runtime.tick) > 0:
             raise Refusal("on_cooldown", f"{skill.id} is ready in {to_seconds(wait_ticks):g} s")
-        self._check_mana(skill)
+        self._check_cost(skill)
 
         unit.presence.face(*cast.at)
         if skill.global_cooldown:
@@ -68,11 +71,17 @@ class Casting:
                 unit.publish(self._cast_event(cast, 0))
             self._commit(cast)
 
-    def let_go(self) -> None:
+    @handles(orders.CastAny)
+    def _on_cast_any(self, order: orders.CastAny) -> None:
+        self.begin(*order)
+
+    @handles(commands.Release)
+    def _on_release(self, _: commands.Release) -> None:
         if self.current is None or self.current.stage != "charge":
             raise Refusal("not_charging", "nothing is being charged")
         self.advance()
 
+    @handles("cast")
     def advance(self) -> None:
         """The bar is full, or a pulse is due. The target may have run or died, so check again."""
         bar, unit = self.current, self._unit
@@ -86,7 +95,7 @@ class Casting:
                     raise Refusal("invalid_target", "the target has died since")
             self._check_range(cast)
             if bar.stage != "channel":
-                self._check_mana(cast.skill)
+                self._check_cost(cast.skill)
         except Refusal as refusal:
             self._end(refusal.code)
         else:
@@ -112,8 +121,8 @@ class Casting:
     def _commit(self, cast: Cast) -> None:
         """From here on the skill is paid for, whatever becomes of it."""
         unit, skill = self._unit, cast.skill
-        if cost := self._cost(skill):
-            unit.vitals.spend_mana(cost)
+        for pool, cost in self._costs(skill):
+            unit.vitals.change_pool(pool, -cost)
         if seconds := unit.vitals.sheet.groups.apply("cooldown", skill.cooldown_seconds):
             self._cool(skill.id, to_ticks(seconds))
         if skill.channel is not None:
@@ -226,11 +235,17 @@ class Casting:
                 "out_of_range", f"the target is {away} away; {skill.id} reaches {skill.range:g} m"
             )
 
-    def _check_mana(self, skill: Skill) -> None:
-        unit, cost = self._unit, self._cost(skill)
-        if cost and cost > (mana := unit.vitals.mana.current(unit.runtime.tick)):
-            raise Refusal("not_enough_mana", f"{skill.id} costs {cost} mana; there is {mana}")
+    def _check_cost(self, skill: Skill) -> None:
+        unit = self._unit
+        for pool, cost in self._costs(skill):
+            if cost > (held := unit.vitals.pools[pool].current(unit.runtime.tick)):
+                raise Refusal("not_enough_mana", f"{skill.id} costs {cost} {pool}; there is {held}")
 
-    def _cost(self, skill: Skill) -> int:
-        cost = self._unit.vitals.sheet.groups.apply("mana_cost", skill.cost)
-        return whole(cost) if cost else 0
+    def _costs(self, skill: Skill) -> list[tuple[str, int]]:
+        """After modifiers, such as `mana_cost`."""
+        groups = self._unit.vitals.sheet.groups
+        return [
+            (pool, due)
+            for pool, amount in skill.costs
+            if (cost := groups.apply(f"{pool}_cost", amount)) and (due := whole(cost))
+        ]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from actors.messages import Backlash, Dealt, Impact
 from actors.skills import triggers
-from actors.tracing.history import Steps
+from actors.skills.messages import Dealt, Impact, SecondaryDamage
+from actors.tracing.history import DamageRecord, Steps
 from combat.damage import Blow, CasterSnapshot, share_of
 from combat.rounding import whole
 from protocol import events
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
 
 
-def reaches(unit: Unit, hit: Impact | Backlash) -> bool:
+def reaches(unit: Unit, hit: Impact | SecondaryDamage) -> bool:
     """Whether something aimed at one life of the unit lands. One going home evades it (H3)."""
     me = unit.presence
     if hit.life != me.life or me.state == "dead":
@@ -26,7 +26,7 @@ def reaches(unit: Unit, hit: Impact | Backlash) -> bool:
     return True
 
 
-def evade(unit: Unit, hit: Impact | Backlash) -> None:
+def evade(unit: Unit, hit: Impact | SecondaryDamage) -> None:
     unit.publish({"ev": "evade", "source": hit.source.id, "target": unit.id, "skill": hit.skill})
 
 
@@ -35,8 +35,10 @@ def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
     life, by_another = me.life, source.id != me.id
     percent = buffs.reflect_percent() if by_another and buffs.active else 0
     if percent and (amount := share_of(blow.amount, percent)):
-        backlash = Backlash(me.id, source.life, unit.source(), None, amount, blow.school, "reflect")
-        unit.world.post(source.id, backlash)
+        secondary = SecondaryDamage(
+            me.id, source.life, unit.source(), None, amount, blow.school, "reflect"
+        )
+        unit.world.post(source.id, secondary)
     event = _damage_event(unit, blow, source, impact.skill)
     if impact.buff is not None:
         event["buff"] = impact.buff
@@ -48,19 +50,20 @@ def take_hit(unit: Unit, blow: Blow, impact: Impact, steps: Steps) -> None:
         unit.world.post(source.id, dealt)
     if direct and not killed:
         if unit.summons.members:
-            unit.summons.sic(source.id, source.epoch, attack=False)
+            unit.summons.engage(source.id, source.epoch, attack=False)
         if buffs.active:
             triggers.fire(unit, "hurt", source.id, source.life, source.depth)
 
 
-def take_backlash(unit: Unit, backlash: Backlash) -> None:
-    _, life, source, skill, amount, school, cause = backlash
-    if source.id in unit.zone.units and reaches(unit, backlash):
+def take_secondary(unit: Unit, secondary: SecondaryDamage) -> None:
+    _, life, source, skill, amount, school, cause = secondary
+    if source.id in unit.zone.units and reaches(unit, secondary):
         event = _damage_event(unit, Blow(amount, school), source, skill)
         event["cause"] = cause
         if _lose_health(unit, event, cause, None) and source.listens:
             unit.world.post(source.id, Dealt(unit.id, life, source, skill, 0, school, False, True))
-        unit.provoked(source, amount, "backlash", skill)
+        if unit.hate is not None:
+            unit.hate.add(source, amount, "backlash", skill)
 
 
 def follow_through(unit: Unit, dealt: Dealt) -> None:
@@ -72,7 +75,9 @@ def follow_through(unit: Unit, dealt: Dealt) -> None:
         healing = whole(unit.vitals.sheet.groups.apply("heal_taken", stolen))
         unit.publish({**_restore(unit, healing, unit.id, skill), "cause": "lifesteal"})
     if extra := share_of(amount, source.extra_damage_percent):
-        unit.world.post(victim, Backlash(unit.id, life, source, skill, extra, school, "extra"))
+        unit.world.post(
+            victim, SecondaryDamage(unit.id, life, source, skill, extra, school, "extra")
+        )
     if direct:
         triggers.fire(unit, "hit", victim, life, source.depth)
     if killed:
@@ -119,11 +124,13 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
         event["absorbed"] = absorbed
     after = event["hp"] = vitals.health.change(absorbed - amount, now)
     unit.publish(event)
-    wound = now, source, unit.id, event["skill"], means, steps, amount, absorbed, before, after
-    histories[unit.id].hits.append(wound)
+    facts = now, source, unit.id, event["skill"], means, steps, amount, absorbed, before, after
+    # A named tuple's own constructor is written in Python, and takes twice as long.
+    record = tuple.__new__(DamageRecord, facts)
+    histories[unit.id].hits.append(record)
     if source != unit.id:
-        histories[source].hits.append(wound)
-    unit.wounded(source, before - after)
+        histories[source].hits.append(record)
+    unit.note_damage(source, before - after)
     if after == 0:
         unit.die(source)
         return True

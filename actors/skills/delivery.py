@@ -3,66 +3,34 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, get_args
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
 
-from actors.messages import Impact
+from actors.skills.messages import Cast, Impact
 from actors.zone.presence import Presence
 from combat.damage import CasterSnapshot
-from combat.definitions import Skill
-from combat.effects import CasterEffect, Effect, OnCaster, ReduceHate
+from combat.effects import Effect, OnCaster, ReduceHate
 from combat.formula import CastFactors
+from combat.relations import AFFECTED, ENEMIES, relation
 from combat.space.areas import Area
 from combat.space.geometry import Point
 from combat.ticks import to_seconds, to_ticks
 from protocol.events import wire_point
 
 if TYPE_CHECKING:
+    from actors.units.context import WorldContext
     from actors.units.unit import Unit
-    from actors.world.world import World
     from actors.zone.zone import Zone
 
-_ON_CASTER = frozenset({*get_args(CasterEffect), OnCaster})
 _ONLY_REDUCING = frozenset({ReduceHate})
+_SIDE = attrgetter("side")
 _SINGLE_HIT = CastFactors()
 
 
-@dataclass(slots=True, eq=False)
-class Cast:
-    """One use of a skill, through all its pulses and stages."""
-
-    skill: Skill
-    # None when it is aimed at the ground.
-    target: int | None
-    life: int
-    at: Point
-    charged: float = 0
-    depth: int = 0
-    completed: bool = False
-    # The units that have had the skill's own hate, which counts once for each.
-    hated: set[int] = field(default_factory=set)
-
-    @classmethod
-    def aimed(cls, skill: Skill, aim: Presence | Point) -> Cast:
-        if not isinstance(aim, Presence):
-            return cls(skill, None, 0, aim)
-        if skill.targets == "ground":
-            return cls(skill, None, 0, aim.at)
-        return cls(skill, aim.id, aim.life, (aim.x, aim.y))
-
-    def unit_in(self, zone: Zone) -> Presence | None:
-        unit = None if self.target is None else zone.units.get(self.target)
-        return unit if unit is not None and unit.life == self.life else None
-
-    def point_in(self, zone: Zone) -> Point:
-        unit = self.unit_in(zone)
-        return (unit.x, unit.y) if unit else self.at
-
-
 @dataclass(slots=True)
-class _Shot:
+class Shot:
     """Effects under way. They need nothing more of their caster, who may be gone."""
 
     cast: Cast
@@ -72,28 +40,39 @@ class _Shot:
     facing: float
 
 
+class Projectile(NamedTuple):
+    zone: Zone
+    shot: Shot
+
+    def happen(self, world: WorldContext) -> None:
+        _arrive(world, self.zone, self.shot, None)
+
+
 def release(unit: Unit, cast: Cast, source: CasterSnapshot | None = None) -> None:
     """Run the skill's effects in order. `source` stands in for `unit` as their author."""
     skill, me = cast.skill, unit.presence
-    if skill.effects and _ON_CASTER.isdisjoint(map(type, skill.effects)):
+    if skill.effects and "caster" not in map(_SIDE, skill.effects):
         if me.in_play:
             author = source or unit.source(cast.depth)
-            _launch(unit, _Shot(cast, skill.effects, author, (me.x, me.y), me.facing))
+            _launch(unit, Shot(cast, skill.effects, author, (me.x, me.y), me.facing))
         return
     if not skill.effects and not skill.stages:
-        _launch(unit, _Shot(cast, (), source or unit.source(cast.depth), me.at, me.facing))
-    for on_caster, run in groupby(skill.effects, key=_is_on_caster):
+        _launch(unit, Shot(cast, (), source or unit.source(cast.depth), me.at, me.facing))
+    for side, run in groupby(skill.effects, key=_SIDE):
         if not me.in_play:
             return
-        if not on_caster:
+        if side == "target":
             author = source or unit.source(cast.depth)
-            _launch(unit, _Shot(cast, tuple(run), author, me.at, me.facing))
+            _launch(unit, Shot(cast, tuple(run), author, me.at, me.facing))
             continue
         for effect in run:
             if isinstance(effect, OnCaster):
                 turn_on_caster(unit, effect, source or unit.source(cast.depth), skill.id)
-            elif isinstance(effect, CasterEffect) and me.in_play:
-                unit.apply_own_effect(effect, cast)
+            else:
+                own = unit.source(cast.depth)
+                unit.receive(
+                    Impact(me.id, me.life, own, skill.id, (effect,), False, None, cast=cast)
+                )
 
 
 def turn_on_caster(unit: Unit, effect: OnCaster, source: CasterSnapshot, skill: str | None) -> None:
@@ -104,11 +83,7 @@ def turn_on_caster(unit: Unit, effect: OnCaster, source: CasterSnapshot, skill: 
         unit.world.post(source.id, impact)
 
 
-def _is_on_caster(effect: Effect) -> bool:
-    return type(effect) in _ON_CASTER
-
-
-def _launch(unit: Unit, shot: _Shot) -> None:
+def _launch(unit: Unit, shot: Shot) -> None:
     cast, world = shot.cast, unit.world
     ticks, speed = 0, cast.skill.speed
     if speed:
@@ -127,10 +102,10 @@ def _launch(unit: Unit, shot: _Shot) -> None:
             "seconds": to_seconds(ticks),
         }
     )
-    world.later(world.tick + ticks, partial(_arrive, world, unit.zone, shot, None))
+    world.schedule(world.tick + ticks, Projectile(unit.zone, shot))
 
 
-def _arrive(world: World, zone: Zone, shot: _Shot, launcher: Unit | None) -> None:
+def _arrive(world: WorldContext, zone: Zone, shot: Shot, launcher: Unit | None) -> None:
     cast, effects, source = shot.cast, shot.effects, shot.source
     area = cast.skill.area
     if area is not None:
@@ -144,7 +119,7 @@ def _arrive(world: World, zone: Zone, shot: _Shot, launcher: Unit | None) -> Non
         hate = cast.skill.hate if carries_hate and unit.id not in cast.hated else None
         if carries_hate:
             cast.hated.add(unit.id)
-        hostile = aimed_at_enemies and unit.type.faction in source.type.enemies
+        hostile = aimed_at_enemies and relation(source, unit) in ENEMIES
         factors = _SINGLE_HIT
         if area or cast.charged:
             factors = CastFactors(
@@ -157,7 +132,7 @@ def _arrive(world: World, zone: Zone, shot: _Shot, launcher: Unit | None) -> Non
             world.post(unit.id, impact)
 
 
-def _caught_in(area: Area, zone: Zone, shot: _Shot) -> list[Presence]:
+def _caught_in(area: Area, zone: Zone, shot: Shot) -> list[Presence]:
     """The unit aimed at first, and then the nearest. An area finds the hidden too."""
     cast, source, goal = shot.cast, shot.source, shot.cast.point_in(zone)
     origin, heading = goal, shot.facing
@@ -166,17 +141,12 @@ def _caught_in(area: Area, zone: Zone, shot: _Shot) -> list[Presence]:
         if goal != origin and cast.target != source.id:
             heading = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
 
-    def on_the_right_side(unit: Presence) -> bool:
-        if area.affects == "ally":
-            return unit.type.faction == source.type.faction
-        return unit.type.faction in source.type.enemies and unit.id != source.id
-
     wants_dead = cast.skill.targets == "dead_ally"
     caught = [
         unit
         for unit in zone.grid.near(*origin, area.reach)
         if (unit.state == "dead") == wants_dead
-        and on_the_right_side(unit)
+        and relation(source, unit) in AFFECTED[area.affects]
         and area.covers(origin, heading, unit.at)
     ]
     caught.sort(key=lambda unit: (unit.id != cast.target, math.dist(origin, unit.at), unit.id))

@@ -18,20 +18,20 @@ from protocol.errors import unknown
 
 if TYPE_CHECKING:
     from actors.ai.agent import TreeRun
-    from actors.skills.impacts import Landing
+    from actors.skills.impacts import EffectApplication
     from actors.units.unit import Unit
 
 logger = logging.getLogger("aggro.rules")
 
 
 class EffectContext:
-    """One custom effect landing on one unit. Use `rng` for chance, so that fights repeat."""
+    """One custom effect application on one unit. Use `rng` for chance, so that fights repeat."""
 
-    def __init__(self, unit: Unit, landing: Landing, caster: StatSnapshot) -> None:
+    def __init__(self, unit: Unit, application: EffectApplication, caster: StatSnapshot) -> None:
         self.caster = caster
         self.rng: Random = unit.world.rng
         self._unit = unit
-        self._landing = landing
+        self._application = application
 
     @property
     def target(self) -> StatSnapshot:
@@ -44,18 +44,20 @@ class EffectContext:
     def damage(self, amount: float, school: School = "physical") -> int:
         """Deal damage through steps 4 to 7, with its hate. Returns the figure after step 5."""
         _require_among("school", school, get_args(School))
-        return self._landing.damage(_finite(amount), school) if self._unit.presence.in_play else 0
+        return (
+            self._application.damage(_finite(amount), school) if self._unit.presence.in_play else 0
+        )
 
     def heal(self, amount: float) -> int:
         """Returns the health restored."""
-        return self._landing.heal(_finite(amount)) if self._unit.presence.in_play else 0
+        return self._application.heal(_finite(amount)) if self._unit.presence.in_play else 0
 
     def buff(self, buff: str) -> None:
         buffs = self._unit.world.content.buffs
         if (buff, 1) not in buffs:
             raise ValueError(unknown("buff", buff, [id_ for id_, _ in buffs]))
         if self._unit.presence.in_play:
-            self._landing.buff(buffs[buff, 1])
+            self._application.buff(buffs[buff, 1])
 
 
 class NodeContext:
@@ -74,8 +76,9 @@ class NodeContext:
     @property
     def hate(self) -> Mapping[str, int]:
         """The unit's hate table by name, highest first."""
-        name = self._unit.world.trace.name
-        return {name(grudge.unit): grudge.value for grudge in self._unit.grudges()}
+        name, hate = self._unit.world.trace.name, self._unit.hate
+        entries = hate.table.ranking if hate else ()
+        return {name(entry.unit): entry.value for entry in entries}
 
     def set(self, key: str, value: float) -> None:
         self._run.write(key, _finite(value))

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from actors.skills.delivery import Cast, release
+from actors.skills.delivery import release
+from actors.skills.messages import Cast
 from actors.zone.presence import Presence
 from combat.buffs import ActiveBuff
 from combat.damage import CasterSnapshot, roll

@@ -22,11 +22,33 @@ FINISHED_FIGHTS_KEPT = 1000
 
 # tick, unit, old value, new value, reason, skill
 Change = tuple[int, int, int, int, GainReason | LossReason, str | None]
-# N5's steps 1 to 5: the formula, what it read, its value, the school as cast, the amount after the
-# hit modifiers, and the outcome.
-Steps = tuple[Formula | None, Scope, float, School, float, Blow]
-# tick, source, target, skill, buff or cause, steps, amount, absorbed, health before, health after
-DamageRecord = tuple[int, int, int, str | None, str | None, Steps | None, int, int, int, int]
+
+
+class Steps(NamedTuple):
+    """How a hit came to its amount (N5, steps 1 to 5)."""
+
+    # None for a custom effect.
+    formula: Formula | None
+    scope: Scope
+    base: float
+    school_as_cast: School
+    after_modifiers: float
+    blow: Blow
+
+
+class DamageRecord(NamedTuple):
+    tick: int
+    source: int
+    target: int
+    skill: str | None
+    # The buff whose period it was, or for secondary damage `reflect` or `extra`.
+    means: str | None
+    # None for secondary damage.
+    steps: Steps | None
+    amount: int
+    absorbed: int
+    health_before: int
+    health_after: int
 
 
 class TargetChanged(NamedTuple):
@@ -63,14 +85,14 @@ class MembershipChange(NamedTuple):
 
 
 class History:
-    __slots__ = ("changes", "changes_kept", "choices", "hits", "passages")
+    __slots__ = ("changes", "changes_kept", "choices", "hits", "membership")
 
     def __init__(self) -> None:
         self.hits: deque[DamageRecord] = deque(maxlen=HITS_KEPT)
         self.changes: list[Change] = []
         self.changes_kept = CHANGES_KEPT_PER_ENTRY
         self.choices: list[TargetChanged | TargetKept] = []
-        self.passages: list[MembershipChange] = []
+        self.membership: list[MembershipChange] = []
 
     def trim_changes(self, entries: int) -> None:
         """A crowd's changes come faster, so more are kept, and cover about as long."""
@@ -113,14 +135,14 @@ class Histories(dict[int, History]):
     def peek(self, unit_id: int) -> History:
         return self.get(unit_id) or History()
 
-    def passed(self, passage: MembershipChange) -> None:
-        if passage.what == "entered" and passage.monster in self._finished:
-            del self._finished[passage.monster]
-            self[passage.monster].begin_fight()
-        for unit_id in (passage.monster, passage.unit):
-            passages = self[unit_id].passages
-            passages.append(passage)
-            del passages[:-TURNS_KEPT]
+    def membership_changed(self, change: MembershipChange) -> None:
+        if change.what == "entered" and change.monster in self._finished:
+            del self._finished[change.monster]
+            self[change.monster].begin_fight()
+        for unit_id in (change.monster, change.unit):
+            membership = self[unit_id].membership
+            membership.append(change)
+            del membership[:-TURNS_KEPT]
 
     def fight_over(self, monster: int) -> None:
         """Only the latest monsters to have fought keep their histories."""

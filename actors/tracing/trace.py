@@ -26,6 +26,8 @@ MAIL_KINDS = (
     *("assist", "reduce", "help", "rally", "impact", "dealt", "backlash", "sic"),
 )
 
+# Where a trace does not call a message by its class.
+_MAIL_NAMES = {"Engage": "sic", "SecondaryDamage": "backlash"}
 _MAIL_DETAILS = ("link", "amount", "restored", "skill_hate", "reason", "skill")
 _DEPARTED_NAMES_KEPT = 10_000
 
@@ -133,4 +135,5 @@ class Trace:
 @cache
 def _mail_form(message_type: type[Any]) -> tuple[str, list[str]]:
     details = [key for key in _MAIL_DETAILS if key in message_type._fields]
-    return message_type.__name__.lower(), details
+    name = message_type.__name__
+    return _MAIL_NAMES.get(name) or name.lower(), details

@@ -5,145 +5,96 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from actors.messages import Impact
-from actors.zone.presence import Presence, RangeWatch
+from actors.skills.messages import Impact
+from actors.zone.presence import Presence
+from actors.zone.range_watch import RangeWatch
 from combat.effects import Damage
 from combat.formula import Formula, Vocabulary
-from combat.space.geometry import Point, short_of
 from combat.ticks import TICKS_PER_SECOND, next_whole_tick
 from protocol.events import wire_angle
 
 if TYPE_CHECKING:
     from actors.units.unit import Unit
 
-REAIM_TICKS = 5
-REAIM_METRES = 0.5
-HEEL_METRES = 3
+FOLLOW_METRES = 3
 
 _SWING = (Damage(Formula("caster.attack", Vocabulary(["attack"])), "physical"),)
 
 
 class AutoAttack:
-    __slots__ = (
-        "_aim",
-        "_heels",
-        "_next_aim_tick",
-        "_next_swing",
-        "_suspensions",
-        "_unit",
-        "chases",
-        "pursuit",
-    )
+    __slots__ = ("_follows", "_unit", "chases", "next_swing", "watch")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
-        self.pursuit: RangeWatch | None = None
+        self.watch: RangeWatch | None = None
         self.chases = False
-        self._heels = False
-        self._suspensions = 0
-        # Where the quarry stood when the present chase was aimed; None when not chasing.
-        self._aim: Point | None = None
-        self._next_aim_tick = 0
+        self._follows = False
         # In fractions of a tick, so that an interval such as 0.33 s does not drift.
-        self._next_swing = -math.inf
+        self.next_swing = -math.inf
 
-    def engage(self, quarry: Presence | None, *, chase: bool = False, heel: bool = False) -> None:
-        """Turn to another target, or to none. To heel is only to follow."""
+    def engage(self, target: Presence | None, *, chase: bool = False, follow: bool = False) -> None:
+        """Turn to another target, or to none. A target that is followed is not swung at."""
         unit = self._unit
-        self.chases, self._heels = chase, heel
-        if self.pursuit and self.pursuit.quarry is quarry and self.pursuit.life == quarry.life:
+        self.chases, self._follows = chase, follow
+        if self.watch and self.watch.target is target and self.watch.life == target.life:
             return
-        if self.pursuit:
-            unit.zone.unwatch(self.pursuit)
-            self.pursuit = None
-        self._end_chase()
-        unit.cancel_alarm("melee")
-        if quarry is not None:
-            self.pursuit = RangeWatch(unit.presence, quarry)
-            unit.zone.watch(self.pursuit)
-
-    def give_way(self) -> None:
-        """The unit has been told to walk elsewhere, so its walk is no longer a chase."""
-        self._aim = None
-
-    def suspend(self) -> None:
-        """A behaviour tree takes over the walking, until `resume`."""
-        self._suspensions += 1
-        self._end_chase()
-
-    def resume(self) -> None:
-        self._suspensions -= 1
-        self._unit.set_alarm("melee", self._unit.runtime.tick)
+        if self.watch:
+            unit.zone.watches.remove(self.watch)
+            self.watch = None
+        unit.movement.end_pursuit()
+        unit.cancel_alarm("attack")
+        if target is not None:
+            self.watch = RangeWatch(unit.presence, target)
+            unit.zone.watches.add(self.watch)
 
     def ready(self) -> None:
-        self._next_swing = -math.inf
+        self.next_swing = -math.inf
 
-    def quarry_is_fair(self) -> bool:
-        if self.pursuit is None:
+    def has_target(self) -> bool:
+        if self.watch is None:
             return False
-        quarry = self.pursuit.quarry
-        return quarry.life == self.pursuit.life and (self._heels or not quarry.hidden)
+        target = self.watch.target
+        return target.life == self.watch.life and (self._follows or not target.hidden)
 
     def act(self) -> None:
         """Do whatever is due, and set the alarm for the next thing."""
-        pursuit, unit = self.pursuit, self._unit
-        if pursuit is None:
+        watch, unit = self.watch, self._unit
+        if watch is None:
             return
-        reach = HEEL_METRES if self._heels else unit.vitals.sheet.stats["attack_range"]
-        if pursuit.due_tick <= unit.runtime.tick or reach != pursuit.reach:
-            pursuit.reach = reach
-            pursuit.measure(unit.runtime.tick)
-        if unit.presence.walk and (dash_end_tick := unit.movement.dash_end_tick) is not None:
-            unit.set_alarm("melee", dash_end_tick)
-        elif not self.quarry_is_fair() or unit.casting.current or self._suspensions:
-            self._end_chase()
-        elif pursuit.in_reach:
-            if self._aim is not None:
-                self._end_chase()
-            self._swing(pursuit.quarry)
-        elif self.chases and unit.movement.speed:
-            self._chase(pursuit)
+        reach = FOLLOW_METRES if self._follows else unit.vitals.sheet.stats["attack_range"]
+        if watch.due_tick <= unit.runtime.tick or reach != watch.reach:
+            watch.reach = reach
+            watch.measure(unit.runtime.tick)
+        movement = unit.movement
+        if unit.presence.walk and (end_tick := movement.carried_until_tick) is not None:
+            unit.set_alarm("attack", end_tick)
+        elif not self.has_target() or unit.casting.current or movement.tree_holds:
+            movement.end_pursuit()
+        elif watch.in_reach:
+            movement.end_pursuit()
+            self._swing(watch.target)
+        elif self.chases and movement.speed:
+            unit.set_alarm("attack", movement.pursue(watch, "follow" if self._follows else "chase"))
         else:
-            self._end_chase()
+            movement.end_pursuit()
 
-    def _chase(self, pursuit: RangeWatch) -> None:
-        unit, quarry, now = self._unit, pursuit.quarry, self._unit.runtime.tick
-        on_course = (
-            self._aim is not None
-            and unit.presence.walk is not None
-            and math.dist(self._aim, quarry.at) <= REAIM_METRES
-        )
-        if now >= self._next_aim_tick:
-            self._next_aim_tick = now + REAIM_TICKS
-            if not on_course:
-                self._aim = quarry.at
-                # Aimed short of a runner, a chaser would never arrive; the zone stops it in reach.
-                gap = 0 if quarry.walk else pursuit.reach
-                unit.movement.walk_to(short_of(unit.presence.at, quarry.at, gap))
-        unit.set_alarm("melee", self._next_aim_tick)
-
-    def _end_chase(self) -> None:
-        if self._aim is not None:
-            self._aim = None
-            self._unit.movement.halt()
-
-    def _swing(self, quarry: Presence) -> None:
+    def _swing(self, target: Presence) -> None:
         unit, me, now = self._unit, self._unit.presence, self._unit.runtime.tick
         stats = unit.vitals.sheet.stats
         if (
-            self._heels
+            self._follows
             or not stats["attack"]
             or (me.controlled and unit.vitals.buffs.control_among("stun"))
         ):
             return
-        late = now - self._next_swing
-        if late >= 1 or (late > -1 and next_whole_tick(self._next_swing) <= now):
-            start = now if late >= 1 else self._next_swing
-            self._next_swing = start + stats["attack_interval"] * TICKS_PER_SECOND
-            me.face(quarry.x, quarry.y)
+        late = now - self.next_swing
+        if late >= 1 or (late > -1 and next_whole_tick(self.next_swing) <= now):
+            start = now if late >= 1 else self.next_swing
+            self.next_swing = start + stats["attack_interval"] * TICKS_PER_SECOND
+            me.face(target.x, target.y)
             facing = wire_angle(me.facing)
-            unit.publish({"ev": "swing", "id": me.id, "target": quarry.id, "facing": facing})
-            swing = Impact(me.id, quarry.life, unit.source(), None, _SWING, True, None)
-            unit.world.post(quarry.id, swing)
-            unit.attacked(quarry)
-        unit.set_alarm("melee", next_whole_tick(self._next_swing))
+            unit.publish({"ev": "swing", "id": me.id, "target": target.id, "facing": facing})
+            swing = Impact(me.id, target.life, unit.source(), None, _SWING, True, None)
+            unit.world.post(target.id, swing)
+            unit.attacked(target)
+        unit.set_alarm("attack", next_whole_tick(self.next_swing))

@@ -45,6 +45,17 @@ class Character:
     buffs: tuple[CarriedBuff, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    character: Character
+    # Where a character with no position comes in.
+    entry: str | None = None
+    # In a cluster a player keeps one id on every worker.
+    id: int | None = None
+    # Whether its client already knows the unit, and needs to hear only of the new zone.
+    travelling: bool = False
+
+
 def require_known(
     content: Content, equipment: tuple[str, ...] | None, skills: tuple[str, ...] | None
 ) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from combat.definitions import Content, Skill
+from combat.pool import MANA
 from combat.ticks import TICK_SECONDS, to_seconds
 from protocol.events import (
     CastInProgress,
@@ -122,7 +123,7 @@ def _skill_details(skill: Skill) -> SkillDetails:
         "range": skill.range,
         "cast_time": to_seconds(skill.cast_ticks),
         "cooldown": skill.cooldown_seconds,
-        "cost": skill.cost,
+        "cost": skill.cost(MANA),
         "charge": to_seconds(skill.charge_ticks),
         "channel": skill.channel.seconds if skill.channel else 0,
         "global_cooldown": skill.global_cooldown,

@@ -1,4 +1,4 @@
-"""The half of a monster that keeps its hate table: every message that can change it."""
+"""A monster's hate table, with every message that can change it."""
 
 from __future__ import annotations
 
@@ -8,15 +8,12 @@ from typing import TYPE_CHECKING, Literal
 from actors import messages
 from actors.runtime.dispatch import handles
 from actors.skills import damage, impacts
-from actors.skills.delivery import Cast
+from actors.skills.messages import Impact
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units import orders
 from actors.units.threat_meter import ThreatMeter
-from actors.units.unit import Unit
 from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
-from actors.zone.zone import Zone
-from combat import effects
 from combat.damage import CasterSnapshot, share_of
 from combat.hate.changes import (
     Departure,
@@ -26,14 +23,14 @@ from combat.hate.changes import (
     LinkOpened,
     Note,
 )
-from combat.hate.entry import HateSnapshot
 from combat.hate.table import HateTable
+from combat.relations import ALLIES, ENEMIES, relation
 from combat.rounding import whole
 from protocol import commands
 from protocol.errors import Refusal
 
 if TYPE_CHECKING:
-    from actors.world.world import World
+    from actors.units.unit import Unit
 
 _DEPARTURES: dict[type, Departure] = {
     messages.Death: "death",
@@ -43,50 +40,48 @@ _DEPARTURES: dict[type, Departure] = {
 }
 
 
-class Hater(Unit):
-    """Each change of the table is followed by `update_combat`."""
+class Hate:
+    """Each change of the table is followed by the monster's `update_combat`."""
 
-    def __init__(self, world: World, zone: Zone, presence: Presence) -> None:
-        super().__init__(world, zone, presence, None)
-        self.table = HateTable(self.id, presence.type.hate, world, self._in_melee)
-        self._standings = ThreatMeter(self.id)
+    __slots__ = ("_meter", "_unit", "_waiting", "table")
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self.table = HateTable(unit.id, unit.presence.type.hate, unit.world, self._in_melee)
+        self._meter = ThreatMeter(unit.id)
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
-        self._waiting: dict[int, list[messages.Impact]] = {}
+        self._waiting: dict[int, list[Impact]] = {}
 
     def introduce(self, viewer: int, outbox: Outbox) -> None:
-        super().introduce(viewer, outbox)
-        self._standings.remind(self.table, viewer, outbox)
+        self._meter.remind(self.table, viewer, outbox)
 
-    def grudges(self) -> tuple[HateSnapshot, ...]:
-        return self.table.grudges()
-
-    def hate_for(self, unit_id: int) -> int:
+    def value_for(self, unit_id: int) -> int:
         entry = self.table.entries.get(unit_id)
         return 0 if entry is None or entry.pending else entry.value
 
     def can_hate(self, unit_id: int, epoch: int) -> bool:
-        unit = self.zone.units.get(unit_id)
+        unit = self._unit.zone.units.get(unit_id)
         return (
             unit is not None
             and unit.epoch == epoch
             and unit.state in IN_PLAY
-            and self.presence.state in IN_PLAY
+            and self._unit.presence.state in IN_PLAY
         )
 
     def _counts(self, source: CasterSnapshot) -> bool:
-        """The ruling on H16 and H19: what was launched before a unit was removed gives no hate."""
+        """What was launched before its caster was removed from the table gives no hate."""
         since_taunt = source.launch > self.table.dismissed.get(source.id, 0)
         return since_taunt and self.can_hate(source.id, source.epoch)
 
     def _in_melee(self, unit_id: int) -> bool:
-        unit = self.zone.units.get(unit_id)
-        return unit is not None and self.presence.near(
-            unit, self.vitals.sheet.stats["attack_range"]
+        unit = self._unit.zone.units.get(unit_id)
+        return unit is not None and self._unit.presence.near(
+            unit, self._unit.vitals.sheet.stats["attack_range"]
         )
 
     # Gaining and losing hate
 
-    def receive(self, impact: messages.Impact) -> None:
+    def receive(self, impact: Impact) -> None:
         table, source = self.table, impact.source
         if (
             not table.rules.evade_refused
@@ -95,20 +90,19 @@ class Hater(Unit):
                 and not entry.pending
                 and entry.epoch == source.epoch
             )
-            or source.type.faction not in self.presence.type.enemies
-            or source.id == self.id
-            or impact.life != self.presence.life
+            or relation(self._unit.presence, source) not in ENEMIES
+            or impact.life != self._unit.presence.life
             or not self._counts(source)
         ):
-            impacts.land(self, impact)
+            impacts.land(self._unit, impact)
             return
         if table.reserve(source.id, source.epoch):
             self._waiting.setdefault(source.id, []).append(impact)
         else:
-            damage.evade(self, impact)
-        self.update_combat()
+            damage.evade(self._unit, impact)
+        self._unit.update_combat()
 
-    def provoked(
+    def add(
         self,
         source: CasterSnapshot,
         amount: float,
@@ -119,37 +113,39 @@ class Hater(Unit):
         if not self._counts(source):
             return
         gain, to = whole(source.hate_for(amount) / split), source.redirect
-        if to and self.runtime.tick < to.end_tick and self.can_hate(to.unit, to.epoch):
+        if to and self._unit.runtime.tick < to.end_tick and self.can_hate(to.unit, to.epoch):
             moved = share_of(gain, to.percent)
             self.table.gain(to.unit, to.epoch, moved, "redirect", skill)
             gain -= moved
         self.table.gain(source.id, source.epoch, gain, reason, skill)
-        self.update_combat()
+        self._unit.update_combat()
 
-    def soothed(self, source: CasterSnapshot, amount: int) -> None:
+    def reduce(self, source: CasterSnapshot, amount: int) -> None:
         if self._counts(source):
             self.table.reduce(source.id, amount)
-            self.update_combat()
+            self._unit.update_combat()
 
-    def taunted(
-        self,
-        source: CasterSnapshot,
-        how: effects.FuriousTaunt | effects.TimedTaunt,
-        skill: str | None = None,
-    ) -> None:
-        if not self._counts(source):
-            return
-        if isinstance(how, effects.TimedTaunt):
-            self.table.hold(source.id, "timed_taunt", how.ticks, skill)
-        else:
+    def taunt(self, source: CasterSnapshot, ticks: int, skill: str | None) -> None:
+        if self._counts(source):
+            self.table.hold(source.id, "timed_taunt", ticks, skill)
+            self._unit.update_combat()
+
+    def furious_taunt(self, source: CasterSnapshot) -> None:
+        if self._counts(source):
             self.table.furious_taunt(source.id)
-        self.update_combat()
+            self._unit.update_combat()
+
+    def fixate(self, other: Presence, ticks: int) -> None:
+        if self.can_hate(other.id, other.epoch):
+            self.table.gain(other.id, other.epoch, 0, "fixate")
+            self.table.hold(other.id, "fixate", ticks)
+            self._unit.update_combat()
 
     @handles(messages.Sighted)
     def _on_sighted(self, message: messages.Sighted) -> None:
-        if self.can_hate(*message) and not self.zone.units[message.unit].hidden:
+        if self.can_hate(*message) and not self._unit.zone.units[message.unit].hidden:
             self.table.notice(*message)
-            self.update_combat()
+            self._unit.update_combat()
 
     @handles(messages.Assist)
     def _on_assist(self, message: messages.Assist) -> None:
@@ -157,128 +153,128 @@ class Hater(Unit):
         if self.table.linked(message.sender, message.link):
             amount = message.restored * rules.heal_percent / 100 + message.skill_hate
             split = message.haters if rules.heal_split else 1
-            self.provoked(message.caster, amount, message.reason, message.skill, split)
+            self.add(message.caster, amount, message.reason, message.skill, split)
 
     @handles(messages.Reduce)
     def _on_reduce(self, message: messages.Reduce) -> None:
         if self.table.linked(message.sender, message.link):
             self.table.reduce(message.sender, message.amount)
-            self.update_combat()
+            self._unit.update_combat()
 
     @handles(messages.Accept)
     def _on_accept(self, message: messages.Accept) -> None:
         if self.table.linked(*message):
             for impact in self._waiting.pop(message.sender, ()):
-                impacts.land(self, impact)
+                impacts.land(self._unit, impact)
         self.table.accepted(*message)
-        self.update_combat()
+        self._unit.update_combat()
 
     @handles(messages.Refuse)
     def _on_refuse(self, message: messages.Refuse) -> None:
         if message.reason == "hated_by_full" and self.table.linked(message.sender, message.link):
             for impact in self._waiting.pop(message.sender, ()):
-                damage.evade(self, impact)
+                damage.evade(self._unit, impact)
         self.table.refused(*message)
-        self.update_combat()
+        self._unit.update_combat()
 
     @handles(*_DEPARTURES)
     def _on_farewell(self, message: messages.Farewell) -> None:
         self.table.departed(*message, _DEPARTURES[type(message)])
-        self.update_combat()
+        self._unit.update_combat()
 
     @handles(commands.Attack)
     def _on_attack(self, command: commands.Attack) -> None:
         """A monster attacks only what it hates, so the order is worth an entry."""
-        self.require_able()
-        target = self.find_target(command.target, "enemy")
+        self._unit.require_able()
+        target = self._unit.find_target(command.target, "enemy")
         self.table.gain(target.id, target.epoch, 0, "order")
-        self.update_combat()
+        self._unit.update_combat()
 
     @handles(orders.SetHate)
     def _on_set_hate(self, order: orders.SetHate) -> None:
-        self.require_able()
-        unit, cap = self.zone.units.get(order.unit), self.table.rules.cap
-        if unit is None or unit is self.presence:
-            raise Refusal("invalid_target", f"{self.name} can hate only others in its own zone")
+        self._unit.require_able()
+        unit, cap = self._unit.zone.units.get(order.unit), self.table.rules.cap
+        if unit is None or unit is self._unit.presence:
+            raise Refusal(
+                "invalid_target", f"{self._unit.name} can hate only others in its own zone"
+            )
         if order.value > cap:
-            raise Refusal("bad_value", f"{self.name}'s hate goes from 0 (no entry) to {cap}")
+            raise Refusal("bad_value", f"{self._unit.name}'s hate goes from 0 (no entry) to {cap}")
         if order.value and not unit.in_play:
             raise Refusal("invalid_target", f"{unit.name} is {unit.state}, and cannot be hated")
         self.table.set_value(unit.id, unit.epoch, order.value)
-        self.update_combat()
+        self._unit.update_combat()
 
     # Calling and answering
 
-    def apply_own_effect(self, effect: effects.CasterEffect, cast: Cast) -> None:
-        me, grudges, other = self.presence, self.grudges(), cast.unit_in(self.zone)
-        match effect:
-            case effects.CallHelp(radius) if grudges:
-                for friend in self.zone.grid.near(me.x, me.y, radius):
-                    if friend.type.faction == me.type.faction and friend.type.answers_help:
-                        self._call(friend, messages.Help(me.id, grudges))
-            case effects.RallyTeam() if grudges and me.team is not None:
-                for friend in self.zone.teams[me.team].values():
-                    self._call(friend, messages.Rally(me.id, grudges))
-            case effects.Fixate(ticks) if other and self.can_hate(other.id, other.epoch):
-                self.table.gain(other.id, other.epoch, 0, "fixate")
-                self.table.hold(other.id, "fixate", ticks)
-                self.update_combat()
-            case _:
-                super().apply_own_effect(effect, cast)
+    def call_help(self, radius: float) -> None:
+        me = self._unit.presence
+        if entries := self.table.snapshot():
+            for friend in self._unit.zone.grid.near(me.x, me.y, radius):
+                if relation(me, friend) in ALLIES and friend.type.answers_help:
+                    self._call(friend, messages.Help(me.id, entries))
+
+    def rally(self) -> None:
+        me = self._unit.presence
+        if me.team is not None and (entries := self.table.snapshot()):
+            for friend in self._unit.zone.teams[me.team].values():
+                self._call(friend, messages.Rally(me.id, entries))
 
     def _call(self, other: Presence, call: messages.Help | messages.Rally) -> None:
-        if other is not self.presence and other.type.kind != "player" and other.in_play:
-            self.world.post(other.id, call)
+        if other is not self._unit.presence and other.type.kind != "player" and other.in_play:
+            self._unit.world.post(other.id, call)
 
     @handles(messages.Help, messages.Rally)
     def _on_call(self, call: messages.Help | messages.Rally) -> None:
-        if not self.presence.in_play or call.sender not in self.zone.units:
+        if not self._unit.presence.in_play or call.sender not in self._unit.zone.units:
             return
-        grudges = [each for each in call.grudges if self.can_hate(each.unit, each.epoch)]
+        entries = [each for each in call.entries if self.can_hate(each.unit, each.epoch)]
         if isinstance(call, messages.Help):
-            self.table.answer_help(grudges)
+            self.table.answer_help(entries)
         else:
-            self.table.answer_rally(grudges)
-        self.update_combat()
+            self.table.answer_rally(entries)
+        self._unit.update_combat()
 
     # What the table has to say
 
-    def send_table_news(self) -> None:
-        table, world = self.table, self.world
+    def flush(self) -> None:
+        table, world = self.table, self._unit.world
         while table.mail:
             change = table.mail[0]
             if isinstance(change, LinkOpened):
-                world.post(change.unit, messages.Establish(self.id, change.link, change.epoch))
+                world.post(
+                    change.unit, messages.Establish(self._unit.id, change.link, change.epoch)
+                )
             else:
-                world.post(change.unit, messages.Clear(self.id, change.link))
+                world.post(change.unit, messages.Clear(self._unit.id, change.link))
             # Only now, so that a crash above loses no link.
             del table.mail[0]
         # A hold can begin or end with no note, and it decides whether there is a pull.
-        if table.notes or self._standings.held is not bool(table.holds):
-            self._standings.update(table, self.zone.interest.audiences.get(self.id, {}))
+        if table.notes or self._meter.held is not bool(table.holds):
+            self._meter.update(table, self._unit.zone.interest.audiences.get(self._unit.id, {}))
         if table.notes:
             notes, table.notes = table.notes, []
             self._remember(notes)
             if world.trace.listeners:
                 for note in notes:
-                    world.trace.hate(self.id, note)
-            self.ai.notice("hate")
+                    world.trace.hate(self._unit.id, note)
+            self._unit.ai.notice("hate")
         if self._waiting:
             # An entry that has gone will get no answer, so what waited for one starts again.
             for attacker in [each for each in self._waiting if each not in table.entries]:
                 for impact in self._waiting.pop(attacker):
-                    world.tell(self.id, impact)
+                    world.tell(self._unit.id, impact)
 
     def _remember(self, notes: list[Note]) -> None:
-        table, now, kind = self.table, self.runtime.tick, self.presence.type
-        history = self.world.trace.histories[self.id]
+        table, now, kind = self.table, self._unit.runtime.tick, self._unit.presence.type
+        history = self._unit.world.trace.histories[self._unit.id]
         for note in notes:
             if isinstance(note, HateChanged):
                 history.changes.append((now, *note))
                 if not note.old or not note.new:
-                    self._remember_passage(note)
+                    self._remember_membership(note)
             elif isinstance(note, EntryRefused):
-                self._remember_passage(note)
+                self._remember_membership(note)
             else:
                 history.chose(TargetChanged(now, note, kind))
         if len(history.changes) > history.changes_kept:
@@ -290,25 +286,20 @@ class Hater(Unit):
                 TargetKept(now, target.unit, target.value, top.unit, top.value, *grounds, kind)
             )
 
-    def _remember_passage(self, note: HateChanged | EntryRefused) -> None:
-        me, unit = self.presence, self.zone.units.get(note.unit)
+    def _remember_membership(self, note: HateChanged | EntryRefused) -> None:
+        me, unit = self._unit.presence, self._unit.zone.units.get(note.unit)
         what: Literal["entered", "removed", "refused"] = "refused"
         value, metres = 0, 0 if unit is None else math.dist(me.home, unit.at)
         if isinstance(note, HateChanged):
             what, value = "entered" if note.new else "removed", note.new or note.old
-        passage = MembershipChange(
-            self.runtime.tick, me.id, note.unit, what, note.reason, value, me.type, metres
+        change = MembershipChange(
+            self._unit.runtime.tick, me.id, note.unit, what, note.reason, value, me.type, metres
         )
-        self.world.trace.histories.passed(passage)
+        self._unit.world.trace.histories.membership_changed(change)
 
-    def despawn(self, reason: str) -> None:
-        # Both are empty, unless a crash has kept the table from clearing its own links.
+    def clear_links(self) -> None:
+        """There are none left, unless a crash has kept the table from clearing its own."""
         for change in self.table.mail:
-            self.world.post(change.unit, messages.Clear(self.id, change.link))
+            self._unit.world.post(change.unit, messages.Clear(self._unit.id, change.link))
         for entry in self.table.entries.values():
-            self.world.post(entry.unit, messages.Clear(self.id, entry.link))
-        super().despawn(reason)
-
-    def dismantle(self) -> None:
-        super().dismantle()
-        del self.table
+            self._unit.world.post(entry.unit, messages.Clear(self._unit.id, entry.link))

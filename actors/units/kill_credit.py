@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from combat.ticks import to_seconds
 
 if TYPE_CHECKING:
+    from actors.units.context import WorldContext
     from actors.units.unit import Unit
-    from actors.world.world import World
 
 Kill = dict[str, Any]
 
@@ -22,14 +22,14 @@ class Credit(NamedTuple):
     unit: str
 
 
-class Ledger:
+class DamageLog:
     __slots__ = ("_credits", "_damage")
 
     def __init__(self) -> None:
         self._credits: dict[int, Credit] = {}
         self._damage: dict[int, int] = {}
 
-    def add(self, world: World, source: int, amount: int) -> None:
+    def add(self, world: WorldContext, source: int, amount: int) -> None:
         if source in self._damage:
             self._damage[source] += amount
         else:
@@ -43,9 +43,9 @@ class Ledger:
         return totals
 
 
-def report(victim: Unit, killer: int | None, ledger: Ledger | None) -> Kill:
+def report(victim: Unit, killer: int | None, log: DamageLog | None) -> Kill:
     me, world = victim.presence, victim.world
-    totals = sorted(ledger.totals().items(), key=lambda pair: -pair[1]) if ledger else []
+    totals = sorted(log.totals().items(), key=lambda pair: -pair[1]) if log else []
     return {
         "t": to_seconds(world.tick),
         "zone": victim.zone.id,

@@ -2,50 +2,45 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from actors import messages
 from actors.runtime.dispatch import handles
+from actors.skills.messages import Impact
 from actors.units import orders
-from actors.units.hate import Hater
+from actors.units.hate import Hate
+from actors.units.unit import Unit
+from actors.zone.outbox import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
 from combat.definitions import Spawn
 from combat.space.geometry import Point, within
 
 if TYPE_CHECKING:
-    from actors.world.world import World
+    from actors.units.context import WorldContext
 
 
-class Monster(Hater):
-    def __init__(self, world: World, zone: Zone, presence: Presence) -> None:
-        super().__init__(world, zone, presence)
+class Monster(Unit):
+    PARTS: ClassVar[dict[str, type]] = {**Unit.PARTS, "hate": Hate}
+
+    hate: Hate
+
+    def __init__(self, world: WorldContext, zone: Zone, presence: Presence) -> None:
+        super().__init__(world, zone, presence, None)
+        self.hate = Hate(self)
+        self.table = self.hate.table
         # The spawn in its zone's plan that it stands for, if any.
         self.planned: Spawn | None = None
         self._redefinition: orders.Redefine | None = None
         self._home_by_tick = 0
         self._looked_round_tick = -1
 
-    def wake(self, alarm: str) -> None:
-        if alarm == "melee":
-            self.update_combat()
-        elif alarm == "mind":
-            self.ai.think()
-        elif alarm == "idle":
-            self._drop_idle_target()
-        elif alarm == "hold":
-            self.table.end_holds()
-            self.update_combat()
-        elif alarm == "redefine":
-            self._redefine()
-        elif alarm == "home":
-            self._arrive()
-        elif alarm == "look":
-            self._look_round()
-        elif alarm == "respawn":
-            self.rise(self.presence.home, 1)
-        else:
-            super().wake(alarm)
+    def introduce(self, viewer: int, outbox: Outbox) -> None:
+        super().introduce(viewer, outbox)
+        self.hate.introduce(viewer, outbox)
+
+    def receive(self, impact: Impact) -> None:
+        self.hate.receive(impact)
 
     # Following the table
 
@@ -57,9 +52,9 @@ class Monster(Hater):
         if table.ranking and me.state == "idle":
             self.set_state("combat")
             self.ai.start_ai(me.type.ai)
-        while (quarry := self._quarry()) and not me.has_in_leash(quarry):
-            table.remove(quarry.id, "leash")
-        self.send_table_news()
+        while (target := self._current_target()) and not me.has_in_leash(target):
+            table.remove(target.id, "leash")
+        self.hate.flush()
         if me.state == "combat" and not table.entries:
             self._go_home()
             return
@@ -68,29 +63,29 @@ class Monster(Hater):
         if table.target:
             if table.target.unit != self.target:
                 self.set_target(table.target.unit)
-            self._set_table_alarms(quarry)
+            self._set_table_alarms(target)
         if me.state == "idle":
-            self.auto_attack.engage(self.master(), chase=True, heel=True)
+            self.auto_attack.engage(self.leader(), chase=True, follow=True)
         else:
-            self.auto_attack.engage(quarry, chase=True)
+            self.auto_attack.engage(target, chase=True)
         self.auto_attack.act()
 
-    def master(self) -> Presence | None:
+    def leader(self) -> Presence | None:
         """Whom it follows when it is idle."""
         return None
 
-    def _quarry(self) -> Presence | None:
+    def _current_target(self) -> Presence | None:
         """The current target, unless its farewell is on the way."""
-        target = self.table.target
-        if target is None or not self.can_hate(target.unit, target.epoch):
+        entry = self.table.target
+        if entry is None or not self.hate.can_hate(entry.unit, entry.epoch):
             return None
-        return self.zone.units[target.unit]
+        return self.zone.units[entry.unit]
 
-    def _set_table_alarms(self, quarry: Presence | None) -> None:
+    def _set_table_alarms(self, target: Presence | None) -> None:
         table = self.table
         if table.holds:
             self.set_alarm("hold", min(hold.end_tick for hold in table.holds.values()))
-        helpless = table.rules.idle_pauses and quarry is not None and quarry.controlled
+        helpless = table.rules.idle_pauses and target is not None and target.controlled
         paused = helpless or bool(table.holds)
         table.idle.pause(paused, self.runtime.tick)
         if paused:
@@ -98,8 +93,14 @@ class Monster(Hater):
         else:
             self.set_alarm("idle", table.idle.end_tick)
 
+    @handles("hold")
+    def _end_holds(self) -> None:
+        self.table.end_holds()
+        self.update_combat()
+
+    @handles("idle")
     def _drop_idle_target(self) -> None:
-        """H18."""
+        """The target has gained no hate for too long (H18)."""
         if self.table.target:
             self.table.remove(self.table.target.unit, "idle")
             self.update_combat()
@@ -114,6 +115,7 @@ class Monster(Hater):
         if self._redefinition is not None:
             self.set_alarm("redefine", self.runtime.tick)
 
+    @handles("redefine")
     def _redefine(self) -> None:
         if self._redefinition is None or self.table.entries:
             return
@@ -121,7 +123,8 @@ class Monster(Hater):
         if spawn is None:
             self.leave("removed from the content")
             return
-        moved, me.home = me.home != spawn.at, spawn.at
+        moved = me.home != spawn.at
+        self.movement.set_home(spawn.at)
         if moved and me.state == "idle":
             self.teleport(me.home)
         self.table.rules = spawn.type.hate
@@ -133,7 +136,7 @@ class Monster(Hater):
 
     def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
         self.table.remove_all(reason)
-        self.send_table_news()
+        self.hate.flush()
         self.world.trace.histories.fight_over(self.id)
         for alarm in ("idle", "hold", "home", "look"):
             self.cancel_alarm(alarm)
@@ -146,7 +149,7 @@ class Monster(Hater):
         self._go_home()
 
     def _go_home(self) -> None:
-        """H3."""
+        """Reset: forget the fight, heal, and walk back to the spawn point (H3)."""
         me = self.presence
         self.set_state("idle" if self.is_home() else "returning")
         self.report({"ev": "reset"})
@@ -171,13 +174,14 @@ class Monster(Hater):
 
     def _walk_home(self) -> None:
         me = self.presence
-        self.movement.walk_to(me.home)
+        self.movement.walk_to(me.home, "command")
         if self.is_home():
             self._arrive()
         else:
             on_foot_tick = me.walk.end_tick if me.walk else self._home_by_tick
             self.set_alarm("home", min(on_foot_tick, self._home_by_tick))
 
+    @handles("home")
     def _arrive(self) -> None:
         self.cancel_alarm("home")
         if not self.is_home():
@@ -185,6 +189,7 @@ class Monster(Hater):
         self.set_state("idle")
         self._look_round()
 
+    @handles("look")
     def _look_round(self) -> None:
         """Once a tick at most, or two monsters at home could reset each other without end."""
         if self._looked_round_tick == self.runtime.tick:
@@ -203,6 +208,10 @@ class Monster(Hater):
     def die(self, killer: int | None) -> None:
         self.set_alarm("respawn", self.runtime.tick + max(1, self.presence.type.respawn_ticks))
         super().die(killer)
+
+    @handles("respawn")
+    def _respawn(self) -> None:
+        self.rise(self.presence.home, 1)
 
     def rise(self, at: Point, share: float) -> None:
         self.cancel_alarm("respawn")
@@ -226,3 +235,11 @@ class Monster(Hater):
         self.planned = None
         if self.presence.state != "dead":
             self._go_home()
+
+    def despawn(self, reason: str) -> None:
+        self.hate.clear_links()
+        super().despawn(reason)
+
+    def dismantle(self) -> None:
+        super().dismantle()
+        del self.table

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 from actors import messages
 from actors.runtime.dispatch import handles
 from actors.units import client_state, orders
-from actors.units.character import Character, character_of, pack_buffs, take_on, unpack_buffs
+from actors.units.character import (
+    Arrival,
+    Character,
+    character_of,
+    pack_buffs,
+    take_on,
+    unpack_buffs,
+)
 from actors.units.unit import Unit
 from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
@@ -21,17 +28,16 @@ from protocol.errors import Refusal, unknown
 from protocol.events import wire_point
 
 if TYPE_CHECKING:
-    from actors.world.inputs import Arrival
-    from actors.world.world import World
+    from actors.units.context import WorldContext
 
-# Why a feed ends when its player goes on in another zone, and when another client has the player.
+# Why an outbox closes: its player goes on in another zone, or another client has the player.
 MOVED, REPLACED = "moved", "replaced"
 
 
 class Player(Unit):
     def __init__(
         self,
-        world: World,
+        world: WorldContext,
         zone: Zone,
         presence: Presence,
         outbox: Outbox | None,
@@ -90,11 +96,9 @@ class Player(Unit):
         if self.outbox is not None:
             self.outbox.answer(command.ref, refusal)
 
-    def wake(self, alarm: str) -> None:
-        if alarm == "linger":
-            self.leave("logout")
-        else:
-            Unit.wake(self, alarm)
+    @handles("linger")
+    def _on_linger_over(self) -> None:
+        self.leave("logout")
 
     def hated_by_changed(self) -> None:
         if self.presence.in_play:
@@ -102,14 +106,14 @@ class Player(Unit):
 
     def update_combat(self) -> None:
         auto_attack = self.auto_attack
-        if auto_attack.pursuit is None:
+        if auto_attack.watch is None:
             return
-        if not auto_attack.quarry_is_fair():
+        if not auto_attack.has_target():
             auto_attack.engage(None)
             self.set_target(None)
             return
         if auto_attack.chases and not self.presence.near(
-            auto_attack.pursuit.quarry, self.zone.interest.vanish_metres
+            auto_attack.watch.target, self.zone.interest.vanish_metres
         ):
             auto_attack.chases = False
         auto_attack.act()
@@ -165,7 +169,7 @@ class Player(Unit):
         target = self.find_target(command.target, "enemy")
         self.auto_attack.engage(target, chase=command.chase)
         self.set_target(target.id)
-        self.summons.sic(target.id, target.epoch, attack=True)
+        self.summons.engage(target.id, target.epoch, attack=True)
         self.update_combat()
 
     @handles(commands.Cast)
@@ -238,7 +242,7 @@ class Player(Unit):
 
     @handles(orders.ConnectionLost)
     def _on_connection_lost(self, _: orders.ConnectionLost) -> None:
-        """H16. Nobody reads the feed any more, so it must stop growing."""
+        """The player lingers, and then logs out (H16). Nobody reads its outbox, so that goes."""
         self.zone.interest.remove_observer(self.presence)
         self.outbox = None
         self.movement.halt()

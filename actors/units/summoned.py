@@ -6,22 +6,21 @@ from typing import TYPE_CHECKING
 
 from actors import messages
 from actors.runtime.dispatch import handles
-from actors.skills.delivery import Cast
 from actors.units.monster import Monster
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
-from combat.effects import CasterEffect, Summon
+from combat.effects import Summon
 from combat.space.geometry import Point
 from combat.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
-    from actors.world.world import World
+    from actors.units.context import WorldContext
 
 _CORPSE_TICKS = 2 * TICKS_PER_SECOND
 
 
 class Summoned(Monster):
-    def __init__(self, world: World, zone: Zone, presence: Presence, how: Summon) -> None:
+    def __init__(self, world: WorldContext, zone: Zone, presence: Presence, how: Summon) -> None:
         super().__init__(world, zone, presence)
         self._how = how
 
@@ -31,27 +30,17 @@ class Summoned(Monster):
             self.set_alarm("dismiss", self.runtime.tick + self._how.ticks)
         self.update_combat()
 
-    def wake(self, alarm: str) -> None:
-        if alarm == "dismiss":
-            self.leave("dismissed")
-        else:
-            super().wake(alarm)
+    @handles("dismiss")
+    def _on_time_up(self) -> None:
+        self.leave("dismissed")
 
-    def apply_own_effect(self, effect: CasterEffect, cast: Cast) -> None:
-        # Summons that could summon would multiply without bound.
-        if not isinstance(effect, Summon):
-            super().apply_own_effect(effect, cast)
-
-    def master(self) -> Presence | None:
+    def leader(self) -> Presence | None:
         owner = self.presence.owner
         return self.zone.units.get(owner) if self._how.pet and owner is not None else None
 
     def update_combat(self) -> None:
-        if master := self.master():
-            self.presence.home = master.at
-            if self.auto_attack.pursuit:
-                # Its next measure was put off by the room that the old leash left.
-                self.auto_attack.pursuit.due_tick = 0.0
+        if leader := self.leader():
+            self.movement.set_home(leader.at)
         super().update_combat()
 
     def is_home(self) -> bool:
@@ -62,10 +51,10 @@ class Summoned(Monster):
         super().on_spawned()
         self.update_combat()
 
-    @handles(messages.Sic)
-    def _on_sic(self, message: messages.Sic) -> None:
+    @handles(messages.Engage)
+    def _on_engage(self, message: messages.Engage) -> None:
         _, enemy, epoch, attack = message
-        if self.can_hate(enemy, epoch):
+        if self.hate.can_hate(enemy, epoch):
             self.table.gain(enemy, epoch, int(attack), "owner")
             if attack:
                 self.table.hold(enemy, "fixate", self.table.rules.idle_ticks)

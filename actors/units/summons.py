@@ -6,7 +6,8 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from actors.messages import Help, Sic
+from actors.messages import Engage, Fallen, Help
+from actors.runtime.dispatch import handles
 from actors.units import orders
 from combat.definitions import Spawn
 from combat.effects import Summon
@@ -39,23 +40,24 @@ class Summons:
             x = around[0] + _RING_METRES * math.cos(angle)
             y = around[1] + _RING_METRES * math.sin(angle)
             spawn = Spawn(kind, (x, y), None, None if effect.pet else unit.presence.team)
-            minion = unit.world.summon(spawn, unit.zone, unit.id, effect)
-            self.members[minion] = effect
-            if not effect.pet and (grudges := unit.grudges()):
-                unit.world.post(minion, Help(unit.id, grudges))
+            member = unit.world.summon(spawn, unit.zone, unit.id, effect)
+            self.members[member] = effect
+            if not effect.pet and unit.hate and (entries := unit.hate.table.snapshot()):
+                unit.world.post(member, Help(unit.id, entries))
         unit.ai.notice("summons")
 
-    def fallen(self, minion: int) -> None:
-        if self.members.pop(minion, None):
+    @handles(Fallen)
+    def _on_fallen(self, message: Fallen) -> None:
+        if self.members.pop(message.sender, None):
             self._unit.ai.notice("summons")
 
     def dismiss_all(self) -> None:
         self._dismiss(list(self.members))
 
-    def sic(self, enemy: int, epoch: int, *, attack: bool) -> None:
+    def engage(self, enemy: int, epoch: int, *, attack: bool) -> None:
         """Set the pets on a unit that their owner attacks, or that has attacked it."""
         for pet, _ in self._pets():
-            self._unit.world.post(pet, Sic(self._unit.id, enemy, epoch, attack))
+            self._unit.world.post(pet, Engage(self._unit.id, enemy, epoch, attack))
 
     def bring_pets(self) -> None:
         unit = self._unit
@@ -63,9 +65,9 @@ class Summons:
             unit.world.tell(pet, orders.Relocate(unit.zone.id, unit.presence.at))
 
     def _pets(self) -> list[tuple[int, Summon]]:
-        return [(minion, how) for minion, how in self.members.items() if how.pet]
+        return [(member, how) for member, how in self.members.items() if how.pet]
 
-    def _dismiss(self, minions: list[int]) -> None:
-        for minion in minions:
-            del self.members[minion]
-            self._unit.world.tell(minion, orders.Leave("dismissed"))
+    def _dismiss(self, members: list[int]) -> None:
+        for member in members:
+            del self.members[member]
+            self._unit.world.tell(member, orders.Leave("dismissed"))

@@ -2,58 +2,76 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from actors import messages
 from actors.ai.controller import AiController
-from actors.runtime.dispatch import handles
+from actors.runtime.dispatch import Handler, collect_handlers, handles
+from actors.runtime.scheduler import LoopActor
 from actors.skills import damage, impacts
 from actors.skills.casting import Casting
-from actors.skills.delivery import Cast
+from actors.skills.messages import Dealt, Impact, SecondaryDamage
 from actors.units import client_state, kill_credit, orders, recovery
 from actors.units.auto_attack import AutoAttack
-from actors.units.base import Member
+from actors.units.context import AlarmName
+from actors.units.hated import Haters
 from actors.units.movement import Movement
 from actors.units.summons import Summons
 from actors.units.vitals import Vitals
 from actors.zone.interest import Outbox
+from actors.zone.outbox import deliver
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
-from combat import effects
 from combat.damage import NO_EPOCH, CasterSnapshot, Redirect
 from combat.definitions import Control, Targets, UnitType
-from combat.hate.changes import GainReason
-from combat.hate.entry import HateSnapshot
-from combat.space.geometry import Point, short_of
+from combat.relations import ALLIES, ENEMIES, relation
+from combat.space.geometry import Point
 from protocol import commands
 from protocol.errors import Refusal
-from protocol.events import State, wire_point
+from protocol.events import Event, State, wire_point
 
 if TYPE_CHECKING:
-    from actors.world.world import World
+    from actors.units.context import WorldContext
+    from actors.units.hate import Hate
 
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
-_DASH_GAP_METRES = 1
 
 
-class Unit(Member):
+class Unit(LoopActor[AlarmName]):
     __slots__ = (
-        "_redirect",
-        "ai",
-        "auto_attack",
-        "casting",
-        "movement",
-        "summons",
-        "target",
-        "vitals",
+        *("ai", "auto_attack", "casting", "hate", "hated_by", "id", "movement", "name", "outbox"),
+        *("presence", "redirect", "summons", "target", "vitals", "world", "zone"),
     )
 
+    # The components that have handlers of their own, by attribute.
+    PARTS: ClassVar[dict[str, type]] = {
+        "ai": AiController,
+        "casting": Casting,
+        "hated_by": Haters,
+        "summons": Summons,
+    }
+    _handlers: ClassVar[dict[type | str, Handler]]
+
     # On the class, so that the many units that are never hurt and never crash pay nothing.
-    _ledger: kill_credit.Ledger | None = None
+    _damage_log: kill_credit.DamageLog | None = None
     crash_ticks: tuple[int, ...] = ()
 
-    def __init__(self, world: World, zone: Zone, presence: Presence, outbox: Outbox | None) -> None:
-        super().__init__(world, zone, presence, outbox)
+    def __init_subclass__(cls) -> None:
+        cls._handlers = collect_handlers(cls, cls.PARTS)
+
+    def __init__(
+        self, world: WorldContext, zone: Zone, presence: Presence, outbox: Outbox | None
+    ) -> None:
+        super().__init__(world.runtime)
+        self.id = presence.id
+        self.name = presence.name
+        self.world = world
+        self.zone = zone
+        self.presence = presence
+        self.outbox = outbox
+        # Only a monster or an NPC has a hate table.
+        self.hate: Hate | None = None
+        self.hated_by = Haters(self)
         self.target: int | None = None
         self.vitals = Vitals(self)
         self.movement = Movement(self)
@@ -61,7 +79,7 @@ class Unit(Member):
         self.casting = Casting(self)
         self.ai = AiController(self)
         self.summons = Summons(self)
-        self._redirect: Redirect | None = None
+        self.redirect: Redirect | None = None
 
     @property
     def role(self) -> str:
@@ -77,18 +95,62 @@ class Unit(Member):
         self.vitals.apply_passives()
         self.ai.start_ai(self.presence.type.idle_ai)
 
+    # The mailbox
+
+    def on_receive(self, message: Any) -> Refusal | None:
+        try:
+            handler = self._handlers.get(type(message))
+            if handler is None:
+                kind = self.presence.type.kind
+                raise Refusal("invalid_target", f"{self.name} is a {kind}, and cannot do that")
+            handler(self, message)
+        except Refusal as refusal:
+            self._report_refusal(refusal)
+            return refusal.with_traceback(None)
+        return None
+
+    def on_alarm(self, name: AlarmName) -> None:
+        try:
+            self._handlers[name](self)
+        except Refusal as refusal:
+            self._report_refusal(refusal)
+
+    def _report_refusal(self, refusal: Refusal) -> None:
+        self.report({"ev": "refused", "code": refusal.code, "message": refusal.message})
+
+    def on_dead_letter(self, message: object) -> None:
+        self.world.bounce(self.id, message)
+
     def on_crash(self, message: object, error: Exception) -> None:
         recovery.recover(self, message, error)
 
-    def wake(self, alarm: str) -> None:
-        if alarm == "mind":
-            self.ai.think()
-        elif alarm == "melee":
-            self.update_combat()
-        elif alarm == "buffs":
-            impacts.run_buffs(self)
-        elif alarm == "cast":
-            self.casting.advance()
+    # Telling clients and operators
+
+    def publish(self, event: Event) -> None:
+        """Tell every client that has this unit in view."""
+        if audience := self.zone.interest.audiences.get(self.id):
+            deliver(event, audience)
+        if self.world.trace.listeners:
+            self.world.trace.event(event)
+
+    def send_private(self, event: Event) -> None:
+        """Tell only this unit's own client."""
+        if self.outbox is not None:
+            self.outbox.push(event)
+        if self.world.trace.listeners:
+            self.world.trace.event(event)
+
+    def report(self, event: dict[str, object]) -> None:
+        """Tell only the trace."""
+        if self.world.trace.listeners:
+            self.world.trace.event({"id": self.id, **event})
+
+    def set_state(self, state: State) -> None:
+        if state != self.presence.state:
+            if self.presence.state == "combat":
+                self._damage_log = None
+            self.presence.state = state
+            self.publish({"ev": "state", "id": self.id, "state": state})
 
     def set_target(self, target: int | None) -> None:
         if target != self.target:
@@ -105,31 +167,20 @@ class Unit(Member):
     def introduce(self, viewer: int, outbox: Outbox) -> None:
         outbox.push({"ev": "appear", **client_state.looks(self)})
 
+    # Being hated
+
+    def hated_by_changed(self) -> None:
+        """A player's state follows that table; a monster's does not."""
+
     def leave_hate_tables(self, farewell: type[messages.Farewell]) -> None:
-        super().leave_hate_tables(farewell)
+        """Have every monster forget the unit, and all that it has launched so far (H16, H19)."""
+        self.hated_by.leave_all(farewell)
         # What an aura does from now on belongs to the new epoch.
         self.zone.auras.set(self.presence, (), self.source)
 
-    # Hating, which only monsters do
-
-    def grudges(self) -> tuple[HateSnapshot, ...]:
-        return ()
-
-    def hate_for(self, unit_id: int) -> int:
-        return 0
-
-    def provoked(
-        self, source: CasterSnapshot, amount: float, reason: GainReason, skill: str | None = None
-    ) -> None: ...
-
-    def soothed(self, source: CasterSnapshot, amount: int) -> None: ...
-
-    def taunted(
-        self,
-        source: CasterSnapshot,
-        how: effects.FuriousTaunt | effects.TimedTaunt,
-        skill: str | None = None,
-    ) -> None: ...
+    def drop_hate(self) -> None:
+        self.leave_hate_tables(messages.Forget)
+        self.vitals.show_auras()
 
     # Acting
 
@@ -139,7 +190,7 @@ class Unit(Member):
             (buffs.extra_damage_percent(), buffs.listen()) if buffs.active else (0, False)
         )
         launch = self.world.launches = self.world.launches + 1
-        figures, redirect = self.vitals.figures(), self._redirect
+        figures, redirect = self.vitals.figures(), self.redirect
         return CasterSnapshot(
             me.id, me.life, me.epoch, launch, me.type, figures, extra, listens, redirect, depth
         )
@@ -155,10 +206,11 @@ class Unit(Member):
 
     def find_target(self, unit_id: int, wanted: Targets) -> Presence:
         me, target = self.presence, self.zone.units.get(unit_id)
-        allied = target is not None and target.type.faction == me.type.faction
+        stance = target and relation(me, target)
+        allied = stance in ALLIES
         if target is None or (target.hidden and (wanted == "enemy" or not allied)):
             raise Refusal("unknown_target", "there is no such unit here, or it is hidden")
-        if wanted == "enemy" and (target.type.faction not in me.type.enemies or target is me):
+        if wanted == "enemy" and stance not in ENEMIES:
             raise Refusal("invalid_target", "the target is not an enemy")
         if wanted in ("ally", "dead_ally") and not allied:
             raise Refusal("invalid_target", "the target is not an ally")
@@ -166,27 +218,11 @@ class Unit(Member):
             raise Refusal("invalid_target", f"the target is {'dead' if dead else 'alive'}")
         return target
 
-    def apply_own_effect(self, effect: effects.CasterEffect, cast: Cast) -> None:
-        me, other = self.presence, cast.unit_in(self.zone)
-        match effect:
-            case effects.DropHate():
-                self.leave_hate_tables(messages.Forget)
-                self.vitals.show_auras()
-            case effects.RedirectHate(percent, ticks) if other is not None and other is not me:
-                self._redirect = Redirect(other.id, other.epoch, percent, self.runtime.tick + ticks)
-            case effects.Dash(speed):
-                gap = 0 if cast.target is None else _DASH_GAP_METRES
-                self.auto_attack.give_way()
-                self.movement.dash(short_of(me.at, cast.point_in(self.zone), gap), speed)
-                self.update_combat()
-            case effects.Summon():
-                self.summons.summon(effect, cast.at if cast.target is None else me.at)
-
     def attacked(self, enemy: Presence | None) -> None:
         """The unit has swung, or cast at enemies."""
         self.vitals.end_buffs_on("attack")
         if enemy is not None and self.summons.members:
-            self.summons.sic(enemy.id, enemy.epoch, attack=True)
+            self.summons.engage(enemy.id, enemy.epoch, attack=True)
 
     def interrupt(self) -> None:
         self.casting.interrupt()
@@ -200,6 +236,7 @@ class Unit(Member):
         self.ai.notice("buffs")
         self.update_combat()
 
+    @handles("attack")
     def update_combat(self) -> None:
         """Something that bears on attacking has changed."""
         raise NotImplementedError
@@ -209,8 +246,7 @@ class Unit(Member):
             self.require_able("stun", "root")
         if self.casting.current:
             self.casting.interrupt()
-        self.auto_attack.give_way()
-        self.movement.walk_to(goal)
+        self.movement.walk_to(goal, "command")
         self.update_combat()
 
     def stop_acting(self) -> None:
@@ -227,47 +263,31 @@ class Unit(Member):
     def _on_move(self, command: commands.Move) -> None:
         self.walk(command.to)
 
-    @handles(orders.CastAny)
-    def _on_cast_any(self, order: orders.CastAny) -> None:
-        self.casting.begin(*order)
-
-    @handles(commands.Release)
-    def _on_release(self, _: commands.Release) -> None:
-        self.casting.let_go()
-
-    @handles(messages.Fallen)
-    def _on_fallen(self, message: messages.Fallen) -> None:
-        self.summons.fallen(message.sender)
-
     # Being acted on
 
-    @handles(messages.Impact)
-    def _on_impact(self, impact: messages.Impact) -> None:
-        self.receive(impact)
+    @handles("buffs")
+    def _on_buffs_due(self) -> None:
+        impacts.run_buffs(self)
 
-    def receive(self, impact: messages.Impact) -> None:
+    @handles(Impact)
+    def receive(self, impact: Impact) -> None:
         impacts.land(self, impact)
 
-    def wounded(self, source: int, health_lost: int) -> None:
+    def note_damage(self, source: int, health_lost: int) -> None:
         world = self.world
         world.health_lost += health_lost
         if world.kill_listeners:
-            if self._ledger is None:
-                self._ledger = kill_credit.Ledger()
-            self._ledger.add(world, source, health_lost)
+            if self._damage_log is None:
+                self._damage_log = kill_credit.DamageLog()
+            self._damage_log.add(world, source, health_lost)
 
-    def set_state(self, state: State) -> None:
-        if self.presence.state == "combat" and state != "combat":
-            self._ledger = None
-        super().set_state(state)
-
-    @handles(messages.Dealt)
-    def _on_dealt(self, dealt: messages.Dealt) -> None:
+    @handles(Dealt)
+    def _on_dealt(self, dealt: Dealt) -> None:
         damage.follow_through(self, dealt)
 
-    @handles(messages.Backlash)
-    def _on_backlash(self, backlash: messages.Backlash) -> None:
-        damage.take_backlash(self, backlash)
+    @handles(SecondaryDamage)
+    def _on_secondary(self, secondary: SecondaryDamage) -> None:
+        damage.take_secondary(self, secondary)
 
     @handles(messages.AuraEntered)
     def _on_aura_entered(self, message: messages.AuraEntered) -> None:
@@ -310,7 +330,7 @@ class Unit(Member):
         self.ai.forget()
         self.stop_acting()
         self.summons.dismiss_all()
-        self._redirect = None
+        self.redirect = None
 
     @handles(orders.Kill)
     def _on_kill(self, _: orders.Kill) -> None:
@@ -319,9 +339,9 @@ class Unit(Member):
         self.die(None)
 
     def die(self, killer: int | None) -> None:
-        me, ledger, self._ledger = self.presence, self._ledger, None
+        me, log, self._damage_log = self.presence, self._damage_log, None
         for listener in self.world.kill_listeners:
-            listener(kill_credit.report(self, killer, ledger))
+            listener(kill_credit.report(self, killer, log))
         me.state = "dead"
         me.life += 1
         me.health.fill(0, self.runtime.tick)
@@ -354,7 +374,7 @@ class Unit(Member):
     def restart(self) -> None:
         """After a crash: no links, no buffs and nothing in progress."""
         self.presence.life += 1
-        self._ledger = None
+        self._damage_log = None
         self.leave_combat("reset")
         self.leave_hate_tables(messages.Forget)
         self.vitals.remove_buffs(self.vitals.buffs)
@@ -423,4 +443,4 @@ class Unit(Member):
     def dismantle(self) -> None:
         """Once it has gone. Its parts refer to it, and a server's full collections are rare."""
         del self.vitals, self.movement, self.auto_attack, self.casting, self.ai, self.summons
-        del self.actor_inbox.actor
+        del self.hated_by, self.hate, self.actor_inbox.actor

@@ -10,7 +10,7 @@ from combat.buffs import ActiveBuff, BuffSet
 from combat.damage import CasterSnapshot
 from combat.definitions import Buff
 from combat.formula import StatSnapshot
-from combat.pool import Pool
+from combat.pool import MANA, Pool
 from combat.stats import Sheet
 from combat.ticks import to_seconds
 from protocol.events import BuffInProgress, Stat
@@ -23,7 +23,7 @@ PUBLIC_STATS = frozenset({"hp", "max_hp", "hp_regen"})
 
 
 class Vitals:
-    __slots__ = ("_unit", "buffs", "health", "mana", "sheet")
+    __slots__ = ("_unit", "buffs", "health", "mana", "pools", "sheet")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
@@ -31,6 +31,8 @@ class Vitals:
         stats = self.sheet.stats
         self.health = unit.presence.health
         self.mana = Pool(int(stats["max_mana"]), stats["mana_regen"], floor=0)
+        # What skills can spend, by name.
+        self.pools = {MANA: self.mana}
         self.buffs = BuffSet()
 
     def figures(self) -> StatSnapshot:
@@ -40,16 +42,17 @@ class Vitals:
         # A named tuple's own constructor is written in Python, and takes twice as long.
         return tuple.__new__(StatSnapshot, (self.sheet, hp, mana, unit.presence.type.level))
 
-    def spend_mana(self, amount: int) -> None:
-        now = self._unit.runtime.tick
-        self._announce("mana", self.mana.current(now), self.mana.change(-amount, now))
+    def change_pool(self, name: str, amount: int) -> None:
+        pool, now = self.pools[name], self._unit.runtime.tick
+        self._announce(name, pool.current(now), pool.change(amount, now))
 
     def restore(self, share: float) -> None:
         """No buffs, and this share of health and mana."""
         self.remove_buffs(self.buffs)
         before = self.figures()
         self.health.fill(share, self._unit.runtime.tick)
-        self.mana.fill(share, self._unit.runtime.tick)
+        for pool in self.pools.values():
+            pool.fill(share, self._unit.runtime.tick)
         self._announce_pools(before)
 
     def resists(self, tags: frozenset[str], what: str, source: int) -> bool:
@@ -129,7 +132,7 @@ class Vitals:
         unit, me = self._unit, self._unit.presence
         modifiers = self.buffs.modifiers()
         sheet = me.type.sources.sheet(modifiers) if modifiers else me.type.sheet
-        if sheet is not self.sheet:
+        if sheet is not self.sheet and sheet != self.sheet:
             self._adopt(sheet)
         shown = self.buffs.hide(), bool(self.buffs.control_among("stun", "root", "silence"))
         if shown != (me.hidden, me.controlled):

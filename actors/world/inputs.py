@@ -1,10 +1,9 @@
 """Everything that the outside does to a running world. What passes here can be recorded."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from actors.units import orders
-from actors.units.character import Character
+from actors.units.character import Arrival
 from actors.units.player import Player
 from actors.world import admin_commands
 from actors.world.reload import Changes, reload
@@ -16,17 +15,6 @@ from protocol.commands import Command
 
 # An input's kind, and then its arguments in a form that JSON can hold.
 Entry = tuple[object, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Arrival:
-    character: Character
-    # Where a character with no position comes in.
-    entry: str | None = None
-    # In a cluster a player keeps one id on every worker.
-    id: int | None = None
-    # Whether its client already knows the unit, and needs to hear only of the new zone.
-    travelling: bool = False
 
 
 class Inputs:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pykka
 
@@ -13,7 +12,8 @@ from actors.messages import Establish, Refuse
 from actors.runtime.scheduler import Runtime
 from actors.tracing.trace import Trace
 from actors.units import orders
-from actors.units.character import Character
+from actors.units.character import Arrival, Character
+from actors.units.context import Scheduled, WorldContext
 from actors.units.kill_credit import Credit, Kill
 from actors.units.monster import Monster
 from actors.units.player import Player
@@ -30,9 +30,6 @@ from combat.ticks import TICKS_PER_SECOND
 from protocol.errors import Refusal, quote, unknown
 from protocol.values import MAX_COORDINATE
 
-if TYPE_CHECKING:
-    from actors.world.inputs import Arrival
-
 # The bound on a tick's work. It is a count, so that a slow machine plays the same fight.
 MESSAGES_PER_TICK = 50_000
 MAX_INSTANCES = 1000
@@ -46,6 +43,26 @@ class _Departed(NamedTuple):
     credit: Credit
     life: int
     epoch: int
+
+
+class _Dismantle(NamedTuple):
+    """Not at once, since a unit may have dead letters, and a kick's answer describes it."""
+
+    unit: Unit
+
+    def happen(self, world: WorldContext) -> None:
+        if self.unit.actor_inbox.empty():
+            self.unit.dismantle()
+        else:
+            world.schedule(world.tick + TICKS_PER_SECOND, self)
+
+
+class _CloseIfEmpty(NamedTuple):
+    zone_id: str
+
+    def happen(self, world: WorldContext) -> None:
+        assert isinstance(world, World)
+        world.close_if_due(self.zone_id)
 
 
 def split_label(label: str) -> tuple[str, str]:
@@ -92,7 +109,7 @@ class World:
         self._last_id = 0
         # Poisons and projectiles outlive their casters.
         self._departed: dict[int, _Departed] = {}
-        self._later: dict[int, list[Callable[[], None]]] = {}
+        self._scheduled: dict[int, list[Scheduled]] = {}
         # Each empty instance, with the tick at which it closes.
         self._closing: dict[str, int] = {}
 
@@ -115,9 +132,9 @@ class World:
         for zone in self.zones.values():
             if zone.movers:
                 zone.advance(runtime.tick)
-        if runtime.tick in self._later:
-            for event in self._later.pop(runtime.tick):
-                event()
+        if runtime.tick in self._scheduled:
+            for event in self._scheduled.pop(runtime.tick):
+                event.happen(self)
         if runtime.queue:
             self.drain()
 
@@ -129,13 +146,12 @@ class World:
         for zone in self.zones.values():
             if zone.movers:
                 return
-        while tick < before and tick not in runtime.alarms and tick not in self._later:
+        while tick < before and tick not in runtime.alarms and tick not in self._scheduled:
             tick += 1
         runtime.tick = tick - 1
 
-    def later(self, tick: int, event: Callable[[], None]) -> None:
-        """For what belongs to no actor, such as a projectile whose caster may leave."""
-        self._later.setdefault(tick, []).append(event)
+    def schedule(self, tick: int, event: Scheduled) -> None:
+        self._scheduled.setdefault(tick, []).append(event)
 
     def drain(self) -> None:
         runtime = self.runtime
@@ -240,18 +256,7 @@ class World:
             del self.players[unit.name]
             self.vacated(unit.zone)
         self.trace.departed(unit.id)
-        self._dismantle_soon(unit)
-
-    def _dismantle_soon(self, unit: Unit) -> None:
-        """Not at once, since it may have dead letters, and a kick's answer describes it."""
-
-        def dismantle() -> None:
-            if unit.actor_inbox.empty():
-                unit.dismantle()
-            else:
-                self._dismantle_soon(unit)
-
-        self.later(self.tick + TICKS_PER_SECOND, dismantle)
+        self.schedule(self.tick + TICKS_PER_SECOND, _Dismantle(unit))
 
     # Opening and closing zones
 
@@ -271,13 +276,13 @@ class World:
         """An instance closes once it has had no player for a while."""
         if zone.plan.instanced and not zone.player_count:
             tick = self._closing[zone.id] = self.tick + zone.plan.empty_ticks
-            self.later(tick, partial(self._close_if_empty, zone))
+            self.schedule(tick, _CloseIfEmpty(zone.id))
 
-    def _close_if_empty(self, zone: Zone) -> None:
-        if self._closing.get(zone.id) == self.tick and self.zones.get(zone.id) is zone:
-            del self._closing[zone.id]
-            if not zone.player_count:
-                self.close_zone(zone)
+    def close_if_due(self, zone_id: str) -> None:
+        if self._closing.get(zone_id) == self.tick:
+            del self._closing[zone_id]
+            if not self.zones[zone_id].player_count:
+                self.close_zone(self.zones[zone_id])
 
     def close_zone(self, zone: Zone) -> None:
         del self.zones[zone.id]
@@ -295,6 +300,12 @@ class World:
         if full_id not in self.zones and not self.owns_all_zones:
             raise Refusal("unknown_zone", f"the zone {quote(full_id)} is not on this worker")
         return self.open_zone(full_id)
+
+    def peek(self, unit_id: int) -> Unit | None:
+        return self.units.get(unit_id)
+
+    def player_presences(self) -> Iterator[Presence]:
+        return (player.presence for player in self.players.values())
 
     def unit_type(self, type_id: str | None, *, player: bool) -> UnitType:
         return unit_type(self.content, type_id, player=player)

@@ -8,6 +8,7 @@ from actors.zone.grid import Grid
 from actors.zone.presence import Presence
 from combat.damage import CasterSnapshot
 from combat.definitions import Aura
+from combat.relations import AFFECTED, relation
 
 
 class _Field(Awareness):
@@ -31,10 +32,7 @@ class _Field(Awareness):
             self._lost(observer, observer)
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
-        if self._aura.affects == "ally":
-            affected = subject.type.faction == observer.type.faction
-        else:
-            affected = subject.type.faction in observer.type.enemies
+        affected = relation(observer, subject) in AFFECTED[self._aura.affects]
         return affected and subject.in_play and observer.near(subject, self._aura.radius)
 
     def _gained(self, observer: Presence, subject: Presence) -> None:

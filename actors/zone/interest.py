@@ -10,6 +10,7 @@ from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
 from actors.zone.grid import Grid
 from actors.zone.outbox import Outbox
 from actors.zone.presence import Presence
+from combat.relations import ALLIES, relation
 from combat.ticks import TICKS_PER_SECOND
 
 __all__ = ["LEEWAY_METRES", "Interest", "Outbox"]
@@ -168,7 +169,7 @@ class Interest(Awareness):
         return outbox
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
-        if subject.hidden and subject.type.faction != observer.type.faction:
+        if subject.hidden and relation(observer, subject) not in ALLIES:
             return False
         return observer.near(subject, self.vanish_metres)
 

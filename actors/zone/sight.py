@@ -6,6 +6,7 @@ from actors.messages import Sighted
 from actors.zone.awareness import Awareness, Tell
 from actors.zone.grid import Grid
 from actors.zone.presence import IN_PLAY, Presence
+from combat.relations import ENEMIES, relation
 from combat.space.geometry import SLACK_METRES
 
 
@@ -33,7 +34,7 @@ class Sight(Awareness):
         kind = observer.type
         return (
             hypot(subject.x - observer.x, subject.y - observer.y) <= kind.sight + SLACK_METRES
-            and subject.type.faction in kind.enemies
+            and relation(observer, subject) in ENEMIES
             and not subject.hidden
             and subject.state in IN_PLAY
             # A first entry beyond the leash would be dropped, and seen again, for ever.

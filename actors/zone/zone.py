@@ -2,12 +2,12 @@
 
 from math import dist
 
-from actors.messages import Nudge
 from actors.zone.auras import Auras
 from actors.zone.awareness import Awareness, Tell, drop_member
 from actors.zone.grid import Grid, cell_of
 from actors.zone.interest import LEEWAY_METRES, Interest, Outbox
-from actors.zone.presence import Presence, RangeWatch
+from actors.zone.presence import Presence
+from actors.zone.range_watch import NUDGE, RangeWatches
 from actors.zone.sight import Sight
 from combat.definitions import UnitType, ZonePlan
 from combat.space.geometry import Walk
@@ -15,8 +15,6 @@ from protocol.errors import Refusal, quote
 
 # Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
 VIEW_EVERY_TICKS = 5
-
-_NUDGE = Nudge()
 
 
 class Zone:
@@ -33,8 +31,7 @@ class Zone:
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
-        # By unit id, each filed under both its attacker and its quarry.
-        self._pursuits: dict[int, list[RangeWatch]] = {}
+        self.watches = RangeWatches(tell)
         self._name_counts: dict[str, int] = {}
         # Until anybody comes, goes, moves or changes.
         self._neighbours: dict[tuple[int, float, frozenset[str]], list[Presence]] = {}
@@ -101,14 +98,14 @@ class Zone:
         self.player_count -= unit.type.kind == "player"
         for awareness in (*self._rules(), self.interest):
             awareness.remove(unit)
-        self._nudge_attackers(unit)
+        self.watches.nudge(unit.id)
 
     def refresh(self, unit: Presence) -> None:
         """The unit's presence has changed, other than by walking."""
         self._neighbours.clear()
         for awareness in (*self._rules(), self.interest):
             awareness.update(unit)
-        self._nudge_attackers(unit)
+        self.watches.nudge(unit.id)
 
     def jumped(self, unit: Presence) -> None:
         """The unit is somewhere else without having walked, and comes into sight anew."""
@@ -124,23 +121,12 @@ class Zone:
     def start_walk(self, unit: Presence, walk: Walk) -> None:
         if unit.walk is None or walk.speed > unit.walk.speed:
             self.movers[unit.id] = unit
-            for pursuit in self._pursuits.get(unit.id, ()):
-                pursuit.due_tick = 0.0
+            self.watches.invalidate(unit.id)
         unit.walk = walk
         x, y = walk.goal
         unit.may_leave_anchor = (
             dist(unit.anchor, walk.goal) > LEEWAY_METRES or cell_of(x, y) != unit.cell
         )
-
-    def watch(self, pursuit: RangeWatch) -> None:
-        for unit in (pursuit.attacker, pursuit.quarry):
-            self._pursuits.setdefault(unit.id, []).append(pursuit)
-
-    def unwatch(self, pursuit: RangeWatch) -> None:
-        for unit in (pursuit.attacker, pursuit.quarry):
-            self._pursuits[unit.id].remove(pursuit)
-            if not self._pursuits[unit.id]:
-                del self._pursuits[unit.id]
 
     def advance(self, tick: int) -> None:
         """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
@@ -162,16 +148,16 @@ class Zone:
                 self._refile(unit)
                 self.interest.stepped(unit)
         rules = [each for each in self._rules() if each.in_use]
-        pursuits, view_turn = self._pursuits, -tick % VIEW_EVERY_TICKS
+        watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
         for unit in movers:
             if rules:
                 for awareness in rules:
                     awareness.update(unit)
             unit_id = unit.id
-            if unit_id in pursuits:
-                for pursuit in pursuits[unit_id]:
-                    if pursuit.due_tick <= now and pursuit.measure(now):
-                        self._tell(pursuit.attacker.id, _NUDGE)
+            if unit_id in watches:
+                for watch in watches[unit_id]:
+                    if watch.due_tick <= now and watch.measure(now):
+                        self._tell(watch.attacker.id, NUDGE)
             if unit_id % VIEW_EVERY_TICKS == view_turn:
                 self.interest.walked(unit)
                 if unit.walk is None:
@@ -192,8 +178,3 @@ class Zone:
             unit.cell = cell
             for grid in homes:
                 grid.add(unit)
-
-    def _nudge_attackers(self, unit: Presence) -> None:
-        for pursuit in self._pursuits.get(unit.id, ()):
-            pursuit.due_tick = 0.0
-            self._tell(pursuit.attacker.id, _NUDGE)

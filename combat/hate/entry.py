@@ -1,10 +1,10 @@
 """The parts that a hate table is made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from combat.hate.changes import HateChanged
 
@@ -30,6 +30,14 @@ class HateSnapshot(NamedTuple):
     value: int
 
 
+class WaitingTaunt(NamedTuple):
+    """A taunt or a fixation whose entry has not been accepted yet."""
+
+    kind: Literal["furious_taunt", "timed_taunt", "fixate"]
+    ticks: int = 0
+    skill: str | None = None
+
+
 @dataclass(slots=True, eq=False)
 class Entry:
     unit: int
@@ -38,7 +46,7 @@ class Entry:
     value: int = 0
     pending: bool = True
     from_call: bool = False
-    waiting_acts: list[Callable[[], None]] = field(default_factory=list)
+    waiting_taunts: list[WaitingTaunt] = field(default_factory=list)
     waiting_notes: list[HateChanged] = field(default_factory=list)
 
 

@@ -14,7 +14,6 @@ The table sends nothing itself. Its owner empties `mail` and `notes` after each 
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import partial
 from typing import Literal
 
 from combat.definitions import HateRules
@@ -31,7 +30,15 @@ from combat.hate.changes import (
     RetargetCause,
     Retargeted,
 )
-from combat.hate.entry import Entry, HateSnapshot, Hold, IdleCount, TimeAndChance, rank
+from combat.hate.entry import (
+    Entry,
+    HateSnapshot,
+    Hold,
+    IdleCount,
+    TimeAndChance,
+    WaitingTaunt,
+    rank,
+)
 
 
 class HateTable:
@@ -110,7 +117,7 @@ class HateTable:
         margin = self.margin(entry.unit)
         return min(to_beat * margin.numerator // margin.denominator + 1, self.rules.cap)
 
-    def grudges(self) -> tuple[HateSnapshot, ...]:
+    def snapshot(self) -> tuple[HateSnapshot, ...]:
         return tuple(HateSnapshot(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
 
     def linked(self, unit: int, link: int) -> bool:
@@ -121,7 +128,7 @@ class HateTable:
     def gain(
         self, unit: int, epoch: int, amount: int, reason: GainReason, skill: str | None = None
     ) -> None:
-        """H6 to H10."""
+        """Add to the unit's entry, or make one worth at least 1 (H6 to H10)."""
         entry = self.entries.get(unit)
         if entry is not None and entry.epoch == epoch:
             self._write(entry, max(1, entry.value + amount), reason, skill)
@@ -135,31 +142,31 @@ class HateTable:
         if entry is None or entry.epoch != epoch:
             self.gain(unit, epoch, self.rules.initial, "sight")
 
-    def answer_help(self, grudges: Iterable[HateSnapshot]) -> None:
-        """H11."""
-        for unit, epoch, _ in grudges:
+    def answer_help(self, entries: Iterable[HateSnapshot]) -> None:
+        """Gain the initial hate for each unit that the caller hates (H11)."""
+        for unit, epoch, _ in entries:
             self._add(unit, epoch, self.rules.initial, "help")
         self._call = self._call or "help"
         self._settle()
 
-    def answer_rally(self, grudges: Iterable[HateSnapshot]) -> None:
-        """H12."""
+    def answer_rally(self, entries: Iterable[HateSnapshot]) -> None:
+        """Replace the table with a copy of the caller's (H12)."""
         for entry in list(self.entries.values()):
             self._unlink(entry, "rally")
-        for unit, epoch, value in grudges:
+        for unit, epoch, value in entries:
             self._add(unit, epoch, value, "rally")
         self._call = "rally"
         self._settle()
 
     def reduce(self, unit: int, amount: int) -> None:
-        """H13."""
+        """Lower an entry, but not below 1 (H13)."""
         if entry := self.entries.get(unit):
             self._write(entry, min(entry.value, max(1, entry.value - amount)), "reduce")
             self._settle()
 
     def furious_taunt(self, unit: int) -> None:
-        """H19, once the skill's hate has been added."""
-        if not self._accepted_entry(unit, partial(self.furious_taunt, unit)):
+        """Retarget, and remove all but the target (H19). The skill's hate is already in."""
+        if not self._accepted_entry(unit, WaitingTaunt("furious_taunt")):
             return
         self._retarget("taunt")
         for other in list(self.entries.values()):
@@ -176,7 +183,7 @@ class HateTable:
         skill: str | None = None,
     ) -> None:
         """Force the target for a time. A taunt also lifts its entry to the top value."""
-        if entry := self._accepted_entry(unit, partial(self.hold, unit, kind, ticks, skill)):
+        if entry := self._accepted_entry(unit, WaitingTaunt(kind, ticks, skill)):
             self.holds[kind] = Hold(entry, self._world.tick + ticks)
             if kind == "timed_taunt":
                 self._write(entry, self.top_value, "taunt", skill)
@@ -207,13 +214,13 @@ class HateTable:
             self._settle()
 
     def remove(self, unit: int, reason: LossReason) -> None:
-        """H17 and H18."""
+        """Drop a unit, as for the leash (H17) or for giving no hate (H18)."""
         if entry := self.entries.get(unit):
             self._unlink(entry, reason)
             self._settle()
 
     def remove_all(self, reason: LossReason) -> None:
-        """H15."""
+        """Empty the table, as at the monster's death (H15)."""
         for entry in list(self.entries.values()):
             self._unlink(entry, reason)
         self.dismissed.clear()
@@ -226,7 +233,7 @@ class HateTable:
             self._settle()
 
     def refused(self, unit: int, link: int, reason: RefusalReason) -> None:
-        """H4, at the other side."""
+        """The unit would not take the link, as when its own table is full (H4)."""
         if self.linked(unit, link):
             self._unlink(self.entries[unit], "forget", send_clear=False)
             self.notes.append(EntryRefused(unit, reason))
@@ -251,15 +258,19 @@ class HateTable:
         self.notes += entry.waiting_notes
         entry.waiting_notes.clear()
         self._settle()
-        while entry.waiting_acts:
-            entry.waiting_acts.pop(0)()
+        while entry.waiting_taunts:
+            kind, ticks, skill = entry.waiting_taunts.pop(0)
+            if kind == "furious_taunt":
+                self.furious_taunt(unit)
+            else:
+                self.hold(unit, kind, ticks, skill)
 
-    def _accepted_entry(self, unit: int, retry: Callable[[], None]) -> Entry | None:
-        """The unit's entry. If that is still pending: None now, and `retry` once it is not."""
+    def _accepted_entry(self, unit: int, taunt: WaitingTaunt) -> Entry | None:
+        """The unit's entry. If that is still pending: None, and the taunt waits for it."""
         entry = self.entries.get(unit)
         if entry is None or not entry.pending:
             return entry
-        entry.waiting_acts.append(retry)
+        entry.waiting_taunts.append(taunt)
         return None
 
     def _add(
@@ -288,7 +299,7 @@ class HateTable:
         return entry
 
     def _has_room(self, value: int) -> bool:
-        """H4, at this side."""
+        """Whether a newcomer with this value gets a place (H4)."""
         if len(self.entries) < self.rules.table_size:
             return True
         return self._evictable(self.entries.values(), value) is not None
@@ -362,7 +373,7 @@ class HateTable:
         return hold.entry if hold else None
 
     def _overtakers(self, target: Entry) -> list[Entry]:
-        """H21.2. Cross-multiplied, because in floats 1100 / 1000 * 100 is above 110."""
+        """The rivals past the margin (H21.2). In floats, 1100 / 1000 * 100 is above 110."""
         compared, rivals = self.compared_value, []
         for entry in self.ranking:
             if entry.value <= target.value:
@@ -373,7 +384,7 @@ class HateTable:
         return rivals
 
     def _retarget(self, cause: RetargetCause, among: list[Entry] | None = None) -> None:
-        """H20."""
+        """Choose the highest entry, at random among equals (H20)."""
         held = self._held_entry()
         among = [held] if held else among or self.ranking
         top = among[0].value
@@ -386,5 +397,5 @@ class HateTable:
         self.target, self._last_target = chosen, chosen.unit
 
     def _restart_idle_count(self) -> None:
-        """H18."""
+        """Give the target its full time to gain hate again (H18)."""
         self.idle.restart(self.rules.idle_ticks, self._world.tick)

@@ -9,10 +9,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from actors.units.character import Character, character_of
+from actors.units.character import Arrival, Character, character_of
 from actors.units.player import REPLACED
 from actors.world.admin_commands import refitted
-from actors.world.inputs import Arrival
 from actors.world.lookup import zone_plan
 from actors.zone.outbox import Outbox
 from combat.definitions import Content

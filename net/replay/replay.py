@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
+from actors.units.character import Arrival
 from actors.world.checksum import checksum
-from actors.world.inputs import Arrival, Inputs
+from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.interest import Outbox
 from combat.definitions import Content

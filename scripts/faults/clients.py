@@ -1,10 +1,12 @@
 """The simulator's players, each with the picture that its events add up to."""
 
 from dataclasses import replace
+from typing import cast
 
 import orjson
 
 from actors.units.unit import Unit
+from actors.world.world import World
 from actors.zone.outbox import Outbox
 from aggro.client.mirror import Mirror
 from combat.ticks import to_seconds
@@ -46,7 +48,7 @@ class Client:
         for id_, seen in mirror.units.items():
             if id_ in held:
                 continue
-            unit = world.units[id_]
+            unit = cast(World, world).units[id_]
             bar = unit.casting.current
             for what, believed, true in (
                 ("state", seen.state, unit.presence.state),

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 
-from actors.units.base import Member
+from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone.outbox import Outbox
 from actors.zone.presence import Presence
@@ -35,7 +35,7 @@ def check_registers(world: World) -> None:
 def check_nothing_is_kept(world: World) -> None:
     """For a world at rest with no players: it can reach no unit, zone or outbox that has gone."""
     for thing, route in _reachable(world):
-        if isinstance(thing, Member | Presence):
+        if isinstance(thing, Unit | Presence):
             assert thing.id in world.units, f"{thing.name} has gone, but is kept by {route}"
         elif isinstance(thing, Zone):
             assert world.zones.get(thing.id) is thing, f"{thing.id} has closed, but {route} has it"

@@ -10,12 +10,12 @@ from random import Random
 from typing import TypeVar
 
 from actors.units import orders
-from actors.units.character import Character
+from actors.units.character import Arrival, Character
 from actors.units.kill_credit import Kill
 from actors.units.monster import Monster
 from actors.units.player import Player
 from actors.units.unit import Unit
-from actors.world.inputs import Arrival, Inputs
+from actors.world.inputs import Inputs
 from actors.world.world import World
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler

@@ -222,7 +222,7 @@ def test_a_furious_taunt_waits_for_its_link_and_then_leaves_only_the_top(make):
 
 def test_help_adds_the_initial_value_and_chooses_once_every_link_is_answered(make):
     caller, table = make(900, 5), make()
-    table.answer_help(caller.grudges())
+    table.answer_help(caller.snapshot())
     table.accepted(A, 1)
     assert table.target is None
     table.refused(B, 2, "dead")
@@ -231,7 +231,7 @@ def test_help_adds_the_initial_value_and_chooses_once_every_link_is_answered(mak
 
 def test_a_rally_replaces_the_table_with_the_callers(make):
     caller, table = make(30, 31), make(1, 1, 500)
-    table.answer_rally(caller.grudges())
+    table.answer_rally(caller.snapshot())
     accept_all(table)
     assert (values(table), retargets(table)) == ({B: 31, A: 30}, [(B, "rally")])
 

@@ -1,19 +1,23 @@
 """Compiles skills and buffs, once for each skill level at which they are used."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal, get_args
 
 from aggro.content.compile import lint
 from aggro.content.compile.checker import Checker
+from aggro.content.compile.effects import EffectReader
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.trees import TreeCompiler
 from aggro.content.schema import abilities as schema
+from aggro.content.schema.effects import Area as AreaKeys
+from aggro.content.schema.effects import Effect as EffectKeys
 from aggro.content.schema.world import ContentFile
 from aggro.content.source.document import Route
 from combat import definitions as made
 from combat import effects
-from combat.formula import Formula, Vocabulary, at_level
+from combat.formula import at_level
 from combat.modifiers import PASSING_VALUES, Modifier
+from combat.pool import MANA
 from combat.space.areas import Area
 from combat.ticks import to_ticks
 
@@ -71,7 +75,7 @@ class Abilities:
             channel=channel,
             cooldown_seconds=at_level(skill.cooldown, level),
             global_cooldown=skill.global_cooldown,
-            cost=at_level(skill.cost, level),
+            costs=((MANA, at_level(skill.cost, level)),),
             hate=hate,
             area=self.area(skill.area, level, "ally" if friendly else "enemy"),
             speed=skill.speed,
@@ -80,7 +84,7 @@ class Abilities:
         )
 
     def area(
-        self, area: schema.Area | None, level: int, affects: Literal["enemy", "ally"]
+        self, area: AreaKeys | None, level: int, affects: Literal["enemy", "ally"]
     ) -> Area | None:
         if area is None:
             return None
@@ -102,17 +106,14 @@ class Abilities:
         )
 
     def effect_list(
-        self, written: list[schema.Effect], level: int, route: Route
+        self, written: list[EffectKeys], level: int, route: Route
     ) -> tuple[effects.Effect, ...]:
-        compiled = []
-        for index, each in enumerate(written):
-            effect = self._effect(each, level, (*route, "effects", index))
-            compiled.append(effects.OnCaster(effect) if each.on == "caster" else effect)
-        return tuple(compiled)
+        return tuple(
+            EffectReader(self, each, level, (*route, "effects", index)).compile()
+            for index, each in enumerate(written)
+        )
 
-    def summon(
-        self, unit: str, count: int, ticks: int | None, pet: bool, route: Route
-    ) -> effects.Summon:
+    def summonable(self, unit: str, route: Route) -> Mapping[str, made.UnitType]:
         units = self.file.units
         self.summoned.add(unit)
         if (
@@ -120,51 +121,9 @@ class Abilities:
             and units[unit].kind == "player"
         ):
             self.check.complain((*route, "summon"), "a player cannot be summoned")
-        return effects.Summon(unit, count, ticks, pet, self.units)
+        return self.units
 
-    def _effect(self, effect: schema.Effect, level: int, route: Route) -> effects.Effect:
-        verb = effect.given()[0]
-        written, count = getattr(effect, verb), at_level(effect.count, level)
-        value, seconds = at_level(written, level), at_level(effect.duration, level)
-
-        def formula() -> Formula:
-            return self.check.formula(value, Vocabulary(self.stats, level), route)
-
-        match verb:
-            case "damage":
-                return effects.Damage(formula(), effect.school)
-            case "heal":
-                return effects.Heal(formula())
-            case "reduce_hate":
-                return effects.ReduceHate(formula())
-            case "buff":
-                return self._give(value, level, route)
-            case "dispel":
-                tags = written if isinstance(written, list) else [written]
-                self.check.all_known("tag", tags, self.tags, (*route, "dispel"))
-                return effects.Dispel(frozenset(tags), count)
-            case "resurrect":
-                return effects.Resurrect(value)
-            case "taunt":
-                return effects.TimedTaunt(to_ticks(value))
-            case "fixate":
-                return effects.Fixate(to_ticks(value))
-            case "call_help":
-                return effects.CallHelp(value)
-            case "redirect_hate":
-                return effects.RedirectHate(value, to_ticks(seconds or 0))
-            case "dash":
-                return effects.Dash(value)
-            case "summon":
-                ticks = None if seconds is None else to_ticks(seconds)
-                return self.summon(value, count or 1, ticks, effect.pet, route)
-            case "custom":
-                known = self.extensions._effects
-                call = self.check.custom("effect", value, known, effect.arguments, route)
-                return effects.CustomEffect(value, call)
-        return _PLAIN_EFFECTS[verb]
-
-    def _give(self, buff: str, level: int, route: Route) -> effects.ApplyBuff:
+    def give(self, buff: str, level: int, route: Route) -> effects.ApplyBuff:
         if self.check.known("buff", buff, self.file.buffs, (*route, "buff")):
             self._wanted_buffs.append((buff, level))
         return effects.ApplyBuff(buff, level, self.buffs)
@@ -199,7 +158,7 @@ class Abilities:
         given = self.file.buffs.get(aura.buff)
         if given and given.aura:
             self.check.complain(route, "an aura cannot give a buff that has an aura")
-        gives = self._give(aura.buff, level, route)
+        gives = self.give(aura.buff, level, route)
         return made.Aura(at_level(aura.radius, level), aura.affects, gives)
 
     def _trigger(
@@ -215,11 +174,3 @@ class Abilities:
         )
         cooldown_ticks = to_ticks(at_level(trigger.cooldown, level))
         return made.Trigger(trigger.on, at_level(trigger.chance, level), cooldown_ticks, skill)
-
-
-_PLAIN_EFFECTS: dict[str, effects.Effect] = {
-    "interrupt": effects.Interrupt(),
-    "furious_taunt": effects.FuriousTaunt(),
-    "drop_hate": effects.DropHate(),
-    "rally": effects.RallyTeam(),
-}

@@ -7,6 +7,7 @@ from aggro.content.compile.checker import Checker
 from aggro.content.schema import abilities, world
 from aggro.content.source.document import Route
 from combat.definitions import UnitType
+from combat.pool import MANA
 
 
 def skill(check: Checker, written: abilities.Skill, route: Route) -> None:
@@ -43,7 +44,7 @@ def unit(
             warn(("stats",), f"{stat} is {value:g}%; for {100 * value:g}%, write {100 * value:g}")
     if not stats["max_mana"]:
         for each in made.skills.values():
-            if each.cost:
+            if each.cost(MANA):
                 warn(("skills", "stats"), f"{each.id} costs mana, but max_mana is 0")
     for node in (*written.ai, *written.idle_ai):
         points = node.patrol or []

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from aggro.content.schema import abilities as schema
+from aggro.content.schema import trees as schema
 from aggro.content.schema.fields import Record
 from aggro.content.source.document import Route
 from combat import effects
@@ -246,7 +246,8 @@ class TreeCompiler:
         elif node.fixate is not None:
             done, selector = (effects.Fixate(to_ticks(node.fixate)),), node.target or "random"
         elif node.summon is not None:
-            done = (abilities.summon(node.summon, node.count, None, False, route),)
+            units = abilities.summonable(node.summon, route)
+            done = (effects.Summon(node.summon, node.count, None, False, units),)
         elif node.call_help is not None:
             done = (effects.CallHelp(node.call_help),)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from aggro.content.schema.abilities import Buff, Modifier, Node, Skill
+from aggro.content.schema.abilities import Buff, Modifier, Skill
 from aggro.content.schema.fields import (
     AS_INT,
     Amount,
@@ -19,6 +19,7 @@ from aggro.content.schema.fields import (
     key,
     required,
 )
+from aggro.content.schema.trees import Node
 from combat.definitions import UnitKind
 from combat.rounding import MAX_AMOUNT
 from protocol.values import Flag, Position

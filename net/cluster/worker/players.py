@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from actors.units.character import Arrival
 from actors.units.player import MOVED
-from actors.world.inputs import Arrival
 from actors.zone.outbox import Outbox
 from net.auth.admission import Saved
 from net.cluster.broker import Broker

@@ -253,7 +253,7 @@ def test_histories_are_bounded_and_go_with_their_units(arena, monkeypatch):
     )
     for name in "nop" * 20:
         a.hits(name, a=1).order(name, orders.Reset())
-    assert len(kept[a.unit("a").id].passages) == history.TURNS_KEPT
+    assert len(kept[a.unit("a").id].membership) == history.TURNS_KEPT
     a.cast("a", "m", {"buff": "poison"})
     a.heroes("q").hits("m", q=1).logout("a")
     a.until(3)

@@ -41,7 +41,7 @@ def test_a_monster_that_crashes_too_often_leaves_nothing_behind(arena):
     a = arena().add("g", "guard", (0, 0)).dummies("m").hits("m", g=5)
     a.world.max_restarts, a.expected_crashes = 0, 1
     a.world.tell(a.unit("m").id, orders.GiveBuff(None))
-    a.until(1)
+    a.until(2)
     assert [unit.name for unit in a.world.units.values()] == ["g"]
     check_nothing_is_kept(a.world)
 

@@ -15,7 +15,7 @@ import pytest
 from actors.units import orders
 from actors.zone.awareness import Awareness
 from actors.zone.interest import Interest
-from actors.zone.presence import RangeWatch
+from actors.zone.range_watch import RangeWatch
 from protocol import commands
 from tests.support.arena import Arena, check_settled
 from tests.support.pinned import first_difference, line_of

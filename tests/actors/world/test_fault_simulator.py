@@ -8,7 +8,7 @@ from actors.units.player import Player
 from actors.units.summoned import Summoned
 from actors.units.unit import Unit
 from actors.world.checksum import checksum
-from actors.zone.zone import Zone
+from actors.zone.range_watch import RangeWatches
 from combat.hate.hated_by import HatedBy
 from scripts.faults.__main__ import main
 from scripts.faults.run import Run
@@ -41,7 +41,7 @@ def nothing(*_):
         (HatedBy, "release", nothing, "links known to one side only"),
         (Unit, "show_afresh", nothing, "in view|, not "),
         (Summoned, "_tell_owner", nothing, "members"),
-        (Zone, "unwatch", nothing, "is kept by RangeWatch"),
+        (RangeWatches, "remove", nothing, "is kept by RangeWatch"),
         (Player, "_answer", nothing, "has no answer"),
         (Unit, "teleport", lambda *_: 1 / 0, "ZeroDivisionError"),
     ],

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from actors.messages import Accept, Assist, Clear, Death, Impact, Refuse
+from actors.messages import Accept, Assist, Clear, Death, Refuse
+from actors.skills.messages import Impact
 from actors.units import orders
 from combat.effects import Damage
 from combat.formula import Formula, Vocabulary

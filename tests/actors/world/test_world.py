@@ -229,7 +229,7 @@ def test_a_unit_that_leaves_leaves_nothing_behind(arena):
     indexes = [
         zone.teams,
         zone.movers,
-        zone._pursuits,
+        zone.watches,
         zone.interest.audiences,
         zone.interest._feeds,
     ]
