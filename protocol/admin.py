@@ -21,6 +21,8 @@ class Units(Request):
     zone: Text | None = None
     kind: Literal["player", "monster", "npc"] | None = None
     state: State | None = None
+    find: Annotated[str, Field(strict=True, max_length=200)] = ""
+    limit: Annotated[int, Field(strict=True, ge=1, le=MAX_REF)] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -163,6 +165,14 @@ class Control(Request):
     speed: Annotated[float, Field(strict=True, ge=0.05, le=100)] | None = None
     tick: Ref | None = None
     step: Ref = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mail(Request):
+    """These units' mail in the seconds that led up to a recording's present moment."""
+
+    op: ClassVar[str] = "mail"
+    units: list[Text]
 
 
 # Every record above. What each does is in the table of `net.admin.requests`.

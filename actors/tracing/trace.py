@@ -51,6 +51,8 @@ class Trace:
         self.wants_mail = True
         # Kinds of event that no listener cares for. They may be left out.
         self.unwanted: frozenset[str] = frozenset()
+        # The ids behind the event that listeners are hearing, since names repeat across zones.
+        self.subjects: tuple[int | None, ...] = ()
         self._runtime = runtime
         self._names = _Names()
         self.name: Callable[[int], str] = self._names.__getitem__
@@ -83,7 +85,7 @@ class Trace:
             fields["source"] = names[event["source"]]
         if "target" in event and event["target"] is not None:
             fields["target"] = names[event["target"]]
-        self._send(fields)
+        self._send(fields, event.get("id"), event.get("target"))
 
     def mail(self, to: int, message: Any) -> None:
         kind, details = _mail_form(message.__class__)
@@ -98,7 +100,7 @@ class Trace:
             event["caster"] = self.name(message.caster.id)
         for key in details:
             event[key] = getattr(message, key)
-        self._send(event)
+        self._send(event, message.sender, to)
 
     def hate(self, monster: int, note: Note) -> None:
         name = self.name
@@ -116,7 +118,7 @@ class Trace:
             }
             if skill is not None:
                 event["skill"] = skill
-            self._send(event)
+            self._send(event, monster)
         elif isinstance(note, EntryRefused):
             self.event(
                 {"ev": "hate_refused", "id": monster, "target": note.unit, "reason": note.reason}
@@ -126,7 +128,8 @@ class Trace:
             grounds = {"cause": note.cause, "top": note.top, "compared": note.compared}
             self.event({"ev": "retarget", "id": monster, **targets, **grounds})
 
-    def _send(self, event: TraceEvent) -> None:
+    def _send(self, event: TraceEvent, *subjects: int | None) -> None:
+        self.subjects = subjects
         # A copy, since a listener may remove itself.
         for listener in self.listeners[:]:
             listener(event)

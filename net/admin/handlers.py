@@ -9,7 +9,7 @@ import pykka
 
 from actors.explain.snapshot import inspect
 from actors.world.world import split_label
-from net.admin import queries
+from net.admin import queries, watching
 from net.admin.requests import Command, Ops, Query
 from net.gateway.gateway import Gateway
 from net.hosting.local_backend import LocalBackend
@@ -63,7 +63,7 @@ class HostOps(Ops):
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]
     ) -> Callable[[], None]:
-        return queries.watch(self._host.world, request, send)
+        return watching.watch(self._host.world, request, send)
 
 
 class LocalOps(HostOps):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
-from net.admin import queries
+from net.admin import queries, watching
 from net.admin.requests import Ops, Query
 from net.replay.replay import RecordingError, Replay
 from protocol import admin
@@ -18,8 +18,6 @@ from protocol.errors import Refusal
 
 # How long a seek may keep the event loop from answering requests.
 _SLICE_SECONDS = 0.02
-# Watchers hear only this much of the way to where a seek ends.
-_HEARD_TICKS = 5 * TICKS_PER_SECOND
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
 
 
@@ -47,6 +45,7 @@ class Playback(Ops):
         self._changed = asyncio.Event()
         self._watchers: list[_Watcher] = []
         self._heard: Replay | None = replay
+        self._mail: watching.RecentMail | None = watching.RecentMail(replay.world)
         self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
 
     def refuse(self, request: Request) -> NoReturn:
@@ -64,13 +63,16 @@ class Playback(Ops):
             "playback": self._state(),
         }
 
+    async def mail(self, request: admin.Mail) -> object:
+        return self._mail.of(request.units) if self._mail else []
+
     async def query(self, request: Request, row: Query) -> object:
         return row.read(self._replay.world, request)
 
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]
     ) -> Callable[[], None]:
-        queries.check_watch(request)
+        watching.check_watch(request)
         self._watchers.append(watcher := _Watcher(request, send))
         self._attach(watcher)
 
@@ -153,7 +155,9 @@ class Playback(Ops):
     async def _run_on(self, replay: Replay) -> None:
         rest_at = time.perf_counter() + _SLICE_SECONDS
         while replay.world.tick < self._goal:
-            self._let_hear(replay if self._goal - replay.world.tick <= _HEARD_TICKS else None)
+            # Only the last stretch of a seek is traced, since tracing is slow.
+            near = self._goal - replay.world.tick <= watching.RECENT_TICKS
+            self._let_hear(replay if near else None)
             started = time.perf_counter()
             if not self._step(replay):
                 self._goal = self._last_tick = replay.world.tick
@@ -172,6 +176,9 @@ class Playback(Ops):
     def _let_hear(self, replay: Replay | None) -> None:
         if replay is not self._heard:
             self._heard = replay
+            if self._mail:
+                self._mail.close()
+            self._mail = watching.RecentMail(replay.world) if replay else None
             for watcher in self._watchers:
                 self._attach(watcher)
 
@@ -179,4 +186,4 @@ class Playback(Ops):
         watcher.stop()
         watcher.stop = lambda: None
         if self._heard is not None:
-            watcher.stop = queries.watch(self._heard.world, watcher.request, watcher.send)
+            watcher.stop = watching.watch(self._heard.world, watcher.request, watcher.send)

@@ -1,18 +1,16 @@
 """The admin requests that only read a world. They are answered at once, and change no run."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable
+from itertools import islice
 
 from actors.explain import snapshot
 from actors.explain import why as reasons
-from actors.tracing.trace import EVENT_KINDS, MAIL_KINDS, NAME_FIELDS, TraceEvent
-from actors.world.world import World, split_label
+from actors.world.world import World
+from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.ticks import to_seconds
 from protocol import admin
-from protocol.codec import encode
-from protocol.errors import Refusal, unknown
+from protocol.errors import Refusal
 
 
 def zones(world: World, request: admin.Zones) -> object:
@@ -28,13 +26,21 @@ def zone_map(world: World, request: admin.Map) -> object:
 
 def units(world: World, request: admin.Units) -> object:
     zone = None if request.zone is None else _open_zone(world, request.zone)
-    return [
+    words = request.find.lower().split()
+    found = (
         snapshot.summarise(unit)
         for unit in world.units.values()
         if zone in (None, unit.zone)
         and request.kind in (None, unit.presence.type.kind)
         and request.state in (None, unit.presence.state)
-    ]
+        and _has_words(unit.presence, words)
+    )
+    return list(islice(found, request.limit))
+
+
+def _has_words(unit: Presence, words: list[str]) -> bool:
+    text = f"{unit.name} {unit.type.id} {unit.type.kind} {unit.state}".lower()
+    return all(word in text for word in words)
 
 
 def inspect(world: World, request: admin.Inspect) -> object:
@@ -77,33 +83,3 @@ def world_stats(world: World) -> dict[str, int | float]:
         "backlog": world.runtime.backlog(),
         "crashes": world.crashes,
     }
-
-
-def check_watch(request: admin.Watch) -> None:
-    known = (*EVENT_KINDS, *MAIL_KINDS)
-    for kind in request.kinds:
-        if kind not in known:
-            raise Refusal("bad_value", unknown("kind", kind, known))
-
-
-def watch(world: World, request: admin.Watch, send: Callable[[bytes], None]) -> Callable[[], None]:
-    """Sends each tick's matching events as lines, until what it returns is called."""
-    check_watch(request)
-    names, kinds = {split_label(label)[1] for label in request.units}, set(request.kinds)
-    lines: list[bytes] = []
-
-    def hear(event: TraceEvent) -> None:
-        if kinds and kinds.isdisjoint((event["ev"], event.get("kind"))):
-            return
-        if names and names.isdisjoint(event.get(field) for field in NAME_FIELDS):
-            return
-        if not lines:
-            asyncio.get_running_loop().call_soon(flush)
-        lines.append(encode(event))
-
-    def flush() -> None:
-        send(b"\n".join(lines))
-        lines.clear()
-
-    world.trace.listeners.append(hear)
-    return lambda: world.trace.listeners.remove(hear)

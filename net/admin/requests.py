@@ -75,6 +75,7 @@ TABLE: dict[type[Request], Query | Command | Service | SessionOnly] = {
     admin.Kills: Service(lambda ops, request: ops.kills(request)),
     admin.Drain: Service(lambda ops, request: ops.drain(request)),
     admin.Control: Service(lambda ops, request: ops.control(request)),
+    admin.Mail: Service(lambda ops, request: ops.mail(request)),
 }
 
 
@@ -131,4 +132,7 @@ class Ops:
         self.refuse(request)
 
     async def control(self, request: admin.Control) -> object:
+        self.refuse(request)
+
+    async def mail(self, request: admin.Mail) -> object:
         self.refuse(request)

@@ -13,8 +13,8 @@ from actors.world.admin_commands import check_destination
 from actors.world.lookup import entry_point, full_zone_id, zone_plan
 from actors.world.world import split_label
 from combat.ticks import TICK_SECONDS, to_seconds
-from net.admin.queries import check_watch
 from net.admin.requests import Command, Ops, Query, Route
+from net.admin.watching import check_watch
 from net.cluster import rpc
 from net.cluster.character_store import CharacterStore
 from net.cluster.errors import Unreachable
@@ -159,7 +159,8 @@ class ClusterOps(Ops):
         answers = await self._ask_all(rpc.Admin(request))
         rows = [{**row, "worker": worker} for worker, rows in answers.items() for row in rows]
         order = {zone: index for index, zone in enumerate(self._backend.content.zones)}
-        return sorted(rows, key=lambda row: order.get(row["zone"], len(order)))
+        rows.sort(key=lambda row: order.get(row["zone"], len(order)))
+        return rows[: getattr(request, "limit", None)]
 
     async def stats(self, request: admin.Stats) -> dict[str, Any]:
         gateway = self._gateway

@@ -10,7 +10,7 @@ from typing import Any
 from actors.explain.snapshot import inspect
 from actors.units.player import Player
 from actors.world.reload import fit
-from net.admin import queries
+from net.admin import watching
 from net.admin.handlers import HostOps
 from net.cluster import rpc
 from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
@@ -119,7 +119,7 @@ class WorkerOps(HostOps):
             self._broker.send(subject, lines)
 
         known = self._watches.get(subject)
-        stop = known[0] if known else queries.watch(self._world, request, send)
+        stop = known[0] if known else watching.watch(self._world, request, send)
         self._watches[subject] = stop, time.monotonic() + rpc.WATCH_SECONDS
 
     async def _end_old_watches(self) -> None:

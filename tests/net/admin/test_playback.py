@@ -105,6 +105,19 @@ async def test_a_watcher_hears_only_the_last_seconds_of_a_seek_in_either_directi
         assert sent == []
 
 
+async def test_a_moments_mail_is_the_same_however_it_was_reached(path):
+    async def mail_after(*ticks):
+        async with Viewer(path) as viewer:
+            for tick in ticks:
+                await viewer.go(tick=tick)
+            assert await viewer.ask("mail", units=["tomb:x/ogre"]) == []
+            return await viewer.ask("mail", units=["meadow/ogre"])
+
+    direct = await mail_after(160)
+    assert 3 < direct[0]["t"] < direct[-1]["t"] <= 8
+    assert await mail_after(200, 160) == await mail_after(90, 159, 160) == direct
+
+
 async def test_it_cannot_be_steered_and_tells_of_a_difference_and_of_a_lost_file(path):
     header, *lines = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join([header.replace(b'"seed":1', b'"seed":2'), *lines]))
