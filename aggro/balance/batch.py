@@ -32,10 +32,12 @@ class Version(NamedTuple):
     scenario: Path
     content: Path | None
     extend: tuple[Path, ...]
+    encoding: str | None = None
 
     def load(self) -> Scenario:
         with contextlib.redirect_stdout(sys.stderr):
-            return load_scenario(self.scenario, load_extensions(self.extend), self.content)
+            extensions = load_extensions(self.extend)
+            return load_scenario(self.scenario, extensions, self.content, self.encoding)
 
     def command(self, seed: int) -> str:
         """What plays that run again, with its timeline."""
@@ -44,6 +46,8 @@ class Version(NamedTuple):
             words += ["--content", path_text(self.content)]
         for path in self.extend:
             words += ["--extend", path_text(path)]
+        if self.encoding is not None:
+            words += ["--encoding", self.encoding]
         return shlex.join(words)
 
 

@@ -15,6 +15,7 @@ from click.core import ParameterSource
 
 from aggro.cli.common import UsageError
 from aggro.cli.spelling import spell_out
+from aggro.content.source.encoding import legacy_encoding
 
 Args: TypeAlias = SimpleNamespace
 Parse: TypeAlias = Callable[[str], object]
@@ -119,6 +120,11 @@ def section(title: str, *options: click.Option) -> list[click.Option]:
 def extend_option(declare: Callable[..., click.Option] = option) -> click.Option:
     meaning = "run a Python file that registers the game's own effects, nodes and hit modifiers"
     return declare("--extend", "FILE", Path, multiple=True, help=meaning)
+
+
+def encoding_option() -> click.Option:
+    meaning = "the encoding of content files that are not Unicode, such as cp949; default: gb18030"
+    return setting("--encoding", "NAME", legacy_encoding, help=meaning)
 
 
 def at_most_one(args: Args, *switches: str) -> None:

@@ -23,6 +23,7 @@ from aggro.cli.common import (
 from aggro.cli.options import (
     Args,
     argument,
+    encoding_option,
     extend_option,
     one_of,
     section,
@@ -67,6 +68,7 @@ CONTENT_OPTIONS: list[click.Parameter] = [
         help="a file or a folder; default: the demo world",
     ),
     extend_option(setting),
+    encoding_option(),
 ]
 # The demo has neither: it always takes guests, and its content is not edited.
 GUESTS_AND_WATCH = [

@@ -2,16 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler
-from aggro.content.loader import collector_paused, load
+from aggro.content.loader import collector_paused, load_into
 from aggro.content.schema.validation import validate
 from aggro.content.schema.world import ContentFile
 from aggro.content.source.document import Document, Mapping, Spelt
+from aggro.content.source.folder import Stamp, stamp
 from aggro.content.source.problems import Place
 from combat.definitions import Content
 from net.hosting.reloader import ContentBundle
@@ -20,10 +22,32 @@ from net.hosting.reloader import ContentBundle
 _SPELT = "\0spelt"
 
 
+@dataclass
+class ContentFiles:
+    """A server's content on disk, which it loads at the start and at every reload."""
+
+    path: Path
+    extensions: Extensions = field(default_factory=Extensions)
+    encoding: str | None = None
+    with_source: bool = False
+    _other_files: Sequence[Path] = ()
+
+    def load(self) -> ContentBundle:
+        document = Document(str(self.path), Mapping(), self.encoding)
+        try:
+            content, warnings, _ = load_into(document, self.path, self.extensions)
+        finally:
+            # After a failure too, since mending a map should load it again.
+            self._other_files = document.other_files
+        plain = json.dumps(_plain(document.root), separators=(",", ":")) if self.with_source else ""
+        return ContentBundle(content, [str(warning) for warning in warnings], plain)
+
+    def stamp(self) -> Stamp:
+        return stamp(self.path, self._other_files)
+
+
 def load_bundle(path: Path, extensions: Extensions | None, *, with_source: bool) -> ContentBundle:
-    content, warnings, document = load(path, extensions)
-    source = json.dumps(_plain(document.root), separators=(",", ":")) if with_source else ""
-    return ContentBundle(content, [str(warning) for warning in warnings], source)
+    return ContentFiles(path, extensions or Extensions(), with_source=with_source).load()
 
 
 def build(source: str, origin: str, extensions: Extensions) -> Content:

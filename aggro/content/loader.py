@@ -12,6 +12,7 @@ from aggro.content.schema.shapes import KEYED_BY
 from aggro.content.schema.validation import validate
 from aggro.content.schema.world import ContentFile
 from aggro.content.source.document import Document, Mapping, Sequence
+from aggro.content.source.folder import OTHER_SPREADSHEETS, TEXT_TABLES, WORKBOOKS, content_files
 from aggro.content.source.problems import Place, Problem, error_at
 from aggro.content.source.yaml_reader import read_yaml
 from aggro.content.tables.csv_reader import read_csv
@@ -22,10 +23,6 @@ from combat.definitions import Content
 from combat.stats import DEFAULT_STATS
 from protocol.errors import quote, unknown
 
-_TEXT_TABLES, _WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xlsm")
-_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
-_SUFFIXES = (".yaml", ".yml", *_TEXT_TABLES, *_WORKBOOKS, *_OTHER_SPREADSHEETS)
-
 
 class Loaded(NamedTuple):
     content: Content
@@ -33,9 +30,12 @@ class Loaded(NamedTuple):
     document: Document
 
 
-def load(path: Path, extensions: Extensions | None = None) -> Loaded:
+def load(path: Path, extensions: Extensions | None = None, encoding: str | None = None) -> Loaded:
+    return load_into(Document(str(path), Mapping(), encoding), path, extensions)
+
+
+def load_into(document: Document, path: Path, extensions: Extensions | None) -> Loaded:
     with collector_paused():
-        document = Document(str(path), Mapping())
         read_into(document, path)
         compiler = Compiler(document, validate(document, ContentFile), extensions or Extensions())
         return Loaded(compiler.finish(), document.warnings(), document)
@@ -53,12 +53,6 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def is_content_file(relative: Path) -> bool:
-    """Hidden files, comments and the lock files of Excel are not content."""
-    passed_over = any(part.startswith((".", "#", "~$", "__MACOSX")) for part in relative.parts)
-    return relative.suffix.lower() in _SUFFIXES and not passed_over
-
-
 def is_scenario(root: Mapping) -> bool:
     return "scene" in root or "steps" in root
 
@@ -67,8 +61,7 @@ def read_into(document: Document, path: Path) -> None:
     """Add a file's or a folder's sections to the document, and their problems to its own."""
     files = [path]
     if path.is_dir():
-        found = (file for file in path.rglob("*") if is_content_file(file.relative_to(path)))
-        files = sorted(file for file in found if not file.is_dir())
+        files = content_files(path, document.problems)
         if not files:
             raise error_at(Place(str(path)), "this folder has no .yaml, .csv, .tsv or .xlsx files")
     for file in files:
@@ -81,22 +74,33 @@ def read_into(document: Document, path: Path) -> None:
 
 def _read_file(document: Document, path: Path) -> Iterator[Mapping]:
     suffix = path.suffix.lower()
-    if suffix in _OTHER_SPREADSHEETS:
+    if suffix in OTHER_SPREADSHEETS:
         raise error_at(Place(str(path)), f"{suffix} files cannot be read; save it as .xlsx")
-    if suffix in _TEXT_TABLES:
+    if suffix in TEXT_TABLES:
         section = _section(path.stem, Place(str(path)))
-        yield Table(read_csv(path, key_column(section)), section, document.problems).sections()
-    elif suffix in _WORKBOOKS:
+        sheet = read_csv(path, key_column(section), document.problems, document.encoding)
+        yield Table(sheet, section, document.problems).sections()
+    elif suffix in WORKBOOKS:
         # Only now, since openpyxl takes a tenth of a second to import.
         from aggro.content.tables.xlsx_reader import read_xlsx
 
-        sheets = [sheet for sheet in read_xlsx(path) if sheet.rows]
+        sheets = [sheet for sheet in read_xlsx(path) if _holds_content(sheet, document)]
         for sheet in sheets:
             with document.noting_unread():
                 section = _sheet_section(sheet, path.stem if len(sheets) == 1 else "")
                 yield Table(sheet, section, document.problems).sections()
     else:
-        yield read_yaml(path, document.problems)
+        yield read_yaml(path, document.problems, document.encoding)
+
+
+def _holds_content(sheet: Sheet, document: Document) -> bool:
+    """A sheet that nobody sees counts only if it is named for a section."""
+    if sheet.visibility == "visible" or section_named(sheet.name or ""):
+        return bool(sheet.rows)
+    if sheet.visibility == "hidden" and sheet.rows:
+        message = "this hidden sheet is named for no section, so it is left out"
+        document.problems.append(Problem(sheet.place(), message, warning=True))
+    return False
 
 
 def _sheet_section(sheet: Sheet, file_name: str) -> str:

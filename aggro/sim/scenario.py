@@ -35,10 +35,13 @@ class Scenario:
 
 
 def load_scenario(
-    path: Path, extensions: Extensions | None = None, content: Path | None = None
+    path: Path,
+    extensions: Extensions | None = None,
+    content: Path | None = None,
+    encoding: str | None = None,
 ) -> Scenario:
     """`content` takes the place of the content that the scenario names."""
-    document = _read(path, content)
+    document = _read(path, content, encoding)
     return _compile(document, validate(document, ScenarioFile), extensions or Extensions())
 
 
@@ -76,18 +79,18 @@ def _compile(document: Document, file: ScenarioFile, extensions: Extensions) -> 
     )
 
 
-def holds_scenario(path: Path) -> bool:
+def holds_scenario(path: Path, encoding: str | None = None) -> bool:
     """Looks for the words first, so that a large world is not parsed twice."""
     try:
         data = path.read_bytes().replace(b"\0", b"") if path.suffix in (".yaml", ".yml") else b""
-        return (b"scene" in data or b"steps" in data) and is_scenario(read_yaml(path, []))
+        return (b"scene" in data or b"steps" in data) and is_scenario(read_yaml(path, [], encoding))
     except (OSError, ContentError):
         return False
 
 
-def _read(path: Path, other_content: Path | None) -> Document:
-    document = Document(str(path), Mapping())
-    own = read_yaml(path, document.problems)
+def _read(path: Path, other_content: Path | None, encoding: str | None) -> Document:
+    document = Document(str(path), Mapping(), encoding)
+    own = read_yaml(path, document.problems, encoding)
     if not is_scenario(own):
         raise error_at(Place(str(path)), "not a scenario: it has neither 'scene' nor 'steps'")
     if other_content is not None:

@@ -72,11 +72,12 @@ def simulate(
     seed: int = 0,
     extend: Iterable[str | PathLike[str]] = (),
     check: bool = True,
+    encoding: str | None = None,
 ) -> Simulation:
     """Run a scenario file, with the extension files in `extend`.
 
     Raises ContentError if it is broken, and ExpectationError if an expectation is missed, unless
-    `check` is false.
+    `check` is false. `encoding` is that of the files which are not Unicode.
     """
     __tracebackhide__ = True
     events: list[TraceEvent] = []
@@ -84,7 +85,8 @@ def simulate(
     def keep(event: TraceEvent) -> None:
         events.append(orjson.loads(orjson.dumps(event)))
 
-    runner = Runner(load_scenario(Path(scenario), load_extensions(extend)), seed, keep)
+    loaded = load_scenario(Path(scenario), load_extensions(extend), encoding=encoding)
+    runner = Runner(loaded, seed, keep)
     misses = runner.run()
     if misses and check:
         raise ExpectationError("\n".join(str(miss) for miss in misses))

@@ -11,6 +11,7 @@ from aggro.cli.options import (
     argument,
     at_most_one,
     command,
+    encoding_option,
     extend_option,
     one_of,
     option,
@@ -52,14 +53,20 @@ def init(args: Args) -> int:
     return SUCCESS
 
 
-@command("check", "report every problem in content or a scenario", _CONTENT, extend_option())
+@command(
+    "check",
+    "report every problem in content or a scenario",
+    _CONTENT,
+    extend_option(),
+    encoding_option(),
+)
 def check(args: Args) -> int:
     path, extensions = args.content, load_extensions(args.extend)
-    if holds_scenario(path):
-        scenario = load_scenario(path, extensions)
+    if holds_scenario(path, args.encoding):
+        scenario = load_scenario(path, extensions, encoding=args.encoding)
         content, warnings = scenario.content, scenario.document.warnings()
     else:
-        content, warnings, _ = load(path, extensions)
+        content, warnings, _ = load(path, extensions, args.encoding)
     warn(warnings)
     counts = {
         "units": len(content.units),
@@ -78,6 +85,7 @@ def check(args: Args) -> int:
     _CONTENT,
     argument("workbook", Path, metavar="FILE.xlsx"),
     extend_option(),
+    encoding_option(),
     option("--force", help="replace the file if it exists"),
 )
 def export(args: Args) -> int:
@@ -89,7 +97,7 @@ def export(args: Args) -> int:
         raise UsageError(f"{workbook} should end in .xlsx")
     if workbook.exists() and not args.force:
         raise UsageError(f"{workbook} exists; give --force to replace it")
-    _, warnings, document = load(args.content, load_extensions(args.extend))
+    _, warnings, document = load(args.content, load_extensions(args.extend), args.encoding)
     warn(warnings)
     try:
         export_workbook(document.root, workbook)

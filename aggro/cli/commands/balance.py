@@ -57,10 +57,10 @@ def run_many(args: Args, runs: int) -> int:
 
 
 def _versions(args: Args) -> list[Version]:
-    first = Version(args.scenarios[0], args.content, tuple(args.extend))
+    first = Version(args.scenarios[0], args.content, tuple(args.extend), args.encoding)
     if args.compare is None:
         return [first]
-    if holds_scenario(args.compare):
+    if holds_scenario(args.compare, args.encoding):
         return [first, first._replace(scenario=args.compare)]
     return [first, first._replace(content=args.compare)]
 

@@ -6,7 +6,6 @@ import json
 import logging
 import secrets
 from collections.abc import Callable, Coroutine
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +22,10 @@ from aggro.cli.options import (
 )
 from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
-from aggro.content.bundle import build, digests, load_bundle
-from aggro.content.compile.extensions import load_extensions
+from aggro.content.bundle import ContentFiles, build, digests
 from net.cluster.process import process_name
 from net.errors import cause_of
-from net.hosting.reloader import ContentBundle, Loader
+from net.hosting.reloader import ContentBundle
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -89,17 +87,16 @@ def _run(part: Callable[[Args], Coroutine[Any, Any, int]], args: Args) -> int:
         raise UsageError(refusal.message) from None
 
 
-def _content(args: Args) -> tuple[ContentBundle, Loader]:
-    extensions = load_extensions(args.extend)
-    load = partial(load_bundle, args.content, extensions, with_source=True)
+def _content(args: Args) -> tuple[ContentBundle, ContentFiles]:
+    files = process.content_files(args, with_source=True)
     if args.running_content is None:
-        bundle = load()
+        bundle = files.load()
     else:
         source = args.running_content.read_text(encoding="utf-8")
-        bundle = ContentBundle(build(source, str(args.content), extensions), [], source)
+        bundle = ContentBundle(build(source, str(args.content), files.extensions), [], source)
     gc.collect()
     gc.freeze()
-    return bundle, load
+    return bundle, files
 
 
 async def _first_of(*events: asyncio.Event) -> None:
@@ -120,7 +117,7 @@ async def _gateway(args: Args) -> int:
         except OSError as error:
             logger.error("cannot write %s: %s", args.running_content, cause_of(error))
 
-    (bundle, load), name = _content(args), process_name("gateway")
+    (bundle, files), name = _content(args), process_name("gateway")
     settings = server_options.settings_from(args, guests=args.guests)
     process.allow_many_sockets()
     with server_logs(args.log_format, name) as health:
@@ -131,7 +128,7 @@ async def _gateway(args: Args) -> int:
             bundle,
             settings,
             name=name,
-            load=load,
+            load=files.load,
             extensions=list(digests(args.extend).values()),
             health=health,
             expected_workers=args.expect_workers,
@@ -142,9 +139,7 @@ async def _gateway(args: Args) -> int:
             process.announce(gateway, f"for the cluster {args.cluster}")
             async with asyncio.TaskGroup() as group:
                 if args.watch:
-                    group.create_task(
-                        process.reload_on_change(args.content, gateway.reloader, stopping)
-                    )
+                    group.create_task(process.reload_on_change(files, gateway.reloader, stopping))
                 await _first_of(stopping, gateway.refused)
                 stopping.set()
     return BAD_INPUT if gateway.refused.is_set() else SUCCESS
@@ -154,13 +149,13 @@ async def _worker(args: Args) -> int:
     broker = broker_settings(args)
     from net.cluster.worker.main import run_worker
 
-    (bundle, load), name = _content(args), process_name("worker")
+    (bundle, files), name = _content(args), process_name("worker")
     with server_logs(args.log_format, name) as health:
         async with run_worker(
             broker,
             bundle,
             name=name,
-            load=load,
+            load=files.load,
             extensions=list(digests(args.extend).values()),
             seed=secrets.randbits(32) if args.seed is None else args.seed,
             limits=server_options.limits_from(args),

@@ -22,6 +22,7 @@ from aggro.cli.options import (
     setting,
 )
 from aggro.cli.output.timeline import timeline_line
+from aggro.content.bundle import ContentFiles
 from aggro.demo import DEMO_WORLD
 from aggro.demo.population import DemoPopulation
 from net.server import Server
@@ -44,7 +45,8 @@ def demo(args: Args) -> int:
 
 
 async def _run(args: Args) -> int:
-    async with running_server(args, DEMO_WORLD, guests=True) as (server, stopping):
+    files = ContentFiles(DEMO_WORLD, with_source=args.record is not None)
+    async with running_server(args, files, guests=True) as (server, stopping):
         _greet(server)
         events: asyncio.Queue[TraceEvent] = asyncio.Queue()
         server.world.trace.listeners.append(events.put_nowait)

@@ -6,8 +6,6 @@ import gc
 import logging
 import secrets
 from collections.abc import AsyncIterator
-from functools import partial
-from pathlib import Path
 
 import uvloop
 
@@ -26,8 +24,7 @@ from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
 from aggro.cli.supervision.private_broker import FOLDER_NAME
 from aggro.cli.supervision.supervisor import supervise
-from aggro.content.bundle import load_bundle
-from aggro.content.compile.extensions import load_extensions
+from aggro.content.bundle import ContentFiles
 from aggro.content.loader import collector_paused
 from net import server as single_process
 from net.server import Server
@@ -58,25 +55,24 @@ def serve(args: Args) -> int:
 async def _run(args: Args) -> int:
     if args.workers is not None:
         return await supervise(args)
-    async with running_server(args, args.content, guests=args.guests) as (server, stopping):
+    files = process.content_files(args, with_source=args.record is not None)
+    async with running_server(args, files, guests=args.guests) as (server, stopping):
         process.announce(server, f"with seed {server.world.seed}")
         if (args.data / FOLDER_NAME).exists():
             logger.warning("what was saved here under --workers is not seen by a single process")
         if args.watch:
-            await process.reload_on_change(args.content, server.reloader, stopping)
+            await process.reload_on_change(files, server.reloader, stopping)
         await stopping.wait()
     return SUCCESS
 
 
 @contextlib.asynccontextmanager
 async def running_server(
-    args: Args, content: Path, *, guests: bool
+    args: Args, files: ContentFiles, *, guests: bool
 ) -> AsyncIterator[tuple[Server, asyncio.Event]]:
     """The server, and an event that is set when a signal asks it to stop."""
-    extensions = load_extensions(getattr(args, "extend", ()))
-    load = partial(load_bundle, content, extensions, with_source=args.record is not None)
     with collector_paused():
-        bundle = load()
+        bundle = files.load()
         # Free what loading has left behind, so that the monsters can use its memory.
         gc.collect()
     settings = server_options.settings_from(args, guests=guests)
@@ -95,7 +91,7 @@ async def running_server(
             world,
             settings,
             store_path=data_folder(args.data) / STORE_NAME,
-            load=load,
+            load=files.load,
             save_seconds=args.save_seconds,
             record=process.record_from(args, bundle),
             health=health,

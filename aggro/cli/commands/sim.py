@@ -21,12 +21,13 @@ from aggro.cli.options import (
     argument,
     at_most_one,
     command,
+    encoding_option,
     extend_option,
     option,
     section,
 )
 from aggro.cli.output.timeline import is_routine, timeline_line
-from aggro.content.compile.extensions import Extensions, load_extensions
+from aggro.content.compile.extensions import load_extensions
 from aggro.content.source.problems import ContentError, in_order
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import Scenario, load_scenario
@@ -45,6 +46,7 @@ _MAX_JOBS = 1024
     option("--seed", "N", seed_number, default=0, help="default: 0"),
     option("--content", "PATH", Path, help="use this in place of the scenario's content"),
     extend_option(),
+    encoding_option(),
     option(
         "--why", "NAME", multiple=True, help="at the end, explain this unit's target, hate and hits"
     ),
@@ -92,7 +94,7 @@ def _run_each(args: Args) -> int:
         elif not args.quiet and not is_routine(event):
             print(timeline_line(event))
 
-    scenarios = _load_all(args.scenarios, load_extensions(args.extend), args.content)
+    scenarios = _load_all(args)
     for scenario in scenarios:
         _check_questions(scenario, args.why, args.about)
     results, failures = [], 0
@@ -144,11 +146,12 @@ def _answer(world: World, name: str, about: str | None, *, as_json: bool, apart:
         print("\n" * apart + why_text(answer))
 
 
-def _load_all(paths: list[Path], extensions: Extensions, content: Path | None) -> list[Scenario]:
+def _load_all(args: Args) -> list[Scenario]:
+    extensions = load_extensions(args.extend)
     scenarios, problems = [], []
-    for path in paths:
+    for path in args.scenarios:
         try:
-            scenarios.append(load_scenario(path, extensions, content))
+            scenarios.append(load_scenario(path, extensions, args.content, args.encoding))
         except ContentError as error:
             problems += error.problems
     if problems:

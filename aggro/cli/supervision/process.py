@@ -9,17 +9,15 @@ import signal
 import ssl
 import threading
 from functools import partial
-from pathlib import Path
-
-import watchfiles
 
 from aggro.cli.common import FAILED, UsageError
 from aggro.cli.options import (
     Args,
 )
 from aggro.cli.server_options import load_certificate
-from aggro.content.bundle import digests
-from aggro.content.loader import is_content_file
+from aggro.content.bundle import ContentFiles, digests
+from aggro.content.compile.extensions import load_extensions
+from aggro.content.source.folder import changes
 from net.hosting.reloader import ContentBundle, Reloader
 from net.listeners import Listeners
 from net.replay.recorder import recording
@@ -30,8 +28,6 @@ logger = logging.getLogger("aggro.server")
 
 _OPEN_FILES = 65_536
 _EXIT_SECONDS = 4.7
-# How long the files must be left alone before they are read, so that a save is complete.
-_QUIET_MILLISECONDS = 200
 
 
 def stop_on_signal() -> asyncio.Event:
@@ -81,29 +77,17 @@ def announce(listeners: Listeners, detail: str) -> None:
         logger.info("players need a token, as from `aggro token`; --guests lets anybody in")
 
 
-async def reload_on_change(content: Path, reloader: Reloader, stopping: asyncio.Event) -> None:
-    content = content.resolve()
-    # Even for one file, its folder is watched: editors save by putting a new file in its place.
-    whole_folder = content.is_dir()
+def content_files(args: Args, *, with_source: bool) -> ContentFiles:
+    return ContentFiles(args.content, load_extensions(args.extend), args.encoding, with_source)
 
-    def matters(_: watchfiles.Change, changed: str) -> bool:
-        path = Path(changed)
-        return is_content_file(path.relative_to(content)) if whole_folder else path == content
 
-    watching = watchfiles.awatch(
-        content if whole_folder else content.parent,
-        watch_filter=matters,
-        recursive=whole_folder,
-        step=_QUIET_MILLISECONDS,
-        stop_event=stopping,
-    )
-    try:
-        async for _ in watching:
-            # The reloader has logged why.
-            with contextlib.suppress(Refusal):
-                await reloader.reload()
-    except (OSError, RuntimeError) as error:
-        logger.error("cannot watch %s, so use `aggro admin reload`: %s", content, error)
+async def reload_on_change(
+    files: ContentFiles, reloader: Reloader, stopping: asyncio.Event
+) -> None:
+    async for _ in changes(files.stamp, stopping):
+        # The reloader has logged why.
+        with contextlib.suppress(Refusal):
+            await reloader.reload()
 
 
 def allow_many_sockets() -> None:

@@ -26,8 +26,6 @@ from aggro.cli.supervision.private_broker import (
     private_broker,
     require_nats_server,
 )
-from aggro.content.bundle import load_bundle
-from aggro.content.compile.extensions import load_extensions
 from net.storage.sqlite import STORE_NAME
 
 logger = logging.getLogger("aggro.server")
@@ -41,7 +39,7 @@ _STOP_SECONDS = 3.6
 async def supervise(args: Args) -> int:
     require_extra()
     program = require_nats_server()
-    bundle = load_bundle(args.content, load_extensions(args.extend), with_source=True)
+    bundle = process.content_files(args, with_source=True).load()
     # The gateway would find these faults too, but only after everything else had started.
     server_options.settings_from(args, guests=args.guests)
     args.port = args.port or free_port(args.host)

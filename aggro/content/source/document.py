@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from aggro.content.source.problems import ContentError, Place, Problem, in_order
@@ -40,9 +41,13 @@ class Sequence(list[Any]):
 
 
 class Document:
-    def __init__(self, source: str, root: Mapping) -> None:
+    def __init__(self, source: str, root: Mapping, encoding: str | None = None) -> None:
         self.source = source
+        # Of the files that are not Unicode, if the user has named it.
+        self.encoding = encoding
         self.root = root
+        # Files that the content refers to, such as maps, so that they can be watched as well.
+        self.other_files: list[Path] = []
         self.problems: list[Problem] = []
         # Whether some file or sheet could not be read at all.
         self.incomplete = False

@@ -1,22 +1,28 @@
 """Reads a file's bytes, and decodes them as the text that its author saw."""
 
 import codecs
-import re
+import math
 from pathlib import Path
 
-from aggro.content.source.problems import Place, error_at
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
+
+from aggro.content.source.problems import Place, Problem, error_at
 
 MAX_FILE_BYTES = 64 * 2**20
+DEFAULT_LEGACY_ENCODING = "gb18030"
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_FOREIGN_RUN = re.compile(r"[A-Za-z]?[^\x00-\x7f]+[A-Za-z]?")
-_DISTINCT_ENOUGH = 12
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_ADVICE = "save it as UTF-8, or name its encoding with --encoding, as in --encoding cp949"
+
+
+def legacy_encoding(name: str) -> str:
+    """The standard name of an encoding, such as `cp949` for `ms949`. Raises ValueError."""
+    try:
+        return iana_name(codecs.lookup(name).name if "id".encode(name) == b"id" else "")
+    except (LookupError, ValueError):
+        examples = "gb18030, big5, cp949, cp932 or cp1252"
+        raise ValueError(f"{name!r} is not a legacy encoding, such as {examples}") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,44 +36,22 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    data = read_bytes(path)
+def read_text(path: Path, problems: list[Problem], encoding: str | None = None) -> str:
+    """Unicode, or else `encoding`. With none named that is GB18030, and adds a warning."""
+    data, place = read_bytes(path), Place(str(path))
     if data.startswith(b"PK\x03\x04"):
-        raise error_at(Place(str(path)), "this is a workbook or an archive; name it .xlsx")
-    encoding = _marked_encoding(data)
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding is None and (chinese := _as_gbk(data)) is not None:
-            return chinese
-        place = Place(str(path), data.count(b"\n", 0, error.start) + 1)
-        message = "this is not UTF-8 or UTF-16, and not clearly GBK; save the file as UTF-8"
-        raise error_at(place, message) from None
-
-
-def _marked_encoding(data: bytes) -> str | None:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return encoding
-    # UTF-16 with no mark: every ASCII character has a zero on one side.
-    even, odd = data[0:4000:2].count(0), data[1:4000:2].count(0)
-    if max(even, odd) > max(2, len(data[:4000]) // 8):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _as_gbk(data: bytes) -> str | None:
-    """Most other code pages also decode as GBK, into nonsense, so the result must look Chinese."""
-    try:
-        text = data.decode("gb18030")
-    except UnicodeDecodeError:
-        return None
-    runs = _FOREIGN_RUN.findall(text)
-    pairs = [char.encode("gb18030") for char in {c for run in runs for c in run if c > "\x7f"}]
-    # GB 2312's punctuation and its first level, the everyday characters.
-    everyday = [p for p in pairs if p[1] >= 0xA1 and (0xA1 <= p[0] <= 0xA3 or 0xB0 <= p[0] <= 0xD7)]
-    # A lone character between Latin letters is a pair of accented ones.
-    western = all(len(run) == 3 and (run[0] + run[2]).isascii() for run in runs)
-    # Korean has all its syllables in the first part of that level.
-    korean = len(pairs) >= _DISTINCT_ENOUGH and all(0xB0 <= pair[0] <= 0xC8 for pair in pairs)
-    return text if 2 * len(everyday) >= len(pairs) and not western and not korean else None
+        raise error_at(place, "this is a workbook or an archive; name it .xlsx")
+    legacy = legacy_encoding(encoding or DEFAULT_LEGACY_ENCODING)
+    # Tables look nothing like prose, so the library's scores must not rule a reading out, nor
+    # put one before UTF-8. Zero bytes are what sets UTF-16 and UTF-32 apart.
+    allowed = _WIDE if b"\0" in data else ["utf_8", legacy]
+    readings = from_bytes(
+        data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
+    )
+    reading = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
+    if reading is None:
+        raise error_at(place, f"this is neither Unicode nor {legacy}; {_ADVICE}")
+    if encoding is None and reading.encoding == legacy:
+        message = f"this is not Unicode, so it was read as GB18030 (Chinese); {_ADVICE}"
+        problems.append(Problem(place, message, warning=True))
+    return str(reading).removeprefix("\ufeff")

@@ -33,10 +33,10 @@ _WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})|0x[0-9a-fA-F]{1,30}|0o[0-7]{1,30
 _REAL = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]*)(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
 
-def read_yaml(path: Path, problems: list[Problem]) -> Mapping:
+def read_yaml(path: Path, problems: list[Problem], encoding: str | None = None) -> Mapping:
     """Problems that leave the rest readable are added to `problems`; others are raised."""
     file = str(path)
-    root = _parse(read_text(path), cache(partial(Place, file)), problems)
+    root = _parse(read_text(path, problems, encoding), cache(partial(Place, file)), problems)
     if not isinstance(root, Mapping | None):
         raise error_at(Place(file, 1), "should be a mapping of sections, such as 'units:'")
     return root or Mapping()

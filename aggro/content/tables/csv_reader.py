@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from aggro.content.source.encoding import read_text
-from aggro.content.source.problems import ContentError, Place, error_at
+from aggro.content.source.problems import ContentError, Place, Problem, error_at
 from aggro.content.tables.header import MAX_TITLE_ROWS, find_header
 from aggro.content.tables.sheet import Row, Sheet
 
@@ -18,9 +18,9 @@ _DELIMITERS = ",;\t|"
 _HINT = re.compile(r'"?sep=(.)"?[\r\n]')
 
 
-def read_csv(path: Path, key: str) -> Sheet:
+def read_csv(path: Path, key: str, problems: list[Problem], encoding: str | None) -> Sheet:
     """`key` is a column that the header must have."""
-    text = read_text(path)
+    text = read_text(path, problems, encoding)
     hint = _HINT.match(text)
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda d: _header_width(text, d, key))
     return Sheet(str(path), None, list(_rows(str(path), text, delimiter)), delimiter == ";")

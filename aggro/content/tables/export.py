@@ -13,7 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from aggro.content.source.document import Spelt
 from aggro.content.source.problems import Place, error_at
 from aggro.content.tables.records import SECTIONS
-from aggro.content.tables.sheet import column_letters
+from aggro.content.tables.sheet import as_shown, column_letters
 
 MAX_CELL_CHARS = 32_767
 
@@ -88,7 +88,9 @@ def _cell(key: str, value: object) -> object:
         bare = value.replace(", ", " ") if key in ("damage", "heal") else value
         return value if _is_plain(bare) else _json(value)
     # A workbook keeps 16 digits of a number, and some floats need 17.
-    return repr(value) if isinstance(value, float) and float(f"{value:.16g}") != value else value
+    if isinstance(value, float) and as_shown(float(f"{value:.16g}")) != value:
+        return repr(value)
+    return value
 
 
 def _is_plain(value: object) -> bool:

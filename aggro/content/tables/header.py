@@ -14,6 +14,9 @@ MAX_TITLE_ROWS = 100
 SPREADSHEET_ERRORS = re.compile(r"#(N/A|(REF|DIV/0|VALUE|NUM|NULL|SPILL|CALC)!|NAME\?|####+)")
 
 _LUBAN_NAMES = "##var"
+_LUBAN_PARTS = (_LUBAN_NAMES, "##+")
+_LUBAN_SIDEWAYS = ("column", "vertical")
+_NOTES = re.compile(r"(notes?|remarks?|comments?|[备備][注註考]|注释|註釋|비고) ?[0-9]*")
 
 
 class LooseKey(str):
@@ -37,6 +40,17 @@ def is_comment(cell: Cell) -> bool:
     return tidy(cell[:1]) == "#" and not SPREADSHEET_ERRORS.fullmatch(cell)
 
 
+def is_notes(name: str) -> bool:
+    """Whether a header is a usual word for a column of notes."""
+    return bool(_NOTES.fullmatch(plain(name)))
+
+
+def is_sideways(first_cell: Cell) -> bool:
+    """Whether Luban's mark says that each record is a column, as `##column#var` does."""
+    mark = plain(first_cell)
+    return mark.startswith("##") and any(tag in _LUBAN_SIDEWAYS for tag in mark.split("#"))
+
+
 def find_header(rows: list[Row], key: str) -> int | None:
     """Luban's row of names, or else the first row with the key. What is above it is a title."""
     top = list(enumerate(rows[:MAX_TITLE_ROWS]))
@@ -52,12 +66,18 @@ def header_names(rows: list[Row], index: int) -> list[str | None]:
     for row in rows[index + 1 :]:
         if not is_comment(row.cells[0]):
             break
-        if plain(row.cells[0]) == _LUBAN_NAMES:
+        if plain(row.cells[0]) in _LUBAN_PARTS:
             names += [None] * (len(row.cells) - len(names))
             parent = None
             for column, cell in enumerate(row.cells[1:], 1):
-                parent = names[column] or parent
-                if cell is not None and str(cell) != parent:
+                above = names[column]
+                # A column of notes may stand inside a group, which goes on after it.
+                if cell is None and is_comment(above):
+                    continue
+                parent = above or parent
+                if is_comment(cell):
+                    names[column] = f"#{parent}.{cell}"
+                elif cell is not None and str(cell) != parent:
                     names[column] = f"{parent}.{cell}" if parent else str(cell)
     return names
 

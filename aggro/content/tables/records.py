@@ -16,10 +16,20 @@ from aggro.content.tables.header import (
     find_header,
     header_names,
     is_comment,
+    is_notes,
+    is_sideways,
     plain,
     read_column,
 )
-from aggro.content.tables.sheet import Cell, Percentage, Row, Sheet, Unusable, column_letters
+from aggro.content.tables.sheet import (
+    Cell,
+    Percentage,
+    Row,
+    Sheet,
+    Unusable,
+    as_shown,
+    column_letters,
+)
 from protocol.errors import quote
 
 SECTIONS = [key for key in ContentFile.model_fields if key != "format"]
@@ -52,12 +62,18 @@ class Table:
         # None for the rules, whose rows are single values.
         self._record = self._root.at((section, 0 if section == "spawns" else "any id"))
         self._id_shape = Shape({"type": "string"}, {})
+        if sheet.rows and is_sideways(sheet.rows[0].cells[0]):
+            message = "Luban's ##column layout cannot be read; give each record a row"
+            raise error_at(sheet.place(sheet.rows[0].number), message)
         start = find_header(sheet.rows, key_column(section))
         if start is None:
             message = f"there is no header row with the column {key_column(section)!r}"
             raise error_at(sheet.place(), message)
         self._header_row = sheet.rows[start].number
-        self._names = header_names(sheet.rows, start)
+        self._names = [
+            f"#{name}" if name and is_notes(name) else name
+            for name in header_names(sheet.rows, start)
+        ]
         self._id = next((n for n, name in enumerate(self._names) if plain(name) == "id"), None)
         self._rows = [row for row in sheet.rows[start + 1 :] if not self._is_remark(row)]
         self._columns = self._read_header()
@@ -241,7 +257,8 @@ class Table:
                 items += [self._value(part, item, place) for part in parts]
                 items.places += [place] * len(items)
                 return items
-        return cells.read_scalar(cell, shape, self._mark)
+        value = cells.read_scalar(cell, shape, self._mark)
+        return as_shown(value) if isinstance(value, float) and "integer" in shape.types else value
 
     def _may_be_levels(self, text: str) -> bool:
         """Whether a comma between digits might part two skill levels, and not be a decimal mark."""

@@ -1,7 +1,7 @@
 """A grid of cells, from whatever kind of file."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from aggro.content.source.problems import Place
 
@@ -36,11 +36,19 @@ class Sheet:
     name: str | None
     rows: list[Row]
     semicolons: bool = False
+    # Only a program can show a very hidden sheet. Add-ins keep their own data in them.
+    visibility: Literal["visible", "hidden", "veryHidden"] = "visible"
 
     def place(self, row: int | None = None, column: int = 0) -> Place:
         if self.name is None:
             return Place(self.file, row)
         return Place(self.file, row, self.name, column_letters(column))
+
+
+def as_shown(number: float) -> float:
+    """A spreadsheet shows 15 digits, so 1.1 * 50 is 55 there, though it stores a hair more."""
+    shown = float(f"{number:.15g}")
+    return int(shown) if isinstance(number, float) and shown.is_integer() else number
 
 
 def column_letters(index: int) -> str:

@@ -15,13 +15,20 @@ from openpyxl.utils import range_boundaries
 
 from aggro.content.source.encoding import read_bytes
 from aggro.content.source.problems import ContentError, Place, error_at
-from aggro.content.tables.sheet import Cell, Percentage, Row, Sheet, Unusable
+from aggro.content.tables.sheet import Cell, Percentage, Row, Sheet, Unusable, as_shown
+from aggro.content.tables.xlsx_package import awaits_calculation, normalised
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_CELLS = 5_000_000
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z0-9:]+)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+# A workbook writes a carriage return as _x000D_, which openpyxl leaves as it is.
+_LINE_END = re.compile(r"(?:\r|_x000[Dd]_)\n?|_x000[Aa]_")
+_NOT_CALCULATED = Unusable(
+    "this formula has no stored value, as it was never calculated; "
+    "open the workbook in a spreadsheet, recalculate it and save it"
+)
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
 
 
@@ -33,7 +40,7 @@ def read_xlsx(path: Path) -> list[Sheet]:
                 raise error_at(
                     place, f"unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MiB"
                 )
-            return list(_sheets(str(path), data, archive))
+            return list(_sheets(str(path), normalised(archive)))
     except ContentError:
         raise
     except Exception as error:
@@ -44,16 +51,26 @@ def read_xlsx(path: Path) -> list[Sheet]:
         raise error_at(place, message) from None
 
 
-def _sheets(file: str, data: bytes, archive: zipfile.ZipFile) -> Iterator[Sheet]:
+def _sheets(file: str, data: bytes) -> Iterator[Sheet]:
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    if not book.worksheets:
+        raise error_at(Place(file), "no sheet of it can be read; save it as an Excel Workbook")
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    never_calculated = awaits_calculation(archive)
     for source in book.worksheets:
         if source.title.lstrip().startswith("#"):
             continue
         sheet, worksheet = Sheet(file, source.title, []), _any(source)
+        sheet.visibility = worksheet.sheet_state
         xml = archive.read(worksheet._worksheet_path)
         formulas = _formula_cells(data, sheet) if _FORMULA.search(xml) else set()
         for number, cells in _rows(worksheet, sheet):
-            values = [_value(cell, (number, index) in formulas) for index, cell in enumerate(cells)]
+            values = [
+                _NOT_CALCULATED
+                if (number, index) in formulas and _lacks_result(cell, never_calculated)
+                else _value(cell)
+                for index, cell in enumerate(cells)
+            ]
             if any(value is not None for value in values):
                 sheet.rows.append(Row(number, values))
         _fill_merged(sheet, [area.decode() for area in _MERGED.findall(xml)])
@@ -85,21 +102,25 @@ def _formula_cells(data: bytes, sheet: Sheet) -> set[tuple[int, int]]:
     }
 
 
-def _value(cell: Any, is_formula: bool) -> Cell:
+def _lacks_result(formula: Any, never_calculated: bool) -> bool:
+    placeholders = (None, 0) if never_calculated else (None,)
+    return formula.data_type == "n" and formula.value in placeholders
+
+
+def _value(cell: Any) -> Cell:
     value = cell.value
     if value is None:
-        if is_formula and cell.data_type == "n":
-            return Unusable("this formula has no stored value; open the workbook and save it")
         return None
     if isinstance(value, str):
-        return value.strip() or None
+        return _LINE_END.sub("\n", value).strip() or None
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Unusable("the spreadsheet has made this a date or a time; format the cell as text")
     if isinstance(value, bool):
         return value
     shown_as = cell.number_format or ""
     if "%" in shown_as and "%" in _LITERAL_IN_FORMAT.sub("", shown_as):
-        return Percentage(float(Decimal(repr(value)) * 100))
+        return Percentage(as_shown(float(Decimal(repr(value)) * 100)))
+    value = as_shown(value)
     if len(shown_as) > 1 and set(shown_as) == {"0"} and isinstance(value, int):
         return str(value).zfill(len(shown_as))
     number: float = value

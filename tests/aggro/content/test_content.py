@@ -69,7 +69,7 @@ def test_files_as_windows_saves_them(load, encoding):
 
 
 def test_another_encoding_is_named(load):
-    with pytest.raises(ContentError, match=r"w\.yaml:2: this is not UTF-8"):
+    with pytest.raises(ContentError, match=r"w\.yaml: this is neither Unicode nor gb18030"):
         load("skills:\n  épée: {}\n", "cp1252")
 
 
@@ -84,7 +84,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
     [
         ("units: [", "w.yaml:2: not valid YAML"),
         ("units:\n\tu: {}", "w.yaml:2: not valid YAML"),
-        ("a: \x00", "w.yaml: not valid YAML"),
+        ("a: \x01", "w.yaml: not valid YAML"),
         ("- 1", "w.yaml:1: should be a mapping of sections"),
         ("units: {}\n---\nunits: {}", "w.yaml:2: a second document"),
         ("units: !!python/name:os.getcwd", "w.yaml:1: the tag"),

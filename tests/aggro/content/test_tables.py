@@ -96,6 +96,23 @@ FORMS = {
     "luban's parts": "##var,id,kind,faction,aggressive,skills,stats,,,\n"
     "##var,,,,,,max_hp,attack_interval,crit_chance,Rage\n" + each_line("\n".join(ROWS), ","),
     **{
+        f"luban's {first} and ##+": f"{first},id,kind,faction,aggressive,skills,stats,,,\n"
+        "##+,,,,,,max_hp,attack_interval,crit_chance,Rage\n" + each_line("\n".join(ROWS), ",")
+        for first in ("##", "##var")
+    },
+    **{
+        f"a comment in a luban group, {where}": (
+            f"##var,id,kind,faction,aggressive,skills,stats,{above},,,\n"
+            f"##var,,,,,,max_hp,{below},attack_interval,crit_chance,Rage\n"
+            + each_line("\n".join(ROWS).replace("1200", "1200,a lot"), ",")
+        )
+        for where, above, below in (("above", "#why", ""), ("below", "", "#why"))
+    },
+    **{
+        f"a column of {name}": "\n".join([f"{HEADER},{name}", ROWS[0] + ",big", ROWS[1]])
+        for name in ("Notes", "REMARKS", "备注")
+    },
+    **{
         f"a list as {items}": CSV.replace("bite|howl", items)
         for items in ('"bite, howl"', "bite;howl", '"[bite, howl]"', "bite、howl")
     },
@@ -123,21 +140,6 @@ def test_file_names_and_the_files_that_lie_beside_them(folder, clean, name):
     for stray in ("~$units.xlsx", ".~lock.units.csv#", "._units.csv", "#notes.csv", "notes.txt"):
         (folder / stray).write_bytes(b"\xff\x00 noise")
     assert world(folder) == clean
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("épée", "cp1252"),
-        ("Größe", "cp1252"),
-        ("волк", "cp1251"),
-        ("おおかみ", "shift_jis"),
-        ("회색늑대와검은곰그리고붉은여우", "euc-kr"),
-    ],
-)
-def test_another_code_page_is_not_mistaken_for_gbk(folder, name, encoding):
-    (folder / "buffs.csv").write_bytes(f"id\n{name}\n".encode(encoding))
-    assert "w/buffs.csv:2: this is not UTF-8 or UTF-16, and not clearly GBK" in error_of(folder)
 
 
 @pytest.mark.parametrize(
@@ -176,6 +178,7 @@ def test_another_code_page_is_not_mistaken_for_gbk(folder, name, encoding):
         ("buffs", "id,tags,tags.0\nb,x,y", "tags.0 is also given by another cell"),
         ("buffs", "name,duration\nb,1", "no header row with the column 'id'"),
         ("buffs", "", "no header row"),
+        ("buffs", "##column#var,##type\nid,string,b", ":1: Luban's ##column layout cannot be read"),
         ("buffs", 'id,duration\n"b,1\nc,2\n', ":2: cannot read this row; is a quote left open"),
         ("buffs", "id,aura\nb,{radius: ", ":2: not valid YAML"),
         ("bufs", "id\nb", "unknown section 'bufs'; did you mean 'buffs'?"),
