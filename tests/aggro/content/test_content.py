@@ -70,7 +70,7 @@ def test_files_as_windows_saves_them(load, encoding):
 
 def test_another_encoding_is_named(load):
     with pytest.raises(ContentError, match=r"w\.yaml: this is neither Unicode nor gb18030"):
-        load("skills:\n  épée: {}\n", "cp1252")
+        load("skills:\n  café: {}\n", "cp1252")
 
 
 TREE_BOMB = "trees:\n  t0: {wait: 1}\n" + "".join(
