@@ -4,7 +4,8 @@ import importlib
 import typing
 
 if typing.TYPE_CHECKING:
-    from actors.skills.extension_api import EffectContext, NodeContext
+    from actors.ai.custom_nodes import NodeContext
+    from actors.skills.extension_api import EffectContext
     from aggro.client.bot import Bot
     from aggro.client.errors import (
         BadCommand,
@@ -65,7 +66,7 @@ _ENGINE_MODULES = {
     "ExpectationError": "aggro.sim.simulation",
     "Extensions": "aggro.content.compile.extensions",
     "Hit": "combat.damage",
-    "NodeContext": "actors.skills.extension_api",
+    "NodeContext": "actors.ai.custom_nodes",
     "Simulation": "aggro.sim.simulation",
     "simulate": "aggro.sim.simulation",
 }

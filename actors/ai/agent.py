@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from actors.ai import values
+from actors.ai.custom_nodes import CustomRun
 from actors.ai.selectors import select
 from actors.skills.delivery import release
-from actors.skills.extension_api import run_node
 from actors.skills.messages import Cast
 from actors.zone.presence import Presence
 from combat.definitions import Skill
+from combat.effects import Dash
 from combat.formula import Formula, FormulaError, StatSnapshot
 from combat.space.geometry import Point, to_edge, within
 from combat.ticks import TICKS_PER_SECOND
 from combat.trees.agent import Selector
-from combat.trees.nodes import ANY_EVENT, Node, Wait
+from combat.trees.base import ANY_EVENT, Node, Running, Wait
 from protocol import commands
 from protocol.errors import Refusal
 from protocol.values import MAX_COORDINATE
@@ -32,6 +32,19 @@ logger = logging.getLogger("aggro.rules")
 
 # No event tells a player's tree what happens to others, so it has to look more often.
 _PLAYER_GLANCE_TICKS = TICKS_PER_SECOND // 2
+# A dash that ends further than this from what it was aimed at has met something in the way.
+_DASH_ARRIVES_METRES = 1.01
+
+
+class _Mark(NamedTuple):
+    aim: Presence | Point | None
+    life: int = 0
+
+    def where(self) -> Point | None:
+        aim = self.aim
+        if not isinstance(aim, Presence):
+            return aim
+        return aim.at if aim.life == self.life and not aim.hidden else None
 
 
 class TreeRun:
@@ -47,7 +60,11 @@ class TreeRun:
         self.over = False
         self._unit = unit
         self._cast = cast
-        self._steps = tree.run(self, "")
+        self._tree = tree
+        self._state: Running | None = None
+        self._movement_holds = 0
+        # The latest dash: where it has to end, and when it should.
+        self._dash: tuple[Point, int] | None = None
         self._running = False
         self._retry_ticks: set[int] = set()
 
@@ -63,21 +80,34 @@ class TreeRun:
             return
         self.tick, self.due_tick, self._running = self._unit.runtime.tick, math.inf, True
         try:
-            self.wait = next(self._steps)
-            if self.wait.tick < self.due_tick:
-                self.due_tick = self.wait.tick
-        except StopIteration:
-            self.over = True
-        finally:
-            self._running = False
+            step = self._tree.start(self, "") if self._state is None else self._state.resume(self)
+        except Exception:
+            # The state may be half changed, so it is dropped and not unwound.
+            self._state, self._running = None, False
+            self.abort()
+            raise
+        self._running = False
+        if isinstance(step, bool):
+            self._state, self.over = None, True
+            return
+        self._state, self.wait = step, step.wait
+        if step.wait.tick < self.due_tick:
+            self.due_tick = step.wait.tick
         if self.over:
-            self._steps.close()
+            self.abort()
 
     def abort(self) -> None:
-        # A tree can end itself, as by a spell that kills its caster; `resume` then closes it.
+        # A tree can end itself, as by a spell that kills its caster; `resume` then unwinds it.
         self.over = True
-        if not self._running:
-            self._steps.close()
+        if self._running:
+            return
+        state, self._state = self._state, None
+        try:
+            if state is not None:
+                state.abort(self)
+        finally:
+            while self._movement_holds:
+                self.release_movement()
 
     # What the nodes read
 
@@ -141,6 +171,13 @@ class TreeRun:
             return True
         return unit.presence.controlled and bool(unit.vitals.buffs.control_among("stun", "silence"))
 
+    def stunned(self) -> bool:
+        unit = self._unit
+        return unit.presence.controlled and bool(unit.vitals.buffs.control_among("stun"))
+
+    def global_ready_tick(self) -> int:
+        return self._unit.casting.ready_ticks.get(None, 0)
+
     def casting(self) -> Cast | None:
         bar = self._unit.casting.current
         return bar.cast if bar else None
@@ -149,7 +186,8 @@ class TreeRun:
         return isinstance(cast, Cast) and cast.completed
 
     def dash_end_tick(self) -> int | None:
-        return self._unit.movement.carried_until_tick
+        movement = self._unit.movement
+        return movement.carried_until_tick if movement.mode == "dash" else None
 
     def way_to_flee(self) -> Point | None:
         me, threat = self._unit.presence, self._aim("current", 0)
@@ -159,13 +197,9 @@ class TreeRun:
         away = (1, 0) if me.at == (x, y) else (me.x - x, me.y - y)
         return to_edge(me.at, away, MAX_COORDINATE)
 
-    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
-        zone = self._unit.zone
-        aim = self._aim(selector, zone.interest.vanish_metres)
-        if not isinstance(aim, Presence):
-            return lambda: aim
-        life = aim.life
-        return lambda: aim.at if aim.life == life and not aim.hidden else None
+    def single_out(self, selector: Selector) -> _Mark:
+        aim = self._aim(selector, self._unit.zone.interest.vanish_metres)
+        return _Mark(aim, aim.life if isinstance(aim, Presence) else 0)
 
     # What the nodes do
 
@@ -211,17 +245,42 @@ class TreeRun:
         cast = Cast.aimed(skill, aim)
         if self._cast is not None:
             cast.hated, cast.charged = self._cast.hated, self._cast.charged
-        release(self._unit, cast)
+        unit, me = self._unit, self._unit.presence
+        if not any(type(effect) is Dash for effect in skill.effects):
+            release(unit, cast)
+            return True
+        self._dash = cast.point_in(unit.zone), self.tick
+        if me.controlled and unit.vitals.buffs.control_among("root"):
+            return self._stop_stages()
+        release(unit, cast)
+        if (end_tick := self.dash_end_tick()) is None:
+            return self.end_dash()
+        self._dash = self._dash[0], end_tick
         return True
 
-    @contextlib.contextmanager
-    def own_walking(self) -> Iterator[None]:
-        unit = self._unit
-        unit.movement.hold_for_tree()
-        try:
-            yield
-        finally:
-            unit.movement.release_from_tree()
+    def end_dash(self) -> bool:
+        dash, self._dash = self._dash, None
+        # In an overloaded world it may wake so late that the unit has walked on.
+        if (
+            dash is None
+            or self.tick > dash[1]
+            or math.dist(self.at, dash[0]) <= _DASH_ARRIVES_METRES
+        ):
+            return True
+        return self._stop_stages()
+
+    def _stop_stages(self) -> bool:
+        """For a dash that is stopped. In a unit's AI only its own node fails."""
+        self._dash, self.over = None, self.over or self._cast is not None
+        return False
+
+    def take_movement(self) -> None:
+        self._movement_holds += 1
+        self._unit.movement.hold_for_tree()
+
+    def release_movement(self) -> None:
+        self._movement_holds -= 1
+        self._unit.movement.release_from_tree()
 
     def head_for(self, goal: Point) -> float | None:
         unit, me = self._unit, self._unit.presence
@@ -231,8 +290,8 @@ class TreeRun:
             unit.movement.walk_to(goal, "tree")
         return me.walk.end_tick if me.walk else math.inf
 
-    def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
-        return run_node(self._unit, self, name, call)
+    def custom(self, name: str, call: Callable[..., object]) -> CustomRun:
+        return CustomRun(self._unit, self, name, call)
 
     def _aim(self, selector: Selector, reach: float) -> Presence | Point | None:
         """In a skill's stages, the current target is whatever the skill was aimed at."""

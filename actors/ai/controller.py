@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.ai.agent import TreeRun
 from actors.runtime.dispatch import handles
 from actors.skills.messages import Cast
-from combat.trees.nodes import Node, TreeEvent
+from combat.trees.base import Node, TreeEvent
 
 if TYPE_CHECKING:
     from actors.units.unit import Unit

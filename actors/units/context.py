@@ -46,6 +46,7 @@ class WorldContext(Protocol):
     trace: Trace
     max_coordinate: int
     max_restarts: int
+    checkpoints: int
 
     # All units draw on one random source and one count of launches, in the order of their mail.
     rng: Random

@@ -72,6 +72,11 @@ class Inputs:
         self.world.close_zone(self.world.zones[zone])
         self.world.drain()
 
+    def checkpoint(self) -> None:
+        """One is about to be taken."""
+        self._note("checkpoint")
+        self.world.checkpoints += 1
+
     def _order(self, unit: int, order: object) -> None:
         self.world.tell(unit, order)
         self.world.drain()

@@ -95,6 +95,8 @@ class World:
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
         self.crashes = 0
+        # How many have been taken. Only a custom node that is too old to be saved minds.
+        self.checkpoints = 0
         self.max_restarts = MAX_RESTARTS
         # The simulator's players follow their trees.
         self.player_class: type[Player] = Player

@@ -1,7 +1,6 @@
 """What a behaviour tree needs of the unit that it drives."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from random import Random
 from typing import Literal, Protocol
 
@@ -42,6 +41,20 @@ PLAYER_VALUES = (
 )
 
 
+class Mark(Protocol):
+    def where(self) -> Point | None:
+        """None once the unit is dead, hidden or gone."""
+
+
+class CustomSteps(Protocol):
+    """One run of a game's own node."""
+
+    def advance(self) -> float | bool:
+        """The next pause in seconds, or else the outcome."""
+
+    def close(self) -> None: ...
+
+
 class Agent(Protocol):
     # node -> the tick at which it is ready
     cooldowns: dict[object, int]
@@ -78,6 +91,11 @@ class Agent(Protocol):
     def busy(self) -> bool:
         """Casting, stunned or silenced."""
 
+    def stunned(self) -> bool: ...
+
+    def global_ready_tick(self) -> int:
+        """When the global cooldown ends."""
+
     def cast(self, skill: Skill, selector: Selector) -> bool:
         """Begin a cast, under all the usual checks."""
 
@@ -95,18 +113,24 @@ class Agent(Protocol):
     def unleash(self, skill: Skill, selector: Selector) -> bool:
         """Run a skill's effects at once, with no checks and no cost."""
 
-    def dash_end_tick(self) -> int | None: ...
+    def dash_end_tick(self) -> int | None:
+        """For the dash in progress, if any."""
 
-    def own_walking(self) -> AbstractContextManager[None]:
-        """Suspends chasing and swinging, and ends any walk afterwards."""
+    def end_dash(self) -> bool:
+        """Whether the dash arrived. One that was stopped ends a skill's stages."""
+
+    def take_movement(self) -> None:
+        """Suspends chasing and swinging."""
+
+    def release_movement(self) -> None:
+        """Ends any walk, and lets them go on."""
 
     def head_for(self, goal: Point) -> float | None:
         """Walk there. None on arrival; else the tick of arrival, infinite if it cannot walk."""
 
     def way_to_flee(self) -> Point | None: ...
 
-    def single_out(self, selector: Selector) -> Callable[[], Point | None]:
-        """Choose a unit once. The result says where it is, until it is dead, hidden or gone."""
+    def single_out(self, selector: Selector) -> Mark:
+        """Choose a unit once, and keep to it."""
 
-    def run_custom(self, name: str, call: Callable[..., object]) -> Iterator[float | bool]:
-        """A game's own node: each pause in seconds, and last its outcome."""
+    def custom(self, name: str, call: Callable[..., object]) -> CustomSteps: ...

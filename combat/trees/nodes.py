@@ -1,79 +1,17 @@
-"""The behaviour tree engine: the nodes that steer other nodes.
-
-A running node is a generator. It yields a Wait whenever it cannot go on, and returns whether it
-succeeded. It may be resumed before its Wait is over, so it always checks again. Closing the
-generator aborts the node and all below it.
-"""
+"""The nodes that steer other nodes, each followed by the state of its run."""
 
 from __future__ import annotations
 
-import math
-from abc import ABC, abstractmethod
-from collections.abc import Generator
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal
 
 from combat.formula import Formula
 from combat.ticks import to_seconds
 from combat.trees.agent import Agent
-
-TreeEvent = Literal["hurt", "healed", "buffs", "hate", "target", "cast_end", "board", "summons"]
-ANY_EVENT: frozenset[str] = frozenset(get_args(TreeEvent))
-
-
-@dataclass(slots=True)
-class Wait:
-    """Wake me at this tick, or on one of these events. `doing` has each running leaf's path."""
-
-    doing: tuple[str, ...]
-    tick: float = math.inf
-    events: frozenset[str] = frozenset()
-
-
-Steps = Generator[Wait, None, bool]
-
-
-class Node(ABC):
-    __slots__ = ()
-
-    @abstractmethod
-    def run(self, agent: Agent, path: str) -> Steps:
-        """`path` names the nodes above, for whoever inspects the unit."""
-
-
-def sleep(agent: Agent, tick: int, doing: str) -> Steps:
-    wait = Wait((doing,), tick)
-    while agent.tick < tick:
-        yield wait
-    return True
-
-
-def at_once(outcome: bool) -> Steps:
-    yield from ()
-    return outcome
-
-
-def _watch(agent: Agent, condition: Formula, wait: Wait) -> Wait:
-    """Conditions change with events, except for what drifts, as regeneration and distance do."""
-    glance = agent.tick + agent.glance_ticks
-    tick = glance if glance < wait.tick and agent.drifts(condition) else wait.tick
-    return Wait(wait.doing, tick, ANY_EVENT)
-
-
-def _resume(steps: Steps) -> Wait | bool:
-    try:
-        return next(steps)
-    except StopIteration as end:
-        return bool(end.value)
-
-
-def _merge(one: Wait, other: Wait) -> Wait:
-    events = (
-        one.events | other.events if one.events and other.events else one.events or other.events
-    )
-    return Wait(one.doing + other.doing, one.tick if one.tick < other.tick else other.tick, events)
+from combat.trees.base import ANY_EVENT, Parent, Running, Step, Wait, merge, watch
+from combat.trees.base import Node as Node
+from combat.trees.base import TreeEvent as TreeEvent
 
 
 @lru_cache(maxsize=4096)
@@ -88,13 +26,37 @@ class Series(Node):
     kind: Literal["sequence", "selector"]
     children: tuple[Node, ...]
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        stops_at = self.kind == "selector"
-        paths = _paths(path, self.kind, len(self.children))
-        for index, child in enumerate(self.children):
-            if (yield from child.run(agent, paths[index])) == stops_at:
+    def start(self, agent: Agent, path: str, first: int = 0) -> Step:
+        stops_at, children = self.kind == "selector", self.children
+        paths = _paths(path, self.kind, len(children))
+        for index in range(first, len(children)):
+            step = children[index].start(agent, paths[index])
+            if step is stops_at:
                 return stops_at
+            if not isinstance(step, bool):
+                return SeriesRun(step.wait, step, self, path, index)
         return not stops_at
+
+    def as_opening(self) -> Node:
+        return replace(self, children=tuple(child.as_opening() for child in self.children))
+
+
+@dataclass(slots=True, eq=False)
+class SeriesRun(Parent):
+    wait: Wait
+    child: Running
+    node: Series
+    path: str
+    index: int
+
+    def resume(self, agent: Agent) -> Step:
+        step = self.child.resume(agent)
+        if not isinstance(step, bool):
+            self.child, self.wait = step, step.wait
+            return self
+        if step is (self.node.kind == "selector"):
+            return step
+        return self.node.start(agent, self.path, self.index + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,27 +66,78 @@ class Parallel(Node):
     children: tuple[Node, ...]
     race: bool = False
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        running, succeeded = [child.run(agent, path) for child in self.children], True
-        try:
-            while True:
-                wait = None
-                for steps in list(running):
-                    try:
-                        step = next(steps)
-                    except StopIteration as end:
-                        if self.race:
-                            return bool(end.value)
-                        running.remove(steps)
-                        succeeded &= end.value
-                    else:
-                        wait = step if wait is None else _merge(wait, step)
-                if wait is None:
-                    return succeeded
-                yield wait
-        finally:
-            for steps in running:
-                steps.close()
+    def start(self, agent: Agent, path: str) -> Step:
+        outcomes = [child.start(agent, path) if child.instant else None for child in self.children]
+        run = ParallelRun(self.race)
+        for child, outcome in zip(self.children, outcomes, strict=True):
+            step = child.start(agent, path) if outcome is None else outcome
+            if not isinstance(step, bool):
+                run.children.append(step)
+            elif self.race:
+                run.abort(agent)
+                return step
+            else:
+                run.succeeded &= step
+        run.opening = [child for child in run.children if child.wait.acting]
+        return run.gather()
+
+    def as_opening(self) -> Node:
+        return replace(self, children=tuple(child.as_opening() for child in self.children))
+
+
+class ParallelRun(Running):
+    __slots__ = ("children", "opening", "race", "succeeded")
+
+    def __init__(self, race: bool) -> None:
+        self.race = race
+        self.succeeded = True
+        self.children: list[Running] = []
+        # The children that have so far waited only for the unit itself.
+        self.opening: list[Running] = []
+
+    def resume(self, agent: Agent) -> Step:
+        children = self.children
+        for child in children[:]:
+            step = child.resume(agent)
+            if step is child:
+                continue
+            if not isinstance(step, bool):
+                children[children.index(child)] = step
+                if child in self.opening:
+                    self.opening.append(step)
+                continue
+            children.remove(child)
+            if self.race:
+                self.abort(agent)
+                return step
+            self.succeeded &= step
+        if self.opening:
+            self.opening = [each for each in children if each in self.opening and each.wait.acting]
+        return self.gather()
+
+    def gather(self) -> Step:
+        wait = None
+        for child in self.children:
+            wait = child.wait if wait is None else merge(wait, child.wait)
+        if wait is None:
+            return self.succeeded
+        acting = bool(self.opening)
+        self.wait = (
+            wait if wait.acting is acting else Wait(wait.doing, wait.tick, wait.events, acting)
+        )
+        return self
+
+    def abort(self, agent: Agent) -> None:
+        for child in self.children:
+            child.abort(agent)
+
+    def trim(self, agent: Agent) -> None:
+        for child in self.children:
+            if child in self.opening:
+                child.trim(agent)
+            else:
+                child.abort(agent)
+        self.children = self.opening[:]
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,46 +145,68 @@ class RandomChoice(Node):
     children: tuple[Node, ...]
     weights: tuple[float, ...]
 
-    def run(self, agent: Agent, path: str) -> Steps:
+    def start(self, agent: Agent, path: str) -> Step:
         (child,) = agent.rng.choices(self.children, self.weights)
-        return (yield from child.run(agent, f"{path}random > "))
+        return child.start(agent, f"{path}random > ")
+
+    def as_opening(self) -> Node:
+        return replace(self, children=tuple(child.as_opening() for child in self.children))
 
 
 @dataclass(frozen=True, slots=True)
 class Condition(Node):
+    instant = True
     formula: Formula
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        return at_once(bool(agent.evaluate(self.formula)))
+    def start(self, agent: Agent, path: str) -> Step:
+        return bool(agent.evaluate(self.formula))
+
+
+@dataclass(frozen=True, slots=True)
+class SetBoard(Node):
+    instant = True
+    values: tuple[tuple[str, Formula], ...]
+
+    def start(self, agent: Agent, path: str) -> Step:
+        for key, formula in self.values:
+            agent.write(key, agent.evaluate(formula))
+        return True
 
 
 @dataclass(frozen=True, slots=True)
 class Sleep(Node):
     ticks: int
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        return sleep(agent, agent.tick + self.ticks, f"{path}wait {to_seconds(self.ticks):g} s")
+    def start(self, agent: Agent, path: str) -> Step:
+        doing = f"{path}wait {to_seconds(self.ticks):g} s"
+        return SleepRun(Wait((doing,), agent.tick + self.ticks)).resume(agent)
+
+
+@dataclass(slots=True, eq=False)
+class SleepRun(Running):
+    wait: Wait
+
+    def resume(self, agent: Agent) -> Step:
+        return self if agent.tick < self.wait.tick else True
 
 
 @dataclass(frozen=True, slots=True)
 class WaitFor(Node):
     event: TreeEvent
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        seen = agent.count(self.event)
-        while agent.count(self.event) == seen:
-            yield Wait((f"{path}wait for {self.event}",), events=frozenset({self.event}))
-        return True
+    def start(self, agent: Agent, path: str) -> Step:
+        wait = Wait((f"{path}wait for {self.event}",), events=frozenset({self.event}))
+        return WaitForRun(wait, self.event, agent.count(self.event))
 
 
-@dataclass(frozen=True, slots=True)
-class SetBoard(Node):
-    values: tuple[tuple[str, Formula], ...]
+@dataclass(slots=True, eq=False)
+class WaitForRun(Running):
+    wait: Wait
+    event: TreeEvent
+    seen: int
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        for key, formula in self.values:
-            agent.write(key, agent.evaluate(formula))
-        return at_once(True)
+    def resume(self, agent: Agent) -> Step:
+        return self if agent.count(self.event) == self.seen else True
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,10 +216,24 @@ class When(Node):
     condition: Formula
     child: Node
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        while not agent.evaluate(self.condition):
-            yield _watch(agent, self.condition, Wait((f"{path}wait until {self.condition.text}",)))
-        return (yield from self.child.run(agent, path))
+    def start(self, agent: Agent, path: str) -> Step:
+        idle = Wait((f"{path}wait until {self.condition.text}",))
+        return WhenRun(idle, idle, self, path).resume(agent)
+
+
+@dataclass(slots=True, eq=False)
+class WhenRun(Running):
+    wait: Wait
+    idle: Wait
+    node: When
+    path: str
+
+    def resume(self, agent: Agent) -> Step:
+        node = self.node
+        if agent.evaluate(node.condition):
+            return node.child.start(agent, self.path)
+        self.wait = watch(agent, node.condition, self.idle)
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,19 +243,30 @@ class While(Node):
     condition: Formula
     child: Node
 
-    def run(self, agent: Agent, path: str) -> Steps:
+    def start(self, agent: Agent, path: str) -> Step:
         if not agent.evaluate(self.condition):
             return False
-        steps = self.child.run(agent, path)
-        try:
-            while True:
-                yield _watch(agent, self.condition, next(steps))
-                if not agent.evaluate(self.condition):
-                    return False
-        except StopIteration as end:
-            return bool(end.value)
-        finally:
-            steps.close()
+        step = self.child.start(agent, path)
+        if isinstance(step, bool):
+            return step
+        return WhileRun(watch(agent, self.condition, step.wait), step, self.condition)
+
+
+@dataclass(slots=True, eq=False)
+class WhileRun(Parent):
+    wait: Wait
+    child: Running
+    condition: Formula
+
+    def resume(self, agent: Agent) -> Step:
+        if not agent.evaluate(self.condition):
+            self.child.abort(agent)
+            return False
+        step = self.child.resume(agent)
+        if isinstance(step, bool):
+            return step
+        self.child, self.wait = step, watch(agent, self.condition, step.wait)
+        return self
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -216,14 +276,33 @@ class Cooldown(Node):
     ticks: int
     child: Node
 
-    def run(self, agent: Agent, path: str) -> Steps:
+    def start(self, agent: Agent, path: str) -> Step:
         ready_tick = agent.cooldowns.get(self, 0)
         if agent.tick < ready_tick:
             agent.retry_at(ready_tick)
             return False
-        if succeeded := (yield from self.child.run(agent, path)):
+        return self.after(agent, self.child.start(agent, path))
+
+    def after(self, agent: Agent, step: Step) -> Step:
+        if not isinstance(step, bool):
+            return CooldownRun(step.wait, step, self)
+        if step:
             agent.cooldowns[self] = agent.tick + self.ticks
-        return succeeded
+        return step
+
+
+@dataclass(slots=True, eq=False)
+class CooldownRun(Parent):
+    wait: Wait
+    child: Running
+    node: Cooldown
+
+    def resume(self, agent: Agent) -> Step:
+        step = self.child.resume(agent)
+        if isinstance(step, bool):
+            return self.node.after(agent, step)
+        self.child, self.wait = step, step.wait
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,21 +312,48 @@ class Repeat(Node):
     times: float
     child: Node
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        done, here, below = 0, f"{path}repeat", f"{path}repeat > "
+    def start(self, agent: Agent, path: str) -> Step:
+        return RepeatRun(Wait(()), self, f"{path}repeat", f"{path}repeat > ").resume(agent)
+
+
+@dataclass(slots=True, eq=False)
+class RepeatRun(Parent):
+    wait: Wait
+    node: Repeat
+    here: str
+    below: str
+    child: Running | None = None
+    done: int = 0
+    started: int = -1
+
+    def resume(self, agent: Agent) -> Step:
+        now = agent.tick
         while True:
-            started = agent.tick
-            succeeded = yield from self.child.run(agent, below)
-            if (done := done + 1) >= self.times:
+            if self.child is not None:
+                step = self.child.resume(agent)
+            elif now != self.started:
+                self.started, step = now, self.node.child.start(agent, self.below)
+            else:
+                self.wait = Wait((self.here,), now + 1)
+                return self
+            if not isinstance(step, bool):
+                self.child, self.wait = step, step.wait
+                if self.done and step.wait.acting:
+                    # Only the first round can be among a phase's opening actions.
+                    self.wait = Wait(step.wait.doing, step.wait.tick, step.wait.events)
+                return self
+            self.child = None
+            self.done += 1
+            if self.done >= self.node.times:
                 return True
-            if agent.tick == started and not succeeded:
+            if now == self.started and not step:
                 # Trying again is pointless until something has happened or cooled down.
-                yield Wait((f"{below}wait for a change",), agent.retry_tick(), ANY_EVENT)
-            elif agent.tick != started and succeeded:
+                self.wait = Wait((f"{self.below}wait for a change",), agent.retry_tick(), ANY_EVENT)
+                return self
+            if now != self.started and step:
                 # What it has just cast lands first, or it would heal the same wound twice.
-                yield Wait((here,), agent.tick)
-            if agent.tick == started:
-                yield from sleep(agent, started + 1, here)
+                self.wait = Wait((self.here,), now)
+                return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,12 +366,33 @@ class Every(Node):
     what: str
     child: Node
 
-    def run(self, agent: Agent, path: str) -> Steps:
+    def start(self, agent: Agent, path: str) -> Step:
         due, below = agent.tick + self.first_ticks, f"{path}every {to_seconds(self.ticks):g} s > "
-        while True:
-            yield from sleep(agent, due, f"{below}next: {self.what}")
-            yield from self.child.run(agent, below)
-            due += self.ticks * ((agent.tick - due) // self.ticks + 1)
+        return EveryRun(Wait((f"{below}next: {self.what}",), due), self, below, due).resume(agent)
+
+
+@dataclass(slots=True, eq=False)
+class EveryRun(Parent):
+    wait: Wait
+    node: Every
+    below: str
+    due: int
+    child: Running | None = None
+
+    def resume(self, agent: Agent) -> Step:
+        if self.child is not None:
+            step = self.child.resume(agent)
+        elif agent.tick < self.due:
+            return self
+        else:
+            step = self.node.child.start(agent, self.below)
+        if isinstance(step, bool):
+            node = self.node
+            self.due += node.ticks * ((agent.tick - self.due) // node.ticks + 1)
+            self.child, self.wait = None, Wait((f"{self.below}next: {node.what}",), self.due)
+        else:
+            self.child, self.wait = step, step.wait
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -282,17 +409,73 @@ class Phases(Node):
 
     phases: tuple[Phase, ...]
 
-    def run(self, agent: Agent, path: str) -> Steps:
-        for phase, following in zip(self.phases, (*self.phases[1:], None), strict=True):
-            agent.enter_phase(phase.name)
-            here = f"{path}phase {phase.name}"
-            with closing(phase.child.run(agent, f"{here} > ")) as steps:
-                if following is None or following.condition is None:
-                    return (yield from steps)
-                step = _resume(steps)
-                while not agent.evaluate(following.condition):
-                    own = step if isinstance(step, Wait) else Wait((here,))
-                    yield _watch(agent, following.condition, own)
-                    if isinstance(step, Wait) and not agent.evaluate(following.condition):
-                        step = _resume(steps)
-        return True
+    def start(self, agent: Agent, path: str) -> Step:
+        run = PhasesRun(self, path)
+        run.enter(agent, 0)
+        return run.move_on(agent)
+
+
+class PhasesRun(Running):
+    __slots__ = ("index", "node", "owed", "path", "step")
+
+    def __init__(self, node: Phases, path: str) -> None:
+        self.node = node
+        self.path = path
+        self.index = 0
+        self.step: Step = True
+        # The opening actions of phases that ended before the unit could carry them out.
+        self.owed: list[Running] = []
+
+    def enter(self, agent: Agent, index: int) -> None:
+        self.index, phase = index, self.node.phases[index]
+        agent.enter_phase(phase.name)
+        self.step = phase.child.start(agent, f"{self.path}phase {phase.name} > ")
+
+    def resume(self, agent: Agent) -> Step:
+        if self.owed:
+            owed, self.owed = self.owed, []
+            for each in owed:
+                self._carry_on(agent, each)
+        condition = self._ends_when()
+        if not isinstance(self.step, bool) and not (condition and agent.evaluate(condition)):
+            self.step = self.step.resume(agent)
+        return self.move_on(agent)
+
+    def move_on(self, agent: Agent) -> Step:
+        while (condition := self._ends_when()) and agent.evaluate(condition):
+            step, self.step = self.step, True
+            if not isinstance(step, bool) and self._keep_opening(agent, step):
+                self._carry_on(agent, step)
+            self.enter(agent, self.index + 1)
+        if not isinstance(self.step, bool):
+            wait = self.step.wait
+        elif condition or self.owed:
+            wait = Wait((f"{self.path}phase {self.node.phases[self.index].name}",))
+        else:
+            return self.step
+        for each in reversed(self.owed):
+            wait = replace(merge(each.wait, wait), acting=True)
+        self.wait = watch(agent, condition, wait) if condition else wait
+        return self
+
+    def abort(self, agent: Agent) -> None:
+        for each in (*self.owed, self.step):
+            if not isinstance(each, bool):
+                each.abort(agent)
+
+    def _ends_when(self) -> Formula | None:
+        phases = self.node.phases
+        return phases[self.index + 1].condition if self.index + 1 < len(phases) else None
+
+    def _carry_on(self, agent: Agent, owed: Running) -> None:
+        step = owed.resume(agent)
+        if not isinstance(step, bool) and self._keep_opening(agent, step):
+            self.owed.append(step)
+
+    def _keep_opening(self, agent: Agent, run: Running) -> bool:
+        """Abort all of a phase but its opening actions. False if it has none left."""
+        if run.wait.acting:
+            run.trim(agent)
+        else:
+            run.abort(agent)
+        return run.wait.acting

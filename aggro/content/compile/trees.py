@@ -211,7 +211,7 @@ class TreeCompiler:
                 message = "every phase but the first begins with 'below' or 'when'"
                 self._check.complain(here, message)
             children = self._children(phase.do, owner, (*here, "do"))
-            made.append(nodes.Phase(phase.name, condition, nodes.Parallel(children)))
+            made.append(nodes.Phase(phase.name, condition, nodes.Parallel(children).as_opening()))
         return nodes.Phases(tuple(made))
 
     def _named_tree(self, id_: str, owner: _Owner, route: Route) -> nodes.Node:

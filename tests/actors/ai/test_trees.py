@@ -243,3 +243,53 @@ def test_a_stun_ends_a_skills_stages(arena):
     a.cast("a", "m", stages=COMBO)
     a.until(1.5).buff("a", "stun")
     assert a.until(3).hate("m") == {"a": 10}
+
+
+STUN = {"stun": {"duration": 3, "control": "stun"}, "root": {"duration": 3, "control": "root"}}
+
+
+@pytest.mark.parametrize("stop", ["root", "move"])
+def test_a_dash_that_is_stopped_ends_the_stages_after_it(arena, stop):
+    a = arena(buffs=STUN).heroes("a").dummies("m", (11, 0))
+    a.cast("a", "m", stages=COMBO)
+    a.until(0.5)
+    assert (a.buff("a", "root") if stop == "root" else a.move("a", (0, 0))) is None
+    assert (a.until(5).events("damage"), inspect(a.unit("a"))["tree"]) == ([], [])
+
+
+def test_a_stunned_monsters_effects_and_summons_wait(fight):
+    nodes = (
+        {"effects": [{"damage": 1}], "every": 1},
+        {"sequence": [{"wait": 1}, {"summon": "dummy"}]},
+    )
+    a = fight(*nodes, buffs=STUN).until(0.5)
+    a.buff("m", "stun")
+    assert len(a.until(3.45).world.units) == 2
+    assert [e["t"] for e in a.until(5).events("damage", source="m")] == [3.5, 4, 5]
+    assert len(a.world.units) == 3
+
+
+def three_phases(first):
+    two = {"name": "two", "below": 70, "do": [{"sequence": [X, SLOW]}, Y | {"every": 0.3}]}
+    three = {"name": "three", "below": 30, "do": [{"cast": "rare"}]}
+    return {"phases": [{"name": "one", "do": first}, two, three]}
+
+
+@pytest.mark.parametrize(
+    ("first", "stun", "rules", "times"),
+    [
+        ([], False, {}, [0.5, 0.5, 1.5]),
+        ([SLOW], False, {}, [1, 1, 2]),
+        ([], True, {}, [3.5, 3.5, 4.5]),
+        ([], False, {"global_cooldown": 1.5}, [0.5, 2, 3.5]),
+    ],
+    ids=["a big blow", "a cast in progress", "a stun", "the global cooldown"],
+)
+def test_a_phases_opening_actions_are_never_lost(arena, first, stun, rules, times):
+    m = {"stats": {"max_hp": 100}, "ai": [three_phases(first)]}
+    a = arena(skills=SKILLS, buffs=STUN, rules=rules).heroes("ab").dummies("m", **m)
+    a.hits("m", a=0).until(0.5)
+    if stun:
+        a.buff("m", "stun")
+    a.hits("m", b=80).until(6)
+    assert casts(a)[len(first) :] == list(zip(times, ["x", "slow", "rare"], strict=True))
