@@ -6,11 +6,12 @@ import asyncio
 import contextlib
 import logging
 import ssl
+import time
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import nats.errors
@@ -18,7 +19,9 @@ import orjson
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import errors as js_errors
+from nats.js.api import StreamConfig
 
+from net.cluster import streams
 from net.cluster.bucket import Bucket
 from net.cluster.errors import Unreachable, reaching
 from net.errors import StartError, cause_of
@@ -26,8 +29,8 @@ from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.cluster")
 
-# Of what is kept in the buckets, and of what the processes say to each other.
-FORMAT = 1
+# In the bucket of leases, for as long as any process of the cluster is running.
+CONTENT_KEY = "content"
 # Half of a broker's default max_payload.
 MAX_MESSAGE_BYTES = 2**19
 
@@ -35,11 +38,6 @@ ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
 _MAX_UNSENT_MESSAGES = 2000
 _BAD_TLS = (ssl.SSLError, nats.errors.SecureConnWantedError)
-# JetStream's codes for a stream's name, and its subjects, being in use.
-_TAKEN = (10058, 10065)
-_RETRIES_AFTER_A_RACE = 3
-
-_Stream = TypeVar("_Stream")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,7 +219,7 @@ class Broker:
         settings = self.settings
         shown = ", ".join(map(without_credentials, settings.urls))
         try:
-            self.leases = await self._bucket("leases", settings.lease_seconds)
+            self.leases = await self._leases()
             self.zones = await self._bucket("zones")
             self.characters = await self._bucket("characters")
             self.checkpoints = await self._bucket("checkpoints")
@@ -230,20 +228,45 @@ class Broker:
         except nats.errors.Error as error:
             raise StartError(f"cannot use JetStream at {shown}: {error}") from None
 
-    async def _bucket(self, part: str, ttl: float | None = None) -> Bucket:
-        name, description = f"{self.settings.cluster}_{part}", f"aggro, format {FORMAT}"
-        store = await find_or_make(
-            partial(self.jetstream.key_value, name),
-            lambda: self.jetstream.create_key_value(
-                bucket=name, description=description, ttl=ttl, replicas=self.settings.replicas
-            ),
+    async def _leases(self) -> Bucket:
+        wanted = self.settings.lease_seconds
+        bucket, config = await self._find_or_make_bucket("leases", wanted)
+        # The broker keeps nanoseconds, of which a float can lose one.
+        if round(found := config.max_age or 0, 3) != wanted:
+            raise StartError(f"this cluster has --lease-seconds {found:g}, not {wanted:g}")
+        deadline = time.monotonic() + found + 1
+        while streams.format_of(config) < streams.FORMAT:
+            if (await streams.patiently(partial(bucket.read, CONTENT_KEY))).value is None:
+                break
+            if time.monotonic() > deadline:
+                raise StartError(
+                    "processes of an older aggro are running in this cluster. They keep characters "
+                    "in an older format, so stop them all before starting this version"
+                )
+            await asyncio.sleep(0.2)
+            bucket, config = await self._find_or_make_bucket("leases", wanted)
+        await streams.update(self.jetstream, config)
+        return bucket
+
+    async def _bucket(self, part: str) -> Bucket:
+        bucket, config = await self._find_or_make_bucket(part)
+        await streams.update(self.jetstream, config)
+        return bucket
+
+    async def _find_or_make_bucket(
+        self, part: str, ttl: float | None = None
+    ) -> tuple[Bucket, StreamConfig]:
+        name, jetstream = f"{self.settings.cluster}_{part}", self.jetstream
+        make = partial(
+            jetstream.create_key_value,
+            bucket=name,
+            description=streams.DESCRIPTION,
+            ttl=ttl,
+            replicas=self.settings.replicas,
         )
-        found = (await self.jetstream.stream_info(f"KV_{name}")).config
-        if found.description != description:
-            raise StartError(f"the bucket {name} is for {found.description!r}, not {description!r}")
-        if ttl is not None and found.max_age != ttl:
-            raise StartError(f"this cluster has --lease-seconds {found.max_age:g}, not {ttl:g}")
-        return Bucket(self.jetstream, name, store, self.require_connection)
+        config = await streams.find_or_make(jetstream, f"KV_{name}", make)
+        store = await streams.patiently(partial(jetstream.key_value, name))
+        return Bucket(jetstream, name, store, self.require_connection), config
 
     async def _on_error(self, error: Exception) -> None:
         if self._has_connected and str(error) != str(self._last_error):
@@ -295,28 +318,6 @@ async def forget_leases(settings: BrokerSettings) -> None:
         await broker._open_buckets()
     finally:
         await broker._close()
-
-
-async def find_or_make(
-    find: Callable[[], Awaitable[_Stream]], make: Callable[[], Awaitable[_Stream]]
-) -> _Stream:
-    """Processes that start together race to make a stream. A loser is refused, or kept waiting."""
-
-    async def attempt() -> _Stream:
-        with contextlib.suppress(js_errors.NotFoundError):
-            return await find()
-        return await make()
-
-    for _ in range(_RETRIES_AFTER_A_RACE):
-        try:
-            return await attempt()
-        except nats.errors.TimeoutError:
-            pass
-        except js_errors.APIError as error:
-            if error.err_code not in _TAKEN:
-                raise
-            await asyncio.sleep(0.1)
-    return await attempt()
 
 
 def without_credentials(url: str) -> str:

@@ -11,7 +11,7 @@ from nats.js.kv import KeyValue
 
 from net.cluster.errors import reaching
 
-_WRONG_REVISION = (10071, 10164)
+WRONG_REVISION = (10071, 10164)
 
 
 class Entry(NamedTuple):
@@ -60,7 +60,7 @@ class Bucket:
             try:
                 return await self._store.delete(_key(name), revision)
             except js_errors.APIError as error:
-                if error.err_code not in _WRONG_REVISION:
+                if error.err_code not in WRONG_REVISION:
                     raise
         return False
 

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import orjson
 from pydantic import TypeAdapter
 
 from actors.units.character import Character
@@ -46,6 +45,8 @@ class CharacterRecord:
     travelling: bool = False
     # Until it is written a second time, it follows from the revision.
     id: int | None = None
+    # The number of `saved`, as in `Checkpointed`.
+    number: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +77,14 @@ class Found(NamedTuple):
     held_in: str | None
 
 
-Checkpoint = dict[str, tuple[str, Saved]]
+class Checkpointed(NamedTuple):
+    visit: str
+    saved: Saved
+    # A worker numbers its saves. Their times cannot order them, since a clock may step back.
+    number: int = 0
+
+
+Checkpoint = dict[str, Checkpointed]
 
 _RECORD, _CHECKPOINT = TypeAdapter(CharacterRecord), TypeAdapter(Checkpoint)
 
@@ -144,7 +152,7 @@ class CharacterStore:
         return _later(record, await self.read_checkpoint(record.holder[1]))
 
     async def swap(self, name: str, record: CharacterRecord, revision: int) -> int | None:
-        return await self._broker.characters.swap(name, orjson.dumps(record), revision)
+        return await self._broker.characters.swap(name, _RECORD.dump_json(record), revision)
 
     async def change(
         self, name: str, visit: str, how: Callable[[CharacterRecord], CharacterRecord | None]
@@ -162,7 +170,8 @@ class CharacterStore:
                 return True
 
     async def write_checkpoint(self, fence: int, checkpoint: Checkpoint) -> None:
-        await self._broker.checkpoints.put(str(fence), zlib.compress(orjson.dumps(checkpoint), 1))
+        packed = zlib.compress(_CHECKPOINT.dump_json(checkpoint), 1)
+        await self._broker.checkpoints.put(str(fence), packed)
 
     async def read_checkpoint(self, fence: int) -> Checkpoint:
         value, _ = await self._broker.checkpoints.read(str(fence))
@@ -180,8 +189,8 @@ class CharacterStore:
             saved = _later(record, checkpoint)
             return None if saved.character.guest else CharacterRecord(saved, id=record.id)
 
-        for name, (visit, _) in checkpoint.items():
-            await self.change(name, visit, logged_out)
+        for name, entry in checkpoint.items():
+            await self.change(name, entry.visit, logged_out)
         await self.drop_checkpoint(fence)
 
     async def _old_checkpoint(self, fence: int) -> Checkpoint:
@@ -195,6 +204,9 @@ class CharacterStore:
 
 
 def _later(record: CharacterRecord, checkpoint: Checkpoint) -> Saved:
-    visit, saved = checkpoint.get(record.saved.character.name, ("", record.saved))
-    newer = visit == record.visit and saved.saved_at >= record.saved.saved_at
-    return saved if newer else record.saved
+    entry = checkpoint.get(record.saved.character.name)
+    if entry is None or entry.visit != record.visit:
+        return record.saved
+    # Saves in format 1 have no numbers.
+    newer = (entry.number, entry.saved.saved_at) >= (record.number, record.saved.saved_at)
+    return entry.saved if newer else record.saved

@@ -6,15 +6,14 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from actors.world.reload import Changes
-from net.cluster.broker import FORMAT, Broker
+from net.cluster.broker import CONTENT_KEY, Broker
 from net.cluster.errors import Unreachable
+from net.cluster.streams import FORMAT, patiently
 from net.errors import StartError
 from net.hosting.reloader import ContentBundle, Loader
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.cluster")
-
-_KEY = "content"
 
 
 class ContentSync:
@@ -43,7 +42,7 @@ class ContentSync:
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     async def join(self) -> None:
-        if (theirs := await self._renew()) != self._digest:
+        if (theirs := await patiently(self._renew)) != self._digest:
             raise StartError(
                 f"refused: this content and its extensions (digest {self._digest}) are not the "
                 f"cluster's (digest {theirs}); give it the same files, or reload the cluster"
@@ -65,7 +64,7 @@ class ContentSync:
     async def publish(self, bundle: ContentBundle) -> None:
         """Make this the cluster's content, which every process then follows."""
         self._prepared = self.digest_of(bundle), bundle
-        await self._broker.leases.put(_KEY, self._prepared[0].encode())
+        await self._broker.leases.put(CONTENT_KEY, self._prepared[0].encode())
 
     async def follow(self) -> Changes:
         """Take on the cluster's content if it is new. Returns what the last reload changed."""
@@ -86,8 +85,8 @@ class ContentSync:
         """The cluster's digest, which is this one's if there was none."""
         leases, mine = self._broker.leases, self._digest.encode()
         while True:
-            value, revision = await leases.read(_KEY)
+            value, revision = await leases.read(CONTENT_KEY)
             if value not in (None, mine):
                 return (value or b"").decode()
-            if await leases.swap(_KEY, mine, revision) or value == mine:
+            if await leases.swap(CONTENT_KEY, mine, revision) or value == mine:
                 return self._digest

@@ -29,12 +29,12 @@ async def import_store(broker: Broker, store: Store, max_kills: int) -> Imported
             added += 1
         else:
             passed_over += 1
-    await stream.open(max_kills)
+    await stream.open(max_kills, resize=False)
     _, cursor = await stream.read(0, 1)
     if not stream.is_imported(cursor):
         return Imported(added, passed_over, None)
     while kills := store.kills(cursor, _KILLS_AT_ONCE)[0]:
         packed, count = pack(kills)
-        await stream.publish(packed, kills[0]["id"])
+        await stream.publish(packed)
         cursor, copied = kills[count - 1]["cursor"], copied + count
     return Imported(added, passed_over, copied)

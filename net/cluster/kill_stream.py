@@ -2,17 +2,25 @@
 
 import asyncio
 import contextlib
+import logging
+import secrets
+from functools import partial
 
 import nats.errors
 import orjson
-from nats.js.errors import NotFoundError
+from nats.js.api import Header
+from nats.js.errors import APIError, NotFoundError
 
 from actors.units.kill_credit import Kill
 from combat.ticks import TICK_SECONDS
-from net.cluster.broker import FORMAT, MAX_MESSAGE_BYTES, Broker, find_or_make
+from net.cluster import streams
+from net.cluster.broker import MAX_MESSAGE_BYTES, Broker
+from net.cluster.bucket import WRONG_REVISION
 from net.cluster.errors import Unreachable, reaching
 from net.errors import StartError
 from net.storage.kill_feed import UnsavedKills
+
+logger = logging.getLogger("aggro.cluster")
 
 # A cursor is this, plus the message's sequence and the kill's place in it. Kills that were
 # imported keep the cursors that they had, which are all lower.
@@ -32,22 +40,30 @@ class KillStream:
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
         self._name = f"{broker.settings.cluster}_kills"
+        # This writer's own subject, and the sequence of its last message there.
+        self._subject = broker.subject("kills", secrets.token_hex(8))
+        self._last_written = 0
         self._unsaved = UnsavedKills()
         self._wanted = asyncio.Event()
 
-    async def open(self, max_kills: int) -> None:
+    async def open(self, max_kills: int, *, resize: bool = True) -> None:
+        """Without `resize`, a stream that is there already keeps its own length."""
         broker = self._broker
+        subjects = [broker.subject("kills"), broker.subject("kills", "*")]
+        make = partial(
+            broker.jetstream.add_stream,
+            name=self._name,
+            description=streams.DESCRIPTION,
+            subjects=subjects,
+            max_msgs=max_kills,
+            num_replicas=broker.settings.replicas,
+        )
         try:
-            await find_or_make(
-                lambda: broker.jetstream.stream_info(self._name),
-                lambda: broker.jetstream.add_stream(
-                    name=self._name,
-                    description=f"aggro, format {FORMAT}",
-                    subjects=[broker.subject("kills")],
-                    max_msgs=max_kills,
-                    num_replicas=broker.settings.replicas,
-                ),
-            )
+            config = await streams.find_or_make(broker.jetstream, self._name, make)
+            length = max_kills if resize else config.max_msgs
+            if length != config.max_msgs:
+                logger.warning("--max-kills-kept was %d, and is now %d", config.max_msgs, length)
+            await streams.update(broker.jetstream, config, subjects=subjects, max_msgs=length)
         except (nats.errors.Error, OSError) as error:
             raise StartError(f"cannot open the stream {self._name}: {error}") from None
         broker.start(self._keep_writing())
@@ -62,21 +78,43 @@ class KillStream:
         while self._unsaved:
             await asyncio.sleep(TICK_SECONDS)
 
-    async def publish(self, packed: bytes, first_id: str) -> None:
-        """The broker passes over a repeat, so this can be tried until it is answered."""
+    async def publish(self, packed: bytes) -> None:
+        """Stores the message once, however often and however late it is tried again.
+
+        The broker takes it only if this writer's last message is still the one before it.
+        """
+        jetstream = self._broker.jetstream
         self._broker.require_connection()
         with reaching():
-            subject, headers = self._broker.subject("kills"), {"Nats-Msg-Id": first_id}
-            await self._broker.jetstream.publish(subject, packed, headers=headers)
+            while True:
+                after = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(self._last_written)}
+                try:
+                    stored = await jetstream.publish(self._subject, packed, headers=after)
+                except APIError as error:
+                    if error.err_code not in WRONG_REVISION:
+                        raise
+                    self._last_written, last = await self._last_message()
+                    if last == packed:
+                        return
+                else:
+                    self._last_written = stored.seq
+                    return
+
+    async def _last_message(self) -> tuple[int, bytes | None]:
+        """This writer's, unless the feed has been trimmed past it."""
+        try:
+            message = await self._broker.jetstream.get_msg(self._name, subject=self._subject)
+        except NotFoundError:
+            return 0, None
+        return message.seq or 0, message.data
 
     async def _keep_writing(self) -> None:
         while True:
             await self._wanted.wait()
-            kills = self._unsaved.peek(_KILLS_PER_MESSAGE)
-            packed, count = pack(kills)
+            packed, count = pack(self._unsaved.peek(_KILLS_PER_MESSAGE))
             while count:
                 with contextlib.suppress(Unreachable):
-                    await self.publish(packed, kills[0]["id"])
+                    await self.publish(packed)
                     break
                 await asyncio.sleep(0.25)
             self._unsaved.drop(count)

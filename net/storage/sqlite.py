@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from pydantic import TypeAdapter
 
 from actors.units.character import Character
 from actors.units.kill_credit import Kill
-from combat.loadout import Loadout
 from net.auth.admission import Saved
 from net.errors import StartError
 
@@ -28,7 +28,10 @@ _MIGRATIONS = (
         # AUTOINCREMENT, so that a cursor is never used twice, even once the feed is trimmed.
         "CREATE TABLE kills (cursor INTEGER PRIMARY KEY AUTOINCREMENT, kill TEXT NOT NULL)",
     ),
+    # Every field of a character that has no column, as JSON. A new one needs only a default.
+    ("ALTER TABLE characters ADD COLUMN rest TEXT NOT NULL DEFAULT '{}'",),
 )
+_CHARACTER = TypeAdapter(Character)
 _LOCK_WAIT_SECONDS = 2
 
 
@@ -36,7 +39,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            self._db = sqlite3.connect(path, _LOCK_WAIT_SECONDS, check_same_thread=False)
+            self._db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False)
         except sqlite3.Error as error:
             raise StartError(f"cannot open the store {path}: {error}") from None
         try:
@@ -61,7 +64,7 @@ class Store:
     def write(self, characters: list[Saved], kills: list[Kill], max_kills: int) -> None:
         with self._db as db:
             db.executemany(
-                "REPLACE INTO characters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO characters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 map(_to_row, characters),
             )
             if kills:
@@ -109,22 +112,26 @@ def _json(value: object) -> str | None:
     return None if value is None else orjson.dumps(value).decode()
 
 
-def _ids(text: str | None) -> tuple[str, ...] | None:
-    return None if text is None else tuple(orjson.loads(text))
+def _parsed(text: str | None) -> Any:
+    return None if text is None else orjson.loads(text)
 
 
 def _to_row(saved: Saved) -> tuple[object, ...]:
-    who, loadout = saved.character, saved.character.loadout
-    assert who.at is not None
-    return (
-        *(who.name, loadout.unit, loadout.level, _json(loadout.equipment), _json(loadout.skills)),
-        *(who.zone, *who.at, who.health, who.mana, _json(who.cooldowns)),
-        *(saved.saved_at, saved.refitted_at),
+    rest = _CHARACTER.dump_python(saved.character, mode="json")
+    take, take_chosen = rest.pop, rest["loadout"].pop
+    columns = (
+        *(take("name"), take_chosen("unit"), take_chosen("level")),
+        *(_json(take_chosen("equipment")), _json(take_chosen("skills"))),
+        *(take("zone"), *take("at"), take("health"), take("mana"), _json(take("cooldowns"))),
     )
+    return *columns, saved.saved_at, saved.refitted_at, _json(rest)
 
 
-def _from_row(name: str, unit: str, level: int | None, *rest: Any) -> Saved:
-    equipment, skills, zone, x, y, health, mana, cooldowns, saved_at, refitted_at = rest
-    loadout = Loadout(unit, level, _ids(equipment), _ids(skills))
-    who = Character(name, loadout, False, zone, (x, y), health, mana, orjson.loads(cooldowns))
-    return Saved(who, saved_at, refitted_at)
+def _from_row(name: str, unit: str, level: int | None, *columns: Any) -> Saved:
+    equipment, skills, zone, x, y, health, mana, cooldowns, saved_at, refitted_at, rest = columns
+    chosen = {"level": level, "equipment": _parsed(equipment), "skills": _parsed(skills)}
+    fields = orjson.loads(rest)
+    fields["loadout"] = {**fields.get("loadout", {}), "unit": unit, **chosen}
+    fields |= {"name": name, "zone": zone, "at": (x, y), "health": health, "mana": mana}
+    fields["cooldowns"] = orjson.loads(cooldowns)
+    return Saved(_CHARACTER.validate_python(fields), saved_at, refitted_at)

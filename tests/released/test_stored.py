@@ -75,6 +75,12 @@ async def restore(url, streams):
                     sequence = (await client.jetstream().publish(message["subject"], data)).seq
 
 
+async def descriptions(url, streams):
+    async with await nats.connect(url) as client:
+        found = [await client.jetstream().stream_info(each["config"]["name"]) for each in streams]
+    return {info.config.description for info in found}
+
+
 def test_a_cluster_goes_on_from_its_buckets_and_its_stream(broker_port, short_dir):
     async def come_back(url):
         async with contextlib.AsyncExitStack() as stack, asyncio.timeout(60):
@@ -99,3 +105,5 @@ def test_a_cluster_goes_on_from_its_buckets_and_its_stream(broker_port, short_di
     ):
         urls = (re.search(r"ws://\S+", line) for line in gateway.stderr)
         uvloop.run(come_back(next(filter(None, urls))[0]))
+    # The release refuses any other description than its own, and so cannot spoil the new fields.
+    assert uvloop.run(descriptions(broker, streams)) == {"aggro, format 2"}

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import secrets
 import time
 from dataclasses import replace
@@ -17,6 +18,7 @@ from net.cluster.character_store import (
     CharacterRecord,
     CharacterStore,
     Checkpoint,
+    Checkpointed,
     JoinOrder,
     fingerprint,
     plan_entry,
@@ -50,6 +52,7 @@ class WorkerPlayers:
         self._characters = characters
         self._online = OnlineCharacters(host, self._on_leave)
         self._leaving: dict[str, asyncio.Task[None]] = {}
+        self._save_numbers = itertools.count(1)
         self._save_failed = False
 
     def problem(self) -> str | None:
@@ -168,12 +171,12 @@ class WorkerPlayers:
             await asyncio.wait(self._leaving.values())
 
     async def checkpoint(self) -> None:
-        by_fence = dict[int, Checkpoint]()
+        by_fence, number = dict[int, Checkpoint](), next(self._save_numbers)
         for name, visit in self._online.visits.items():
             saved = self._online.saved(name)
             fence = saved and self._lease.zones.get(saved.character.zone or "")
             if saved and fence and self._lease.valid:
-                by_fence.setdefault(fence, {})[name] = visit.key, saved
+                by_fence.setdefault(fence, {})[name] = Checkpointed(visit.key, saved, number)
         # Or one who has just left would drop out of the checkpoint before its record has it.
         await self.all_freed()
         writes = (self._characters.write_checkpoint(*pair) for pair in by_fence.items())
@@ -186,15 +189,19 @@ class WorkerPlayers:
 
     async def set(self, request: SetCharacter) -> dict[str, Any] | None:
         name = request.name
+
+        def apply() -> tuple[tuple[Visit, Saved] | None, int]:
+            return self._online.set_loadout(request), next(self._save_numbers)
+
         async with self._online.locks.of(name):
-            changed = await self._host.on_next_tick(partial(self._online.set_loadout, request))
+            changed, number = await self._host.on_next_tick(apply)
             if changed is None:
                 return None
             visit, saved = changed
             stored = False
             with contextlib.suppress(Unreachable):
                 stored = await self._characters.change(
-                    name, visit.key, partial(replace, saved=saved)
+                    name, visit.key, partial(replace, saved=saved, number=number)
                 )
         result = describe_character(saved.character, self._world.content, online=True)
         return {**result, "saved": stored and not saved.character.guest}

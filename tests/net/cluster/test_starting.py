@@ -44,3 +44,35 @@ async def test_another_stream_on_the_kills_subject_is_named_as_the_cause(cluster
         await broker.jetstream.add_stream(name=cluster.name, subjects=[broker.subject("kills")])
     with pytest.raises(StartError, match=r"cannot open the stream \w+_kills: .*subjects overlap"):
         await open_all(cluster.settings())
+
+
+async def describe(broker, description):
+    config = (await broker.jetstream.stream_info(f"KV_{broker.settings.cluster}_leases")).config
+    await broker.jetstream.update_stream(config.evolve(description=description))
+
+
+@pytest.mark.parametrize(
+    ("description", "cause"),
+    [("aggro, format 99", "a newer aggro wrote .* in format 99"), ("mine", "another program's")],
+)
+async def test_a_stream_that_is_not_ours_is_refused(cluster, description, cause):
+    async with connect(cluster.settings(), "test") as broker:
+        await describe(broker, description)
+    with pytest.raises(StartError, match=cause):
+        await open_all(cluster.settings())
+
+
+async def test_the_format_is_not_raised_until_the_older_processes_have_stopped(cluster):
+    settings = replace(cluster.settings(), lease_seconds=0.3)
+    async with connect(settings, "older") as older:
+        await describe(older, "aggro, format 1")
+        await older.leases.put("content", b"digest")
+        older.every(0.05, lambda: older.leases.put("content", b"digest"))
+        with pytest.raises(StartError, match="stop them all"):
+            await open_all(settings)
+    assert await open_all(settings)
+
+
+async def test_a_lease_need_not_be_a_whole_number_of_nanoseconds_as_a_float(cluster):
+    for _ in range(2):
+        assert await open_all(replace(cluster.settings(), lease_seconds=4.1))
