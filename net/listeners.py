@@ -29,6 +29,7 @@ async def open_listeners(
     gateway: Gateway, ops: Ops, reloader: Reloader
 ) -> AsyncIterator[Listeners]:
     settings, console_url = gateway.settings, None
+    gateway.health.checks["keys"] = settings.token_key.problem
     async with contextlib.AsyncExitStack() as stack:
         # These first, so that whoever finds the game's port open finds them too.
         await stack.enter_async_context(admin_socket(ops, settings.admin_path, settings.limits))

@@ -1,5 +1,6 @@
 """The values that commands, admin requests and content have in common, with their limits."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -10,9 +11,25 @@ MAX_NAME_CHARS = 64
 # The largest whole number that a JavaScript client holds exactly.
 MAX_REF = 2**53 - 1
 
+# Listed here, since `str.isprintable` changes with each Python's version of Unicode.
+_UNPRINTABLE = re.compile(
+    "["
+    # Controls, line breaks, and every space but the ordinary and the ideographic one.
+    r"\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f"
+    # Invisible formatting, but for the two joiners that Persian, Indic scripts and emoji need.
+    r"\xad\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u180e\u200b\u200e\u200f\u202a-\u202e"
+    r"\u2060-\u206f\ufeff\ufff0-\ufffb\U000110bd\U000110cd\U00013430-\U0001343f"
+    r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e00ff"
+    # Surrogates, private use and noncharacters.
+    r"\ud800-\uf8ff\ufdd0-\ufdef\ufffe\uffff\U0001fffe\U0001ffff\U0002fffe\U0002ffff"
+    r"\U0003fffe-\U000dffff\U000e01f0-\U0010ffff"
+    "]"
+)
+_ONLY_INSIDE = " \u3000\u200c\u200d"
+
 
 def _check_name(name: str) -> str:
-    if not name.isprintable() or name != name.strip():
+    if _UNPRINTABLE.search(name) or name != name.strip(_ONLY_INSIDE):
         raise ValueError("a name must be printable, with no space at either end")
     if "/" in name:
         raise ValueError("a name may not contain '/', which separates it from a zone")

@@ -15,7 +15,8 @@ from aggro.cli.options import (
     section,
     setting,
 )
-from net.auth.tokens import ALGORITHMS, MAX_LIFETIME_SECONDS, TokenKey
+from net.auth.keys import ALGORITHMS, KeyFiles, as_text
+from net.auth.tokens import MAX_LIFETIME_SECONDS, TokenKey
 from net.errors import cause_of
 
 TOKEN_SECRET_NAME = "token.secret"
@@ -36,7 +37,9 @@ KEY_OPTIONS = section(
         "--token-key",
         "FILE",
         Path,
-        help=f"a shared secret, or a public key in PEM; default: {TOKEN_SECRET_NAME} in --data",
+        multiple=True,
+        help="a shared secret, a public key, a certificate or a JWKS; may be repeated; "
+        f"default: {TOKEN_SECRET_NAME} in --data",
     ),
     setting(
         "--token-algorithm",
@@ -50,17 +53,16 @@ KEY_OPTIONS = section(
 
 
 def token_key(args: Args) -> TokenKey:
-    path = args.token_key or _own_secret(args.data, TOKEN_SECRET_NAME)
+    paths = args.token_key or [_own_secret(args.data, TOKEN_SECRET_NAME)]
     try:
         return TokenKey(
-            _read(path),
-            args.token_algorithm,
+            KeyFiles(paths, args.token_algorithm),
             audience=args.token_audience,
             issuer=args.token_issuer,
             max_lifetime_seconds=getattr(args, "max_token_seconds", MAX_LIFETIME_SECONDS),
         )
     except ValueError as error:
-        raise UsageError(f"cannot use the key in {path}: {error}") from None
+        raise UsageError(str(error)) from None
 
 
 def admin_token(file: Path | None, data: Path) -> str:
@@ -68,7 +70,12 @@ def admin_token(file: Path | None, data: Path) -> str:
 
 
 def read_admin_token(path: Path) -> str:
-    token = _read(path).decode("utf-8-sig", errors="replace").strip()
+    try:
+        token = as_text(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {cause_of(error)}") from None
+    except ValueError:
+        token = ""
     if len(token) < _MIN_ADMIN_TOKEN_CHARS or not token.isascii() or not token.isprintable():
         wanted = f"one line of at least {_MIN_ADMIN_TOKEN_CHARS} ASCII characters"
         raise UsageError(f"the admin token in {path} should be {wanted}")
@@ -98,10 +105,3 @@ def _own_secret(data: Path, name: str) -> Path:
     except OSError as error:
         raise UsageError(f"cannot make {path}: {cause_of(error)}") from None
     return path
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {cause_of(error)}") from None

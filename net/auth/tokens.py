@@ -1,26 +1,21 @@
 """Players' tokens: short-lived JWTs from the game's own login service."""
 
+import contextlib
 import time
 from dataclasses import dataclass
 from typing import Any
 
 import jwt
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
-from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from pydantic import TypeAdapter, ValidationError
 
+from net.auth.keys import Key, KeyFiles, parse_keys
 from protocol.codec import plain_cause
-from protocol.errors import Refusal
+from protocol.errors import Refusal, quote
 from protocol.values import Ids, Level, Name, Text
 
 MAX_LIFETIME_SECONDS = 24 * 3600
-
-_SECRET_BYTES = {"HS256": 32, "HS384": 48, "HS512": 64}
-_RSA = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512")
-_BY_CURVE = {"secp256r1": "ES256", "secp384r1": "ES384", "secp521r1": "ES512"}
-_MIN_RSA_BITS = 2048
-ALGORITHMS = (*_SECRET_BYTES, *_RSA, *_BY_CURVE.values(), "EdDSA")
+# How far ahead a login service's clock may be. .NET always sets `nbf` to its own present.
+CLOCK_SKEW_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,55 +47,49 @@ def read_claims(fields: dict[str, Any]) -> Claims:
 
 
 class TokenKey:
-    """One key and one algorithm. What a token's header asks for never changes either."""
+    """Signs and checks tokens. Each key has one algorithm, which a token's header cannot change."""
 
     def __init__(
         self,
-        material: bytes,
-        algorithm: str | None = None,
+        source: bytes | KeyFiles,
         *,
         audience: str | None = None,
         issuer: str | None = None,
         max_lifetime_seconds: int = MAX_LIFETIME_SECONDS,
     ) -> None:
-        """`material` is a shared secret, or a public key in PEM. Raises ValueError."""
-        self._key, fitting = _parse(material)
-        self.algorithm = algorithm or fitting[0]
-        if self.algorithm not in fitting:
-            raise ValueError(f"this key suits {', '.join(fitting)}, but not {algorithm}")
+        """`source` is what a key file holds, or the files to follow. Raises ValueError."""
+        self._source = source if isinstance(source, KeyFiles) else parse_keys(source)
         self._audience = audience
         self._issuer = issuer
         self._max_lifetime_seconds = max_lifetime_seconds
 
+    def problem(self) -> str | None:
+        return self._source.problem() if isinstance(self._source, KeyFiles) else None
+
     def sign(self, claims: dict[str, Any], seconds: float) -> str:
-        """Raises ValueError."""
-        if self.algorithm not in _SECRET_BYTES:
+        """With the first shared secret. Raises ValueError."""
+        key = next((key for key in self._keys() if key.can_sign), None)
+        if key is None:
             raise ValueError("a public key can only check tokens; its owner signs them")
         now = time.time()
         read_claims(claims)
         given = {**claims, "iat": round(now, 3), "exp": int(now + seconds + 0.999)}
         given |= {"aud": self._audience, "iss": self._issuer}
         present = {claim: value for claim, value in given.items() if value is not None}
-        return jwt.encode(present, self._key, self.algorithm)
+        return jwt.encode(present, key.material, key.algorithm, {"kid": key.id} if key.id else None)
 
     def verify(self, token: str) -> Claims:
         try:
-            fields = jwt.decode(
-                token,
-                self._key,
-                [self.algorithm],
-                audience=self._audience,
-                issuer=self._issuer,
-                # A login service whose clock is a moment ahead would otherwise be refused.
-                options={"require": ["sub", "exp"], "verify_iat": False},
-            )
-            if not float(fields["exp"]) <= time.time() + self._max_lifetime_seconds + 1:
+            fields = self._decode(token)
+            # The allowance for skew must not lengthen a token's life.
+            left = float(fields["exp"]) - time.time()
+            if left <= 0:
+                raise jwt.ExpiredSignatureError
+            if left > self._max_lifetime_seconds + 1:
                 raise ValueError(f"it lasts longer than {self._max_lifetime_seconds} s")
             return read_claims(fields)
         except jwt.ExpiredSignatureError:
             cause = "it has expired"
-        except jwt.InvalidAlgorithmError:
-            cause = f"this server takes only {self.algorithm}"
         except jwt.InvalidSignatureError:
             cause = "it was not signed with this server's key"
         except jwt.DecodeError:
@@ -109,25 +98,33 @@ class TokenKey:
             cause = ascii(str(error))[1:-1][:200].replace("\\'", "'")
         raise Refusal("unauthorized", f"the token is refused: {cause}")
 
+    def _keys(self) -> list[Key]:
+        return self._source.current() if isinstance(self._source, KeyFiles) else self._source
 
-def _parse(material: bytes) -> tuple[Any, tuple[str, ...]]:
-    """The key, and the algorithms that suit it, with the usual one first."""
-    if b"-----BEGIN" not in material:
-        secret = material.strip()
-        if secret.startswith((b"ssh-", b"ecdsa-", b"{")):
-            raise ValueError("a public key must be in PEM, which starts -----BEGIN PUBLIC KEY-----")
-        fitting = tuple(name for name, size in _SECRET_BYTES.items() if len(secret) >= size)
-        if not fitting:
-            raise ValueError(f"a shared secret needs at least 32 bytes, but has {len(secret)}")
-        return secret, fitting
-    try:
-        key = load_pem_public_key(material)
-    except (ValueError, UnsupportedAlgorithm):
-        raise ValueError("it is not a public key; `openssl pkey -pubout` makes one") from None
-    if isinstance(key, rsa.RSAPublicKey) and key.key_size >= _MIN_RSA_BITS:
-        return key, _RSA
-    if isinstance(key, ec.EllipticCurvePublicKey) and key.curve.name in _BY_CURVE:
-        return key, (_BY_CURVE[key.curve.name],)
-    if isinstance(key, ed25519.Ed25519PublicKey | ed448.Ed448PublicKey):
-        return key, ("EdDSA",)
-    raise ValueError("use RSA of 2048 bits or more, P-256, P-384, P-521, Ed25519 or Ed448")
+    def _decode(self, token: str) -> dict[str, Any]:
+        for key in _keys_for(jwt.get_unverified_header(token), self._keys()):
+            with contextlib.suppress(jwt.InvalidSignatureError):
+                fields: dict[str, Any] = jwt.decode(
+                    token,
+                    key.material,
+                    [key.algorithm],
+                    audience=self._audience,
+                    issuer=self._issuer,
+                    leeway=CLOCK_SKEW_SECONDS,
+                    options={"require": ["sub", "exp"], "verify_iat": False},
+                )
+                return fields
+        raise jwt.InvalidSignatureError
+
+
+def _keys_for(header: dict[str, Any], keys: list[Key]) -> list[Key]:
+    """Those that may have signed a token with this header. Raises ValueError if there is none."""
+    if (key_id := header.get("kid")) is not None:
+        keys = [key for key in keys if key.id in (key_id, None)]
+        if not keys:
+            raise ValueError(f"this server has no key with the kid {quote(key_id)}")
+    fitting = [key for key in keys if key.algorithm == header.get("alg")]
+    if not fitting:
+        algorithms = dict.fromkeys(key.algorithm for key in keys)
+        raise ValueError(f"this server takes only {' or '.join(algorithms)}")
+    return fitting

@@ -1,6 +1,7 @@
 """Counts connections by where they come from, which a trusted proxy may have to say."""
 
 import contextlib
+import re
 from collections import Counter
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -18,6 +19,11 @@ def parse_address(text: str) -> Address | None:
     return None
 
 
+def _parse_hop(text: str) -> Address | None:
+    """Some proxies, such as Azure's, add the port: 192.0.2.1:443 or [2001:db8::1]:443."""
+    return parse_address(text) or parse_address(re.sub(r":[0-9]{1,5}$", "", text).strip("[]"))
+
+
 class Addresses:
     def __init__(self, limit: int | None, proxies: Sequence[Network]) -> None:
         self._limit = limit
@@ -30,7 +36,7 @@ class Addresses:
     def behind(self, proxy: Address, forwarded_for: Sequence[str]) -> Address:
         """The nearest hop that is no proxy of ours. A client can write whatever is left of it."""
         for hop in reversed(",".join(forwarded_for).split(",")):
-            address = parse_address(hop)
+            address = _parse_hop(hop.strip())
             if address is None or not self.is_proxy(address):
                 return address or proxy
         return proxy

@@ -43,7 +43,7 @@ def _bot_maker(args: Args) -> Callable[..., Bot]:
         if not args.sign_in:
             return partial(Bot, **options)
         # A secret that was made here and now could not be the server's.
-        if args.token_key is None and not (args.data / keys.TOKEN_SECRET_NAME).exists():
+        if not args.token_key and not (args.data / keys.TOKEN_SECRET_NAME).exists():
             raise ValueError(
                 f"{args.data} has no {keys.TOKEN_SECRET_NAME}; give the server's --data"
             )

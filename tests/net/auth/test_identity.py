@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from websockets.exceptions import InvalidStatus
 
 from aggro import BadCommand, Bot
+from net.auth.keys import parse_keys
 from net.auth.tokens import TokenKey
 from protocol.errors import Refusal
 from tests.support.client import dial, enter
@@ -41,7 +42,7 @@ def public_pem(private):
         (lambda: jwt.encode(claims(exp=None), SECRET), '"exp"'),
         (lambda: jwt.encode(claims(exp=time.time() + 90_000), SECRET), "longer than 86400 s"),
         (lambda: jwt.encode(claims(exp=float("inf")), SECRET), "not a JWT"),
-        (lambda: jwt.encode(claims(nbf=time.time() + 60), SECRET), "not yet valid"),
+        (lambda: jwt.encode(claims(nbf=time.time() + 65), SECRET), "not yet valid"),
         (lambda: jwt.encode(claims(sub=None), SECRET), '"sub"'),
         (lambda: jwt.encode(claims(sub="a/b"), SECRET), "'sub'"),
         (lambda: jwt.encode(claims(level=0), SECRET), "'level'"),
@@ -80,7 +81,7 @@ def test_a_public_key_fixes_the_algorithm_and_is_never_used_as_a_secret(make, al
         with pytest.raises(Refusal):
             key.verify(token)
     with pytest.raises(ValueError, match="but not HS256"):
-        TokenKey(public_pem(private), "HS256")
+        parse_keys(public_pem(private), "HS256")
 
 
 @pytest.mark.parametrize("material", [b"short", b"-----BEGIN junk", b"ssh-rsa " + b"A" * 99])
