@@ -5,11 +5,11 @@ import math
 import operator
 import warnings
 from collections.abc import Callable, Collection, Mapping
-from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 from combat.stats import Sheet
+from protocol.suggestions import did_you_mean
 
 T = TypeVar("T")
 
@@ -211,6 +211,5 @@ def _reader(name: str, words: Vocabulary) -> _Term:
     if name in others:
         return operator.attrgetter(name)
     others += [f"{who}.{stat}" for who in units for stat in words.stats]
-    guesses = get_close_matches(name, [*others, "skill.level", *(words.tree_values or ())], n=1)
-    hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
+    hint = did_you_mean(name, [*others, "skill.level", *(words.tree_values or ())])
     raise FormulaError(f"unknown name {name!r} in a formula{hint}")

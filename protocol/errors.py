@@ -1,8 +1,9 @@
 """The closed list of error codes, and the exception that carries one."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Literal
+
+from protocol.suggestions import did_you_mean
 
 ErrorCode = Literal[
     "bad_frame",
@@ -54,6 +55,4 @@ def quote(text: str) -> str:
 
 def unknown(what: str, name: str, known: Iterable[str] = ()) -> str:
     """The message for a name that is not known, with the nearest one that is."""
-    guesses = get_close_matches(name[:_MAX_QUOTED_CHARS], list(known), n=1)
-    hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
-    return f"unknown {what} {quote(name)}{hint}"
+    return f"unknown {what} {quote(name)}{did_you_mean(name, known)}"

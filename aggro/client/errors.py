@@ -1,11 +1,12 @@
 """What a Bot raises."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
     from protocol.errors import ErrorCode
+
+_MAX_LISTED = 20
 
 
 class Disconnected(ConnectionError):
@@ -75,6 +76,7 @@ def refusal(code: str, message: str) -> Refused:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """The message for a name that is not known, with the nearest one that is."""
-    guesses = get_close_matches(name, list(known), n=1)
-    return f"unknown {what} {name!r}" + (f"; did you mean {guesses[0]!r}?" if guesses else "")
+    """The message for a name that is not known. A client knows few, so it lists them."""
+    names = [repr(each) for each in known]
+    listed = ", ".join(names[:_MAX_LISTED]) + ", …" * (len(names) > _MAX_LISTED)
+    return f"unknown {what} {name!r}; there are: {listed or 'none'}"

@@ -3,7 +3,6 @@
 import socket
 import time
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -23,6 +22,7 @@ from net.hosting.world_host import Host
 from net.process.health import Health
 from protocol import admin
 from protocol.errors import Refusal
+from protocol.suggestions import suggest
 
 
 class WorkerOps(HostOps):
@@ -98,9 +98,8 @@ class WorkerOps(HostOps):
     def _find(self, name: str) -> rpc.Sightings:
         """The zones that have a unit of this name, or else the nearest name."""
         zones = [zone.id for zone in self._world.zones.values() if name in zone.names]
-        names = set() if zones else {unit.name for unit in self._world.units.values()}
-        likely = [each for each in names if abs(len(each) - len(name)) <= 2][:2000]
-        return {"zones": zones, "near": get_close_matches(name, likely, n=1)}
+        near = None if zones else suggest(name, (unit.name for unit in self._world.units.values()))
+        return {"zones": zones, "near": [near] if near else []}
 
     def _depart(self, call: rpc.Depart) -> rpc.Departure:
         unit = self._world.find(call.label)

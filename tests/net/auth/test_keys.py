@@ -166,7 +166,7 @@ def is_name(text):
 
 def test_names_take_what_scripts_need_whatever_this_python_knows_of_unicode():
     # The last is an emoji of Unicode 16, which Python 3.11 takes for unassigned.
-    assert all(map(is_name, ["山田\u3000太郎", "علی\u200cرضا", "👩\u200d🚀", "\U0001fae9"]))
+    assert all(map(is_name, ["山田\u3000太郎", "علی\u200cپور", "👩\u200d🚀", "\U0001fae9"]))
     assert not any(map(is_name, ["\u3000a", "a\u200c", "a\u202eb", "a\xa0b", "a\nb", "a/b"]))
 
 
