@@ -127,6 +127,10 @@ class Nudge(NamedTuple):
     """From the zone: your target has crossed your reach or leash, or its presence has changed."""
 
 
+class GroundChanged(NamedTuple):
+    """From the zone: a door has moved or the walls are new, and you may be in the way."""
+
+
 class Introduce(NamedTuple):
     """From the zone: this player's client has you in view."""
 

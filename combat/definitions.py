@@ -12,6 +12,7 @@ from combat.modifiers import Modifier
 from combat.pool import MANA
 from combat.space.areas import Area
 from combat.space.geometry import Point
+from combat.space.terrain import Terrain
 from combat.stats import Sheet, StatSources
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class Aura:
     radius: float
     affects: Literal["enemy", "ally"]
     gives: ApplyBuff
+    ignores_walls: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +152,7 @@ class ZonePlan:
     spawns: tuple[Spawn, ...]
     instanced: bool
     empty_ticks: int
+    terrain: Terrain | None = None
 
 
 @dataclass(frozen=True, slots=True)

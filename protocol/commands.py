@@ -79,5 +79,10 @@ class Ping(Command):
     op: ClassVar[str] = "ping"
 
 
-COMMANDS = (Join, Lobby, Move, Steer, Stop, Attack, Cast, Release, Revive, Ping)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Terrain(Command):
+    op: ClassVar[str] = "terrain"
+
+
+COMMANDS = (Join, Lobby, Move, Steer, Stop, Attack, Cast, Release, Revive, Terrain, Ping)
 decode_command = Decoder[Command](COMMANDS).decode

@@ -21,6 +21,8 @@ ErrorCode = Literal[
     "unknown_target",
     "invalid_target",
     "out_of_range",
+    "no_line_of_sight",
+    "no_path",
     "on_cooldown",
     "not_enough_mana",
     "casting",

@@ -16,6 +16,7 @@ Point = tuple[float, float]
 class WalkInProgress(TypedDict):
     to: Point
     speed: float
+    via: NotRequired[list[Point]]
 
 
 class CastInProgress(TypedDict):
@@ -86,6 +87,8 @@ class Kit(TypedDict):
     hostile: list[str]
     stats: dict[str, float]
     skills: list[SkillDetails]
+    # Only in a zone that has walls or doors, which the `terrain` command then gives.
+    terrain: NotRequired[bool]
 
 
 class Reload(Kit):
@@ -140,6 +143,7 @@ class ZoneEntered(TypedDict):
     zone: str
     view: float
     at: Point
+    terrain: NotRequired[bool]
 
 
 class Move(TypedDict):
@@ -148,6 +152,40 @@ class Move(TypedDict):
     at: Point
     to: Point
     speed: float
+    # The ends of the legs that come after this one.
+    via: NotRequired[list[Point]]
+
+
+class WallShape(TypedDict):
+    blocks: Literal["walk", "sight", "both"]
+    outline: list[Point]
+    holes: list[list[Point]]
+
+
+class DoorShape(TypedDict):
+    door: str
+    blocks: Literal["walk", "sight", "both"]
+    outline: list[Point]
+    open: bool
+
+
+class TerrainDetails(TypedDict):
+    zone: str
+    radius: float
+    # x, y, width and height. Beyond them all is wall.
+    bounds: tuple[float, float, float, float] | None
+    walls: list[WallShape]
+    doors: list[DoorShape]
+
+
+class Terrain(TerrainDetails):
+    ev: Literal["terrain"]
+
+
+class Door(TypedDict):
+    ev: Literal["door"]
+    door: str
+    open: bool
 
 
 class Placed(TypedDict):
@@ -320,6 +358,8 @@ Event = (
     | Annotated[Appear, Traffic(Throttle.AT_ONCE)]
     | Annotated[Vanish, Traffic(Throttle.LAST_OF_UNIT)]
     | Annotated[ZoneEntered, Traffic(Throttle.NEW_VIEW)]
+    | Annotated[Terrain, Traffic(Throttle.PRIVATE)]
+    | Annotated[Door, Traffic(Throttle.AT_ONCE)]
     | Annotated[Move, Traffic(Throttle.LATEST)]
     | Annotated[Placed, Traffic(Throttle.LATEST, ev="stop")]
     | Annotated[Placed, Traffic(Throttle.AT_ONCE, ev="teleport")]

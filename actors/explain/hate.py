@@ -38,6 +38,7 @@ _REMOVALS: dict[str, tuple[str, str | None]] = {
     "teleport": ("{unit} teleported", "H16"),
     "forget": ("{unit} dropped its hate, or went home", "H19"),
     "leash": ("{unit} was {metres} m from its home, beyond the leash of {leash} m", "H17"),
+    "unreachable": ("it could neither reach nor hit {unit} for 5 s", "T10"),
     "idle": ("{unit} was its target and gained no hate for {idle}", "H18"),
     "taunt": ("a furious taunt removed all but its target", "H19"),
     "evicted": ("all {size} places were taken, and a newcomer had more hate", "H4"),

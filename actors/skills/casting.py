@@ -234,6 +234,8 @@ class Casting:
             raise Refusal(
                 "out_of_range", f"the target is {away} away; {skill.id} reaches {skill.range:g} m"
             )
+        if not unit.zone.ground.open and (obstacle := unit.zone.ground.obstacle(me.at, (x, y))):
+            raise Refusal("no_line_of_sight", f"{obstacle} is in the way")
 
     def _check_cost(self, skill: Skill) -> None:
         unit = self._unit

@@ -144,7 +144,7 @@ def _caught_in(area: Area, zone: Zone, shot: Shot) -> list[Presence]:
     wants_dead = cast.skill.targets == "dead_ally"
     caught = [
         unit
-        for unit in zone.grid.near(*origin, area.reach)
+        for unit in zone.around(origin, area.reach, ignores_walls=area.ignores_walls)
         if (unit.state == "dead") == wants_dead
         and relation(source, unit) in AFFECTED[area.affects]
         and area.covers(origin, heading, unit.at)

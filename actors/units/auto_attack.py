@@ -44,7 +44,7 @@ class AutoAttack:
         unit.movement.end_pursuit()
         unit.cancel_alarm("attack")
         if target is not None:
-            self.watch = RangeWatch(unit.presence, target)
+            self.watch = RangeWatch(unit.presence, target, unit.zone.ground)
             unit.zone.watches.add(self.watch)
 
     def ready(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from actors.zone.zone import Zone
 from combat.definitions import Content, Skill
 from combat.pool import MANA
 from combat.ticks import TICK_SECONDS, to_seconds
@@ -13,7 +14,10 @@ from protocol.events import (
     Lobby,
     Looks,
     SkillDetails,
+    TerrainDetails,
+    WalkInProgress,
     Welcome,
+    ZoneEntered,
     wire_angle,
     wire_point,
 )
@@ -39,7 +43,7 @@ def looks(unit: Unit) -> Looks:
         "hp_regen": vitals.health.regen,
         "state": me.state,
         "target": unit.target,
-        "walk": {"to": wire_point(*me.walk.goal), "speed": me.walk.speed} if me.walk else None,
+        "walk": _walk_in_progress(unit),
         "cast": _cast_in_progress(unit),
         "buffs": [vitals.describe_buff(active) for active in vitals.buffs],
         "owner": me.owner,
@@ -92,12 +96,55 @@ def lobby(content: Content, *, guests: bool) -> Lobby:
 
 def kit(unit: Unit) -> Kit:
     unit_type = unit.presence.type
-    return {
+    shown: Kit = {
         "view": unit.zone.plan.view,
         "hostile": sorted(unit_type.enemies),
         "stats": dict(unit.vitals.sheet.stats),
         "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
     }
+    return shown if unit.zone.ground.open else {**shown, "terrain": True}
+
+
+def zone_entered(unit: Unit) -> ZoneEntered:
+    zone, at = unit.zone, wire_point(*unit.presence.at)
+    event: ZoneEntered = {
+        "ev": "zone",
+        "id": unit.id,
+        "zone": zone.id,
+        "view": zone.plan.view,
+        "at": at,
+    }
+    return event if zone.ground.open else {**event, "terrain": True}
+
+
+def terrain(zone: Zone) -> TerrainDetails:
+    """Open ground has no walls, no doors and a radius of 0."""
+    baked, opened = zone.ground.terrain, zone.ground.doors
+    if baked is None:
+        return {"zone": zone.id, "radius": 0, "bounds": None, "walls": [], "doors": []}
+    return {
+        "zone": zone.id,
+        "radius": baked.radius,
+        "bounds": baked.bounds,
+        "walls": [
+            {"blocks": wall.blocks, "outline": [*wall.outline], "holes": [*map(list, wall.holes)]}
+            for wall in baked.walls
+        ],
+        "doors": [
+            {"door": id_, "blocks": door.blocks, "outline": [*door.outline], "open": opened[id_]}
+            for id_, door in baked.doors.items()
+        ],
+    }
+
+
+def _walk_in_progress(unit: Unit) -> WalkInProgress | None:
+    walk = unit.presence.walk
+    if walk is None:
+        return None
+    shown: WalkInProgress = {"to": wire_point(*walk.goal), "speed": walk.speed}
+    if via := unit.movement.via:
+        shown["via"] = via
+    return shown
 
 
 def _cast_in_progress(unit: Unit) -> CastInProgress | None:

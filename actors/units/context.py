@@ -12,6 +12,7 @@ from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.definitions import Content, Spawn
 from combat.effects import Summon
+from combat.space.routes import SearchBudget
 
 if TYPE_CHECKING:
     from actors.units.character import Character
@@ -23,6 +24,7 @@ AlarmName = Literal[
     "attack",
     "buffs",
     "cast",
+    "cut_off",
     "dismiss",
     "hold",
     "home",
@@ -30,7 +32,9 @@ AlarmName = Literal[
     "linger",
     "look",
     "redefine",
+    "rejoin",
     "respawn",
+    "route",
 ]
 
 
@@ -46,6 +50,7 @@ class WorldContext(Protocol):
     trace: Trace
     max_coordinate: int
     max_restarts: int
+    searches: SearchBudget
     checkpoints: int
 
     # All units draw on one random source and one count of launches, in the order of their mail.

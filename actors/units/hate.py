@@ -11,6 +11,7 @@ from actors.skills import damage, impacts
 from actors.skills.messages import Impact
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units import orders
+from actors.units.cut_off import CutOff, can_reach
 from actors.units.threat_meter import ThreatMeter
 from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
@@ -43,11 +44,12 @@ _DEPARTURES: dict[type, Departure] = {
 class Hate:
     """Each change of the table is followed by the monster's `update_combat`."""
 
-    __slots__ = ("_meter", "_unit", "_waiting", "table")
+    __slots__ = ("_meter", "_unit", "_waiting", "cut_off", "table")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.table = HateTable(unit.id, unit.presence.type.hate, unit.world, self._in_melee)
+        self.cut_off: CutOff | None = None
         self._meter = ThreatMeter(unit.id)
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
         self._waiting: dict[int, list[Impact]] = {}
@@ -83,6 +85,9 @@ class Hate:
 
     def receive(self, impact: Impact) -> None:
         table, source = self.table, impact.source
+        if self.cut_off and self._is_out_of_its_reach(source):
+            damage.evade(self._unit, impact)
+            return
         if (
             not table.rules.evade_refused
             or (
@@ -101,6 +106,17 @@ class Hate:
         else:
             damage.evade(self._unit, impact)
         self._unit.update_combat()
+
+    def _is_out_of_its_reach(self, source: CasterSnapshot) -> bool:
+        """Whether an enemy is getting free hits on a monster that can hit nobody back (T10)."""
+        unit, attacker = self._unit, self._unit.zone.units.get(source.id)
+        return (
+            attacker is not None
+            and relation(unit.presence, source) in ENEMIES
+            and not (self.cut_off and self.cut_off.has_hit)
+            and not (unit.casting.current and unit.casting.current.cast.target == unit.target)
+            and not can_reach(unit, attacker)
+        )
 
     def add(
         self,
@@ -210,7 +226,7 @@ class Hate:
     def call_help(self, radius: float) -> None:
         me = self._unit.presence
         if entries := self.table.snapshot():
-            for friend in self._unit.zone.grid.near(me.x, me.y, radius):
+            for friend in self._unit.zone.around(me.at, radius, ignores_walls=False):
                 if relation(me, friend) in ALLIES and friend.type.answers_help:
                     self._call(friend, messages.Help(me.id, entries))
 

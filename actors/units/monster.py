@@ -8,13 +8,16 @@ from actors import messages
 from actors.runtime.dispatch import handles
 from actors.skills.messages import Impact
 from actors.units import orders
+from actors.units.cut_off import CutOff, can_reach
 from actors.units.hate import Hate
+from actors.units.movement import REAIM_TICKS
 from actors.units.unit import Unit
 from actors.zone.outbox import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
 from combat.definitions import Spawn
 from combat.space.geometry import Point, within
+from combat.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from actors.units.context import WorldContext
@@ -69,6 +72,8 @@ class Monster(Unit):
         else:
             self.auto_attack.engage(target, chase=True)
         self.auto_attack.act()
+        if self.hate.cut_off or not self.zone.ground.open:
+            self._check_cut_off(target)
 
     def leader(self) -> Presence | None:
         """Whom it follows when it is idle."""
@@ -92,6 +97,34 @@ class Monster(Unit):
             self.cancel_alarm("idle")
         else:
             self.set_alarm("idle", table.idle.end_tick)
+
+    def _check_cut_off(self, target: Presence | None) -> None:
+        hate, watch, now = self.hate, self.auto_attack.watch, self.runtime.tick
+        if target is None or (watch and watch.in_reach) or can_reach(self, target):
+            if hate.cut_off:
+                hate.cut_off = None
+                self.cancel_alarm("cut_off")
+            return
+        if hate.cut_off is None or hate.cut_off.target != target.id:
+            hate.cut_off = CutOff(target.id, now)
+        self.set_alarm("cut_off", min(hate.cut_off.give_up_tick, now + REAIM_TICKS))
+
+    def attacked(self, enemy: Presence | None) -> None:
+        if self.hate.cut_off and enemy and enemy.id == self.hate.cut_off.target:
+            self.hate.cut_off.hit(self.runtime.tick)
+        super().attacked(enemy)
+
+    @handles("cut_off")
+    def _drop_unreachable_target(self) -> None:
+        """It has been able neither to reach nor to hit its target for too long (T10)."""
+        self._check_cut_off(self._current_target())
+        cut_off, bar = self.hate.cut_off, self.casting.current
+        if cut_off and cut_off.give_up_tick <= self.runtime.tick:
+            if bar and bar.cast.target == cut_off.target:
+                cut_off.hit(self.runtime.tick)
+            else:
+                self.table.remove(cut_off.target, "unreachable")
+        self.update_combat()
 
     @handles("hold")
     def _end_holds(self) -> None:
@@ -138,7 +171,8 @@ class Monster(Unit):
         self.table.remove_all(reason)
         self.hate.flush()
         self.world.trace.histories.fight_over(self.id)
-        for alarm in ("idle", "hold", "home", "look"):
+        self.hate.cut_off = None
+        for alarm in ("idle", "hold", "home", "look", "cut_off"):
             self.cancel_alarm(alarm)
         self._take_redefinition()
         super().leave_combat(reason)
@@ -173,15 +207,28 @@ class Monster(Unit):
         return within(me.x - me.home[0], me.y - me.home[1], 0)
 
     def _walk_home(self) -> None:
-        me = self.presence
-        self.movement.walk_to(me.home, "command")
+        self.movement.walk_to(self.presence.home, "command")
         if self.is_home():
             self._arrive()
         else:
-            on_foot_tick = me.walk.end_tick if me.walk else self._home_by_tick
-            self.set_alarm("home", min(on_foot_tick, self._home_by_tick))
+            self._await_home()
+
+    def _await_home(self) -> None:
+        due_tick = self.movement.due_tick
+        if due_tick is None and not self.zone.ground.open:
+            # A door may open.
+            due_tick = self.runtime.tick + TICKS_PER_SECOND
+        self.set_alarm("home", min(due_tick or self._home_by_tick, self._home_by_tick))
 
     @handles("home")
+    def _on_home_due(self) -> None:
+        if self.zone.ground.open or self.is_home() or self.runtime.tick >= self._home_by_tick:
+            self._arrive()
+        elif self.movement.goal == self.presence.home:
+            self._await_home()
+        else:
+            self._walk_home()
+
     def _arrive(self) -> None:
         self.cancel_alarm("home")
         if not self.is_home():

@@ -25,7 +25,6 @@ from combat.loadout import Loadout, outfit
 from combat.space.geometry import Point, to_edge
 from protocol import commands
 from protocol.errors import Refusal, unknown
-from protocol.events import wire_point
 
 if TYPE_CHECKING:
     from actors.units.context import WorldContext
@@ -58,10 +57,7 @@ class Player(Unit):
         if arrival is not None:
             take_on(self, arrival.character)
         if arrival is not None and arrival.travelling:
-            at, view = wire_point(*self.presence.at), zone.plan.view
-            self.send_private(
-                {"ev": "zone", "id": self.id, "zone": zone.id, "view": view, "at": at}
-            )
+            self.send_private(client_state.zone_entered(self))
         elif self.outbox is not None:
             self.outbox.push(client_state.welcome(self, self.outbox.resume_key))
         zone.add(self.presence, self.outbox)
@@ -118,11 +114,11 @@ class Player(Unit):
             auto_attack.chases = False
         auto_attack.act()
 
-    def walk(self, goal: Point) -> None:
+    def walk(self, goal: Point, *, slides: bool = False) -> None:
         if self.auto_attack.chases:
             self.require_able("stun", "root")
             self.auto_attack.chases = False
-        Unit.walk(self, goal)
+        Unit.walk(self, goal, slides=slides)
 
     def restart(self) -> None:
         super().restart()
@@ -142,6 +138,8 @@ class Player(Unit):
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
         self._require_in_bounds(command.to)
+        if not self.zone.ground.open:
+            self.require_path(command.to)
         self.walk(command.to)
 
     def _require_in_bounds(self, point: Point) -> None:
@@ -154,10 +152,15 @@ class Player(Unit):
         if any(command.direction):
             at = self.presence.at
             edge = max(self.world.max_coordinate, abs(at[0]), abs(at[1]))
-            self.walk(to_edge(at, command.direction, edge))
+            self.walk(to_edge(at, command.direction, edge), slides=True)
         else:
             self.auto_attack.chases = False
             self.movement.halt()
+
+    @handles(commands.Terrain)
+    def _on_terrain(self, _: commands.Terrain) -> None:
+        if self.outbox is not None:
+            self.outbox.push({"ev": "terrain", **client_state.terrain(self.zone)})
 
     @handles(commands.Stop)
     def _on_stop(self, _: commands.Stop) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from actors import messages
 from actors.runtime.dispatch import handles
+from actors.units.cut_off import PATIENCE_TICKS
 from actors.units.monster import Monster
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
@@ -23,6 +24,8 @@ class Summoned(Monster):
     def __init__(self, world: WorldContext, zone: Zone, presence: Presence, how: Summon) -> None:
         super().__init__(world, zone, presence)
         self._how = how
+        # Whether it is a pet that has no way to its owner.
+        self._parted = False
 
     def on_start(self) -> None:
         super().on_start()
@@ -41,7 +44,25 @@ class Summoned(Monster):
     def update_combat(self) -> None:
         if leader := self.leader():
             self.movement.set_home(leader.at)
+            self._check_parted(leader)
         super().update_combat()
+
+    def _check_parted(self, leader: Presence) -> None:
+        me = self.presence
+        parted = me.in_play and not self.zone.ground.reachable(me.at, leader.at, 0)
+        if parted and not self._parted:
+            self.set_alarm("rejoin", self.runtime.tick + PATIENCE_TICKS)
+        self._parted = parted
+
+    @handles("rejoin")
+    def _rejoin(self) -> None:
+        """A pet that has had no way to its owner for too long is put beside it (T10)."""
+        if leader := self.leader():
+            self._check_parted(leader)
+            if self._parted:
+                self._parted = False
+                self.teleport(leader.at)
+                self.update_combat()
 
     def is_home(self) -> bool:
         """A pet resets where it stands, and then follows its owner again."""

@@ -32,14 +32,16 @@ class Summons:
         unit, mine = self._unit, self._unit.presence.type
         if effect.pet:
             self._dismiss([id_ for id_, how in self._pets() if how.unit == effect.unit])
-        kind = effect.units[effect.unit]
+        kind, ground = effect.units[effect.unit], unit.zone.ground
+        around = ground.nearest_free(around)
         if kind.faction != mine.faction:
             kind = replace(kind, faction=mine.faction, enemies=mine.enemies)
         for number in range(min(effect.count, MAX_SUMMONS - len(self.members))):
             angle = unit.presence.facing + math.tau * number / effect.count
             x = around[0] + _RING_METRES * math.cos(angle)
             y = around[1] + _RING_METRES * math.sin(angle)
-            spawn = Spawn(kind, (x, y), None, None if effect.pet else unit.presence.team)
+            at = ground.walk_limit(around, (x, y))
+            spawn = Spawn(kind, at, None, None if effect.pet else unit.presence.team)
             member = unit.world.summon(spawn, unit.zone, unit.id, effect)
             self.members[member] = effect
             if not effect.pet and unit.hate and (entries := unit.hate.table.snapshot()):

@@ -15,7 +15,7 @@ from actors.units import client_state, kill_credit, orders, recovery
 from actors.units.auto_attack import AutoAttack
 from actors.units.context import AlarmName
 from actors.units.hated import Haters
-from actors.units.movement import Movement
+from actors.units.movement import NEAR_ENOUGH_METRES, Movement
 from actors.units.summons import Summons
 from actors.units.vitals import Vitals
 from actors.zone.interest import Outbox
@@ -48,6 +48,7 @@ class Unit(LoopActor[AlarmName]):
         "ai": AiController,
         "casting": Casting,
         "hated_by": Haters,
+        "movement": Movement,
         "summons": Summons,
     }
     _handlers: ClassVar[dict[type | str, Handler]]
@@ -68,6 +69,8 @@ class Unit(LoopActor[AlarmName]):
         self.world = world
         self.zone = zone
         self.presence = presence
+        if not zone.ground.open:
+            presence.home = presence.x, presence.y = zone.standing_room(presence, presence.at)
         self.outbox = outbox
         # Only a monster or an NPC has a hate table.
         self.hate: Hate | None = None
@@ -241,12 +244,17 @@ class Unit(LoopActor[AlarmName]):
         """Something that bears on attacking has changed."""
         raise NotImplementedError
 
-    def walk(self, goal: Point) -> None:
+    def require_path(self, goal: Point) -> None:
+        self.require_able("stun", "root")
+        if not self.zone.ground.reachable(self.presence.at, goal, NEAR_ENOUGH_METRES):
+            raise Refusal("no_path", f"there is no way to {goal[0]:g}, {goal[1]:g}")
+
+    def walk(self, goal: Point, *, slides: bool = False) -> None:
         if self.presence.controlled or self.presence.state not in IN_PLAY:
             self.require_able("stun", "root")
         if self.casting.current:
             self.casting.interrupt()
-        self.movement.walk_to(goal, "command")
+        self.movement.walk_to(goal, "command", slides=slides)
         self.update_combat()
 
     def stop_acting(self) -> None:
@@ -261,6 +269,7 @@ class Unit(LoopActor[AlarmName]):
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
+        self.require_path(command.to)
         self.walk(command.to)
 
     # Being acted on
@@ -366,7 +375,7 @@ class Unit(LoopActor[AlarmName]):
         self.movement.jump(at)
         me.health.fill(share, now)
         hp = me.health.current(now)
-        self.publish({"ev": "revive", "id": self.id, "at": wire_point(*at), "hp": hp})
+        self.publish({"ev": "revive", "id": self.id, "at": wire_point(*me.at), "hp": hp})
         self.vitals.restore(share)
         self.auto_attack.ready()
         self.on_spawned()
@@ -402,7 +411,7 @@ class Unit(LoopActor[AlarmName]):
 
     def teleport(self, to: Point) -> None:
         self.movement.jump(to)
-        self.publish({"ev": "teleport", "id": self.id, "at": wire_point(*to)})
+        self.publish({"ev": "teleport", "id": self.id, "at": wire_point(*self.presence.at)})
 
     def change_zone(self, zone: Zone, to: Point) -> None:
         me = self.presence
@@ -411,13 +420,10 @@ class Unit(LoopActor[AlarmName]):
         self.zone.remove(me)
         self.world.vacated(self.zone)
         self.zone = zone
-        me.home = me.x, me.y = to
+        me.home = me.x, me.y = zone.standing_room(me, to)
         # At once, so that no crash can leave it in neither zone.
         zone.add(me, self.outbox)
-        at = wire_point(*to)
-        self.send_private(
-            {"ev": "zone", "id": me.id, "zone": zone.id, "view": zone.plan.view, "at": at}
-        )
+        self.send_private(client_state.zone_entered(self))
 
     @handles(orders.Leave)
     def _on_leave(self, order: orders.Leave) -> None:

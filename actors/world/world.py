@@ -26,6 +26,7 @@ from actors.zone.zone import Zone
 from combat.definitions import Content, Spawn, UnitType
 from combat.effects import Summon
 from combat.loadout import outfit
+from combat.space.routes import SearchBudget
 from combat.ticks import TICKS_PER_SECOND
 from protocol.errors import Refusal, quote, unknown
 from protocol.values import MAX_COORDINATE
@@ -107,6 +108,7 @@ class World:
         # Each hears of every player that leaves, with the reason.
         self.departure_listeners: list[Callable[[Character, str], None]] = []
         self.messages_per_tick = MESSAGES_PER_TICK
+        self.searches = SearchBudget()
         self._handled_before_tick = 0
         self._last_id = 0
         # Poisons and projectiles outlive their casters.

@@ -9,15 +9,17 @@ from actors.zone.presence import Presence
 from combat.damage import CasterSnapshot
 from combat.definitions import Aura
 from combat.relations import AFFECTED, relation
+from combat.space.ground import Ground
 
 
 class _Field(Awareness):
     """One kind of aura, around each of the units that have it."""
 
-    def __init__(self, everyone: Grid, aura: Aura, tell: Tell) -> None:
+    def __init__(self, everyone: Grid, ground: Ground, aura: Aura, tell: Tell) -> None:
         super().__init__(everyone, tell)
         self.sources: dict[int, CasterSnapshot] = {}
         self._aura = aura
+        self._ground = ground
 
     def open(self, owner: Presence, source: CasterSnapshot) -> None:
         self.sources[owner.id] = source
@@ -32,8 +34,13 @@ class _Field(Awareness):
             self._lost(observer, observer)
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
-        affected = relation(observer, subject) in AFFECTED[self._aura.affects]
-        return affected and subject.in_play and observer.near(subject, self._aura.radius)
+        aura, ground = self._aura, self._ground
+        return (
+            relation(observer, subject) in AFFECTED[aura.affects]
+            and subject.in_play
+            and observer.near(subject, aura.radius)
+            and (ground.open or aura.ignores_walls or ground.sees(observer.at, subject.at))
+        )
 
     def _gained(self, observer: Presence, subject: Presence) -> None:
         entered = AuraEntered(observer.id, self.sources[observer.id], self._aura.gives)
@@ -44,9 +51,10 @@ class _Field(Awareness):
 
 
 class Auras:
-    def __init__(self, everyone: Grid, tell: Tell) -> None:
+    def __init__(self, everyone: Grid, ground: Ground, tell: Tell) -> None:
         self.fields: dict[Aura, _Field] = {}
         self._everyone = everyone
+        self._ground = ground
         self._tell = tell
 
     def set(
@@ -60,6 +68,6 @@ class Auras:
                 del self.fields[aura]
         for aura in auras:
             if aura not in self.fields:
-                self.fields[aura] = _Field(self._everyone, aura, self._tell)
+                self.fields[aura] = _Field(self._everyone, self._ground, aura, self._tell)
             if owner.id not in self.fields[aura].sources:
                 self.fields[aura].open(owner, source())

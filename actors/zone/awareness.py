@@ -69,6 +69,11 @@ class Awareness(ABC):
             self._update_observers(unit)
             self._update_subjects(unit)
 
+    def look_again(self, observer: Presence, distance: float) -> None:
+        """Something has changed this far from the unit, which matters if it is aware that far."""
+        if observer.id in self._radii and distance <= self._radii[observer.id]:
+            self._update_subjects(observer)
+
     def _update_observers(self, unit: Presence) -> None:
         perceives, known = self._perceives, self._observers_of.get(unit.id, NOBODY)
         for observer in [each for each in known.values() if not perceives(each, unit)]:

@@ -8,10 +8,11 @@ from actors.messages import Introduce
 from actors.zone.awareness import NOBODY, Awareness, Tell, drop_member
 from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
 from actors.zone.grid import Grid
-from actors.zone.outbox import Outbox
+from actors.zone.outbox import Outbox, deliver
 from actors.zone.presence import Presence
 from combat.relations import ALLIES, relation
 from combat.ticks import TICKS_PER_SECOND
+from protocol.events import Event
 
 __all__ = ["LEEWAY_METRES", "Interest", "Outbox"]
 
@@ -52,6 +53,10 @@ class Interest(Awareness):
         self._feeds[viewer.id] = outbox
         self._holding = self._holding or outbox.budget is not None
         self.audiences.setdefault(viewer.id, {})[viewer.id] = outbox
+
+    def broadcast(self, event: Event) -> None:
+        """Tell every client in the zone."""
+        deliver(event, self._feeds)
 
     def forget(self, unit: Presence) -> None:
         self._anchor(unit)

@@ -6,6 +6,7 @@ from actors.messages import Nudge
 from actors.zone.awareness import Tell
 from actors.zone.presence import Presence
 from combat.space.geometry import SLACK_METRES
+from combat.space.ground import Ground
 from combat.ticks import TICKS_PER_SECOND
 
 NUDGE = Nudge()
@@ -16,13 +17,24 @@ _CAUTIOUS_TICKS_PER_SECOND = TICKS_PER_SECOND * 0.99
 class RangeWatch:
     """One attacker and its target."""
 
-    __slots__ = ("attacker", "due_tick", "in_leash", "in_reach", "life", "reach", "target")
+    __slots__ = (
+        "attacker",
+        "due_tick",
+        "ground",
+        "in_leash",
+        "in_reach",
+        "life",
+        "reach",
+        "target",
+    )
 
-    def __init__(self, attacker: Presence, target: Presence) -> None:
+    def __init__(self, attacker: Presence, target: Presence, ground: Ground) -> None:
         self.attacker = attacker
         self.target = target
+        self.ground = ground
         self.life = target.life
         self.reach = 0.0
+        # Near enough, and in sight (T4).
         self.in_reach = False
         self.in_leash = True
         # Before this tick, neither walk can take the target across the reach or the leash.
@@ -33,6 +45,9 @@ class RangeWatch:
         attacker, target = self.attacker, self.target
         room = self.reach + SLACK_METRES - hypot(target.x - attacker.x, target.y - attacker.y)
         in_reach, in_leash, room = room >= 0.0, True, abs(room)
+        if in_reach and not self.ground.open:
+            # Any step may gain or lose sight.
+            in_reach, room = self.ground.sees(attacker.at, target.at), 0.0
         if attacker.type.kind != "player":
             x, y = attacker.home
             slack = attacker.type.leash + SLACK_METRES - hypot(target.x - x, target.y - y)

@@ -8,11 +8,13 @@ from actors.zone.grid import Grid
 from actors.zone.presence import IN_PLAY, Presence
 from combat.relations import ENEMIES, relation
 from combat.space.geometry import SLACK_METRES
+from combat.space.ground import Ground
 
 
 class Sight(Awareness):
-    def __init__(self, everyone: Grid, tell: Tell) -> None:
+    def __init__(self, everyone: Grid, ground: Ground, tell: Tell) -> None:
         super().__init__(everyone, tell)
+        self._ground = ground
         # The factions that have ever been here, and those that an observer has ever looked for.
         self._present: set[str] = set()
         self._sought: set[str] = set()
@@ -42,6 +44,7 @@ class Sight(Awareness):
                 observer.state == "combat"
                 or (observer.state == "idle" and observer.has_in_leash(subject))
             )
+            and (self._ground.open or self._ground.sees(observer.at, subject.at))
         )
 
     def _gained(self, observer: Presence, subject: Presence) -> None:

@@ -1,7 +1,8 @@
 """A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
 
-from math import dist
+from math import dist, inf
 
+from actors.messages import GroundChanged
 from actors.zone.auras import Auras
 from actors.zone.awareness import Awareness, Tell, drop_member
 from actors.zone.grid import Grid, cell_of
@@ -10,11 +11,14 @@ from actors.zone.presence import Presence
 from actors.zone.range_watch import NUDGE, RangeWatches
 from actors.zone.sight import Sight
 from combat.definitions import UnitType, ZonePlan
-from combat.space.geometry import Walk
+from combat.space.geometry import Point, Walk
+from combat.space.ground import Ground
 from protocol.errors import Refusal, quote
 
 # Sight, auras, reach and leash are rules, and are checked on every tick of a walk. A view is not.
 VIEW_EVERY_TICKS = 5
+# From deeper in a wall than this, a player is put at the entry.
+_RESCUE_METRES = 5
 
 
 class Zone:
@@ -25,9 +29,10 @@ class Zone:
         self.names: dict[str, Presence] = {}
         self.teams: dict[str, dict[int, Presence]] = {}
         self.grid = Grid()
-        self.sight = Sight(self.grid, tell)
+        self.ground = Ground(plan.terrain)
+        self.sight = Sight(self.grid, self.ground, tell)
         self.interest = Interest(self.grid, plan.view, tell)
-        self.auras = Auras(self.grid, tell)
+        self.auras = Auras(self.grid, self.ground, tell)
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
@@ -52,6 +57,26 @@ class Zone:
         if key not in self._neighbours:
             self._neighbours[key] = self.grid.near(unit.x, unit.y, radius, (), factions)
         return self._neighbours[key]
+
+    def around(self, origin: Point, radius: float, *, ignores_walls: bool) -> list[Presence]:
+        """The units that something at `origin` can touch: within a radius, and in sight (T6)."""
+        near, ground = self.grid.near(*origin, radius), self.ground
+        if ground.open or ignores_walls:
+            return near
+        return [unit for unit in near if ground.sees(origin, unit.at)]
+
+    def standing_room(self, unit: Presence, point: Point) -> Point:
+        """The point, or else the nearest free one. A player is never left walled in (T12)."""
+        ground = self.ground
+        if ground.is_free(point):
+            return point
+        nearest = ground.nearest_free(point)
+        if unit.type.kind != "player":
+            return nearest
+        entries = [*self.plan.entries.values()] or [(0.0, 0.0)]
+        if dist(nearest, point) <= _RESCUE_METRES and ground.joined(nearest, entries):
+            return nearest
+        return ground.nearest_free(entries[0])
 
     def add(self, unit: Presence, outbox: Outbox | None) -> None:
         self.units[unit.id] = self.names[unit.name] = unit
@@ -87,6 +112,20 @@ class Zone:
     def replan(self, plan: ZonePlan) -> None:
         self.plan = plan
         self.interest.resize(plan.view)
+        if plan.terrain is not self.ground.terrain:
+            self.ground.adopt(plan.terrain)
+            self.ground_changed((0, 0), inf)
+
+    def ground_changed(self, centre: Point, radius: float) -> None:
+        """Walls or doors have changed within a circle, so sight, routes and footing may have."""
+        self._neighbours.clear()
+        for unit in self.units.values():
+            distance = dist(unit.at, centre) - radius
+            if distance <= 0 or unit.id in self.movers or unit.id in self.watches:
+                self.watches.invalidate(unit.id)
+                self._tell(unit.id, GroundChanged())
+            for awareness in self._rules():
+                awareness.look_again(unit, distance)
 
     def remove(self, unit: Presence) -> None:
         del self.units[unit.id], self.names[unit.name]

@@ -23,7 +23,17 @@ Departure = Literal["death", "logout", "teleport", "forget"]
 LossReason = (
     Departure
     | Literal[
-        "reduce", "cap", "leash", "idle", "taunt", "evicted", "rally", "own_death", "reset", "order"
+        "reduce",
+        "cap",
+        "leash",
+        "unreachable",
+        "idle",
+        "taunt",
+        "evicted",
+        "rally",
+        "own_death",
+        "reset",
+        "order",
     ]
 )
 RefusalReason = Literal["table_full", "hated_by_full", "dead", "returning", "gone"]

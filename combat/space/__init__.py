@@ -1,1 +1,1 @@
-"""Geometry; terrain, line of sight and paths go here."""
+"""Space: geometry, areas, and terrain with its sight and paths."""

@@ -17,6 +17,7 @@ class Area:
     affects: Literal["enemy", "ally"]
     max_targets: int | None
     falloff_percent: float
+    ignores_walls: bool = False
 
     @property
     def reach(self) -> float:

@@ -92,7 +92,14 @@ class Abilities:
         shape = "circle" if area.circle is not None else "cone" if area.cone is not None else "line"
         size, most = at_level(getattr(area, shape), level), at_level(area.max_targets, level)
         return Area(
-            shape, size, area.angle, area.width, area.affects or affects, most, area.falloff
+            shape,
+            size,
+            area.angle,
+            area.width,
+            area.affects or affects,
+            most,
+            area.falloff,
+            area.ignores_walls,
         )
 
     def modifiers(
@@ -159,7 +166,7 @@ class Abilities:
         if given and given.aura:
             self.check.complain(route, "an aura cannot give a buff that has an aura")
         gives = self.give(aura.buff, level, route)
-        return made.Aura(at_level(aura.radius, level), aura.affects, gives)
+        return made.Aura(at_level(aura.radius, level), aura.affects, gives, aura.ignores_walls)
 
     def _trigger(
         self, buff: str, trigger: schema.Trigger, level: int, route: Route

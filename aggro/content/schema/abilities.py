@@ -69,6 +69,7 @@ class Aura(Record):
     buff: Id = required("The buff that they get.")
     radius: ByLevel[Metres] = required("How near.")
     affects: Literal["enemy", "ally"] = key("ally", "Allies include the bearer.")
+    ignores_walls: Flag = key(False, "Whether it reaches those whom the bearer cannot see (T6).")
 
 
 class Buff(Record):

@@ -84,6 +84,7 @@ class Area(Record):
     falloff: Percent = key(
         0, "The percentage of damage and healing lost from each unit to the next."
     )
+    ignores_walls: Flag = key(False, "Whether it catches those whom its origin cannot see (T6).")
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:

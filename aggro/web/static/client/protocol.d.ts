@@ -11,6 +11,7 @@ export type Command =
   | CastCommand
   | ReleaseCommand
   | ReviveCommand
+  | TerrainCommand
   | PingCommand;
 
 /** What the server sends: one tick's events, in order. */
@@ -26,6 +27,8 @@ export type Event =
   | AppearEvent
   | VanishEvent
   | ZoneEnteredEvent
+  | TerrainEvent
+  | DoorEvent
   | MoveEvent
   | PlacedEvent
   | SwingEvent
@@ -70,6 +73,8 @@ export type ErrorCode =
   | "unknown_target"
   | "invalid_target"
   | "out_of_range"
+  | "no_line_of_sight"
+  | "no_path"
   | "on_cooldown"
   | "not_enough_mana"
   | "casting"
@@ -143,6 +148,11 @@ export interface ReviveCommand {
   ref?: number | null;
 }
 
+export interface TerrainCommand {
+  op: "terrain";
+  ref?: number | null;
+}
+
 export interface PingCommand {
   op: "ping";
   ref?: number | null;
@@ -171,6 +181,7 @@ export interface WelcomeEvent {
   hostile: Array<string>;
   stats: Record<string, number>;
   skills: Array<SkillDetails>;
+  terrain?: boolean;
   ev: "welcome";
   protocol: number;
   you: number;
@@ -193,6 +204,7 @@ export interface ReloadEvent {
   hostile: Array<string>;
   stats: Record<string, number>;
   skills: Array<SkillDetails>;
+  terrain?: boolean;
   ev: "reload";
   level: number;
 }
@@ -230,6 +242,22 @@ export interface ZoneEnteredEvent {
   zone: string;
   view: number;
   at: [number, number];
+  terrain?: boolean;
+}
+
+export interface TerrainEvent {
+  zone: string;
+  radius: number;
+  bounds: [number, number, number, number] | null;
+  walls: Array<WallShape>;
+  doors: Array<DoorShape>;
+  ev: "terrain";
+}
+
+export interface DoorEvent {
+  ev: "door";
+  door: string;
+  open: boolean;
 }
 
 export interface MoveEvent {
@@ -238,6 +266,7 @@ export interface MoveEvent {
   at: [number, number];
   to: [number, number];
   speed: number;
+  via?: Array<[number, number]>;
 }
 
 export interface PlacedEvent {
@@ -268,7 +297,7 @@ export interface CastEndEvent {
   ev: "cast_end";
   id: number;
   skill: string;
-  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "rate_limited" | "busy" | "internal";
+  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "rate_limited" | "busy" | "internal";
 }
 
 export interface ProjectileEvent {
@@ -436,6 +465,13 @@ export interface CooldownInProgress {
   seconds: number;
 }
 
+export interface DoorShape {
+  door: string;
+  blocks: "walk" | "sight" | "both";
+  outline: Array<[number, number]>;
+  open: boolean;
+}
+
 export interface SkillDetails {
   id: string;
   level: number;
@@ -460,6 +496,13 @@ export interface UnitOnOffer {
 export interface WalkInProgress {
   to: [number, number];
   speed: number;
+  via?: Array<[number, number]>;
+}
+
+export interface WallShape {
+  blocks: "walk" | "sight" | "both";
+  outline: Array<[number, number]>;
+  holes: Array<Array<[number, number]>>;
 }
 
 export interface ZoneOnOffer {
