@@ -20,8 +20,8 @@ from websockets.asyncio.client import connect
 
 from aggro import Bot, Refused
 from aggro.cli.main import main
-from aggro.cli.supervision.process import allow_many_sockets
 from aggro.client.admin import connect_admin
+from net.process.open_files import allow_many_sockets
 from net.storage.sqlite import STORE_NAME, Store
 from scripts.server_process import AGGRO, ServerProcess, serving
 from scripts.soak import world

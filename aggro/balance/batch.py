@@ -5,7 +5,6 @@ import logging
 import math
 import multiprocessing
 import os
-import shlex
 import signal
 import sys
 import threading
@@ -20,10 +19,12 @@ from typing import NamedTuple
 from aggro.balance.meter import Run, measure
 from aggro.content.compile.extensions import load_extensions
 from aggro.sim.scenario import Scenario, load_scenario, recompile
+from net.process.system import shell_line
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _MAX_SEEDS_IN_A_TASK = 4
 _TASKS_AHEAD_OF_EACH_WORKER = 8
+_MAX_JOBS_ON_WINDOWS = 61
 
 
 class Version(NamedTuple):
@@ -48,7 +49,7 @@ class Version(NamedTuple):
             words += ["--extend", path_text(path)]
         if self.encoding is not None:
             words += ["--encoding", self.encoding]
-        return shlex.join(words)
+        return shell_line(words)
 
 
 def path_text(path: Path) -> str:
@@ -90,19 +91,17 @@ def play_all(
 def _in_workers(
     versions: Sequence[Version], tasks: list[tuple[int, range]], jobs: int
 ) -> Iterator[tuple[int, Run]]:
+    if sys.platform == "win32":
+        jobs = min(jobs, _MAX_JOBS_ON_WINDOWS)
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     waiting = iter(tasks)
     pending: deque[tuple[int, Future[list[Run]]]] = deque()
 
     def hand_out(count: int) -> None:
-        # A worker inherits the mask and keeps it, so Ctrl-C reaches only this process.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
+        with _interrupts_held():
             for index, some in islice(waiting, count):
                 pending.append((index, pool.submit(_play, versions[index], some)))
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     try:
         hand_out(jobs * _TASKS_AHEAD_OF_EACH_WORKER)
@@ -120,7 +119,19 @@ def _in_workers(
         pool.shutdown()
 
 
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits the mask, so that Ctrl-C cannot reach it even while it starts."""
+    with contextlib.ExitStack() as stack:
+        if hasattr(signal, "pthread_sigmask"):
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+
+
 def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()

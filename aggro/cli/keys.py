@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from pathlib import Path
 
@@ -95,13 +96,19 @@ def _own_secret(data: Path, name: str) -> Path:
     path = data_folder(data) / name
     try:
         if not path.exists():
-            with tempfile.NamedTemporaryFile(dir=data) as draft:
-                draft.write(secrets.token_urlsafe(48).encode() + b"\n")
-                draft.flush()
-                os.fsync(draft.fileno())
-                os.link(draft.name, path)
+            with tempfile.TemporaryDirectory(dir=data) as folder:
+                _write_secret(draft := Path(folder) / name)
+                # Neither replaces a file that another process has made meanwhile.
+                (os.rename if sys.platform == "win32" else os.link)(draft, path)
     except FileExistsError:
         pass
     except OSError as error:
         raise UsageError(f"cannot make {path}: {cause_of(error)}") from None
     return path
+
+
+def _write_secret(path: Path) -> None:
+    path.touch(0o600)
+    with path.open("wb", buffering=0) as file:
+        file.write(secrets.token_urlsafe(48).encode() + b"\n")
+        os.fsync(file.fileno())

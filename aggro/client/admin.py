@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import socket
 import ssl
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -44,6 +45,8 @@ async def connect_admin(
     where: Path | tuple[str, int], *, token: str | None = None, tls: ssl.SSLContext | None = None
 ) -> AsyncIterator[AdminClient]:
     """To the admin socket, or with a host and a port to the admin port."""
+    if not isinstance(where, tuple) and not hasattr(socket, "AF_UNIX"):
+        where, token = _address_in(Path(where))
     if isinstance(where, tuple):
         reader, writer = await asyncio.open_connection(*where, limit=_MAX_REPLY_BYTES, ssl=tls)
     else:
@@ -57,3 +60,12 @@ async def connect_admin(
         writer.close()
         with contextlib.suppress(OSError):
             await writer.wait_closed()
+
+
+def _address_in(path: Path) -> tuple[tuple[str, int], str]:
+    """On Windows, the admin socket is a file that names a port on loopback and its token."""
+    try:
+        address = orjson.loads(path.read_bytes())
+        return ("127.0.0.1", int(address["port"])), address["token"]
+    except (ValueError, TypeError, KeyError):
+        raise ConnectionRefusedError(f"{path} is not an admin socket") from None

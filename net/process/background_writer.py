@@ -1,6 +1,5 @@
 """Writes to a file or a pipe from a thread, so that one which is full or stuck delays nobody."""
 
-import os
 import select
 import threading
 import time
@@ -78,8 +77,11 @@ class BackgroundWriter:
 
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
-        while rest:
-            try:
-                rest = rest[os.write(self._descriptor, rest) :]
-            except BlockingIOError:
-                select.select([], [self._descriptor], [])
+        # Unlike os.write, this shows UTF-8 rightly on a Windows console.
+        with open(self._descriptor, "wb", buffering=0, closefd=False) as file:
+            while rest:
+                written = file.write(rest)
+                if written is None:
+                    select.select([], [self._descriptor], [])
+                else:
+                    rest = rest[written:]

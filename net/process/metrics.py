@@ -28,6 +28,7 @@ GAUGES = (
 COUNTERS = (
     ("ticks", "tick", "Ticks run"),
     ("late_ticks", "late_ticks", "Ticks that ended after the next was due"),
+    ("paused_seconds", "paused_seconds", "Time that game time stood still, beyond 2 s of lag"),
     ("tick_seconds", "busy_seconds", "Time spent in ticks"),
     ("messages", "messages", "Mailbox messages handled"),
     ("actor_crashes", "crashes", "Exceptions in actors"),

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,6 +14,8 @@ logger = logging.getLogger("aggro.server")
 
 _TIMED_TICKS = 10 * TICKS_PER_SECOND
 _WARN_EVERY_SECONDS = 10
+# Late ticks run back to back, and nobody can act in them, so only this much is made up for.
+_MAX_CATCH_UP_SECONDS = 2
 # Beyond this share of the time, fewer writes are worth a little delay.
 _BUSY_SHARE = 0.45
 _SMOOTHED_TICKS = 5
@@ -24,12 +27,15 @@ class Ticker:
         self.ticks = 0
         self.late_ticks = 0
         self.busy_seconds = 0.0
+        # Wall time in which game time stood still.
+        self.paused_seconds = 0.0
         self.lag_seconds = 0.0
         self._max_lag_seconds = max_lag_ms / 1000
         self._tick_seconds: deque[float] = deque(maxlen=_TIMED_TICKS)
         self._usual_seconds = 0.0
         self._started = 0.0
         self._next_warning = 0.0
+        self._reported_pause = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def start(self, delay: float = TICK_SECONDS) -> None:
@@ -61,6 +67,7 @@ class Ticker:
             "tick_ms_max": tick_ms[-1],
             "lag_ms": round(1000 * self.lag_seconds, 3),
             "late_ticks": self.late_ticks,
+            "paused_seconds": round(self.paused_seconds, 3),
             "busy_seconds": round(self.busy_seconds, 3),
         }
 
@@ -68,14 +75,14 @@ class Ticker:
         self._timer = asyncio.get_running_loop().call_at(due, self._tick, due)
 
     def _tick(self, due: float) -> None:
-        # A late tick is never skipped: the next is due on time, and so they catch up.
-        self._schedule(due + TICK_SECONDS)
         now = asyncio.get_running_loop().time()
+        due += self._pause(now - due)
+        # The next is due on time, and so late ticks catch up.
+        self._schedule(due + TICK_SECONDS)
         self.lag_seconds = max(0.0, now - due)
         self.ticks += 1
-        if now >= self._next_warning and (overload := self.overload()):
-            self._next_warning = now + _WARN_EVERY_SECONDS
-            logger.warning("overloaded, so new joins are refused: %s", overload)
+        if now >= self._next_warning:
+            self._warn(now)
         self._started = time.perf_counter()
         for work in self.work:
             try:
@@ -88,3 +95,24 @@ class Ticker:
         self._tick_seconds.append(seconds)
         self.busy_seconds += seconds
         self.late_ticks += self.lag_seconds + seconds > TICK_SECONDS
+
+    def _pause(self, lag: float) -> float:
+        """The lag that is given up. It is whole ticks, so that they keep their phase."""
+        if lag <= _MAX_CATCH_UP_SECONDS:
+            return 0
+        seconds = math.ceil((lag - _MAX_CATCH_UP_SECONDS) / TICK_SECONDS) * TICK_SECONDS
+        self.paused_seconds += seconds
+        return seconds
+
+    def _warn(self, now: float) -> None:
+        paused, overload = self.paused_seconds - self._reported_pause, self.overload()
+        if paused:
+            self._reported_pause = self.paused_seconds
+            logger.warning(
+                "ticks were over %d s late, so game time stood still for %.2f s",
+                *(_MAX_CATCH_UP_SECONDS, paused),
+            )
+        if overload:
+            logger.warning("overloaded, so new joins are refused: %s", overload)
+        if paused or overload:
+            self._next_warning = now + _WARN_EVERY_SECONDS

@@ -24,6 +24,8 @@ VERSION = 1
 _CHECKSUM_EVERY_TICKS = TICKS_PER_SECOND
 _MAX_UNWRITTEN_BYTES = 64 * 2**20
 _CLOSE_SECONDS = 0.5
+# On Unix a pipe with no reader must not block, and on Windows line ends must not be translated.
+_OPEN_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Recorder:
@@ -101,6 +103,6 @@ def _open(path: Path) -> int:
             numbered = (path.with_name(f"{path.name}.{n}") for n in itertools.count(1))
             kept = path.rename(next(each for each in numbered if not os.path.lexists(each)))
             logger.info("the earlier %s is kept as %s", path, kept)
-        return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK, 0o600)
+        return os.open(path, _OPEN_FLAGS, 0o600)
     except OSError as error:
         raise StartError(f"cannot record to {path}: {cause_of(error)}") from None

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import uvloop
 
 from aggro.cli.common import FAILED, SUCCESS, note, whole_number
-from aggro.cli.supervision.process import allow_many_sockets
 from aggro.client.admin import AdminClient, connect_admin
+from net.process.open_files import allow_many_sockets
 from scripts.server_process import ServerProcess, serving
 
 from . import clients, world

@@ -47,3 +47,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
     def time(self):
         return self._jumping.now
+
+    def jump(self, seconds):
+        """As if the process had been stopped for so long."""
+        self._jumping.now += seconds

@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 import os
 import ssl
+import unicodedata
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import click
-import uvloop
 
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
@@ -37,6 +37,7 @@ from aggro.client.admin import AdminClient, connect_admin
 from aggro.client.errors import Refused
 from combat.rounding import MAX_AMOUNT
 from net.errors import cause_of
+from net.process import system
 from protocol.values import MAX_REF
 
 _ANSWER_SECONDS = 120
@@ -76,7 +77,8 @@ def _request(name: str, summary: str, *params: click.Parameter) -> None:
 
 
 def _text(text: str) -> str:
-    if not text.isprintable():
+    # A name may hold more than `isprintable` allows, so the rest is left to the server.
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
         raise ValueError(f"{text!r} is not printable text")
     return text
 
@@ -186,7 +188,7 @@ def _run(args: Args) -> int:
     args.token_file = args.token_file or _path_in("AGGRO_ADMIN_TOKEN_FILE", data / ADMIN_TOKEN_NAME)
     where = args.url or args.socket
     try:
-        uvloop.run(_converse(args, fields))
+        system.run(_converse(args, fields))
     except Refused as refused:
         raise UsageError(refused.message) from None
     except TimeoutError:

@@ -1,6 +1,5 @@
 """The commands for writing content: `aggro init`, `check`, `export` and `schema`."""
 
-import shlex
 from pathlib import Path
 
 import orjson
@@ -21,6 +20,7 @@ from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.compile.extensions import load_extensions
 from aggro.content.loader import load
 from aggro.sim.scenario import holds_scenario, load_scenario
+from net.process.system import shell_line
 
 _STARTER = Path(__file__).parents[2] / "starter"
 _CONTENT = argument("content", Path, help="a file or a folder")
@@ -44,7 +44,7 @@ def init(args: Args) -> int:
         raise UsageError(f"cannot write in {folder}: {error.strerror}") from None
     print(
         f"Wrote a starter world. Try:\n"
-        f"  cd {shlex.quote(str(folder))}\n"
+        f"  cd {shell_line([str(folder)])}\n"
         f"  aggro sim fight.yaml\n"
         f"  aggro sim hunt.yaml --runs 200 --report report.html\n"
         f"  aggro serve . --guests --watch\n"

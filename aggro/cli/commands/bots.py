@@ -2,14 +2,11 @@
 
 import asyncio
 import contextlib
-import signal
 import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-import uvloop
 
 from aggro.bots.runner import BotRun, BotRunner, SelfSigningBot, load_script
 from aggro.cli import keys
@@ -29,10 +26,11 @@ from aggro.cli.options import (
     command,
     option,
 )
-from aggro.cli.supervision.process import allow_many_sockets
 from aggro.client.bot import DEFAULT_RECONNECT_SECONDS, DEFAULT_URL, Bot
 from aggro.client.connection import tls_context
 from aggro.demo import BRAWLER
+from net.process import system
+from net.process.open_files import allow_many_sockets
 
 
 def _bot_maker(args: Args) -> Callable[..., Bot]:
@@ -92,7 +90,7 @@ def bots(args: Args) -> int:
             name = f"{args.prefix}{path.stem}-{numbers[path.stem]}"
             runs.append(BotRun(script, make_bot(name=name, index=index)))
     allow_many_sockets()
-    return uvloop.run(_supervise(BotRunner(runs), args.seconds))
+    return system.run(_supervise(BotRunner(runs), args.seconds))
 
 
 async def _supervise(runner: BotRunner, seconds: float | None) -> int:
@@ -105,8 +103,7 @@ async def _supervise(runner: BotRunner, seconds: float | None) -> int:
         interrupted = True
         playing.cancel()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(number, interrupt)
+    system.on_signals(["SIGINT", "SIGTERM", "SIGBREAK"], interrupt)
     if seconds is not None:
         loop.call_later(seconds, playing.cancel)
     while not (await asyncio.wait([playing], timeout=1))[0]:
@@ -130,7 +127,7 @@ def _show_progress(runner: BotRunner, elapsed: float, *, last: bool = False) -> 
     commands = sum(run.bot.commands_sent for run in runner.runs)
     line = f"{elapsed:4.0f} s  {counts}; {commands} commands"
     if sys.stderr.isatty():
-        print(f"\r{line}\x1b[K", end="\n" if last else "", file=sys.stderr, flush=True)
+        print(f"\r{line:79}", end="\n" if last else "", file=sys.stderr, flush=True)
     else:
         note(line)
 

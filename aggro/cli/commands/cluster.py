@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import uvloop
 
 from aggro.cli import server_options
 from aggro.cli.cluster_options import BROKER_OPTIONS, broker_settings
@@ -26,6 +25,7 @@ from aggro.content.bundle import ContentFiles, build, digests
 from net.cluster.process import process_name
 from net.errors import cause_of
 from net.hosting.reloader import ContentBundle
+from net.process import system
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -82,7 +82,7 @@ def keep_running_content(path: Path, bundle: ContentBundle) -> None:
 
 def _run(part: Callable[[Args], Coroutine[Any, Any, int]], args: Args) -> int:
     try:
-        return uvloop.run(part(args))
+        return system.run(part(args))
     except Refusal as refusal:
         raise UsageError(refusal.message) from None
 
@@ -119,7 +119,6 @@ async def _gateway(args: Args) -> int:
 
     (bundle, files), name = _content(args), process_name("gateway")
     settings = server_options.settings_from(args, guests=args.guests)
-    process.allow_many_sockets()
     with server_logs(args.log_format, name) as health:
         for warning in bundle.warnings:
             logger.warning("%s", warning)

@@ -1,10 +1,7 @@
 """`aggro demo`."""
 
 import asyncio
-import shlex
 from urllib.parse import quote
-
-import uvloop
 
 from actors.tracing.trace import TraceEvent
 from aggro.cli import server_options
@@ -25,6 +22,7 @@ from aggro.cli.output.timeline import timeline_line
 from aggro.content.bundle import ContentFiles
 from aggro.demo import DEMO_WORLD
 from aggro.demo.population import DemoPopulation
+from net.process import system
 from net.server import Server
 
 _NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
@@ -41,7 +39,7 @@ _NARRATED = ("spawn", "leave", "retarget", "death", "reset", "phase")
     epilog=server_options.ENVIRONMENT_NOTE,
 )
 def demo(args: Args) -> int:
-    return uvloop.run(_run(args))
+    return system.run(_run(args))
 
 
 async def _run(args: Args) -> int:
@@ -68,7 +66,7 @@ async def _run(args: Args) -> int:
 def _greet(server: Server) -> None:
     admin = "aggro admin"
     if server.admin_path != DEFAULT_DATA / ADMIN_SOCKET_NAME:
-        admin += f" --socket {shlex.quote(str(server.admin_path))}"
+        admin += f" --socket {system.shell_line([str(server.admin_path)])}"
     settings = server.gateway.settings.admin_port
     assert settings is not None
     print(f"The demo is running at {server.url}")

@@ -8,8 +8,6 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-import uvloop
-
 from actors.explain.snapshot import inspect
 from actors.explain.text import why_text
 from actors.explain.why import why
@@ -40,6 +38,7 @@ from net.admin.playback import Playback
 from net.admin.tcp import admin_port
 from net.gateway.settings import AdminPortSettings
 from net.limits import Limits
+from net.process import system
 from net.process.health import Health
 from net.replay.replay import CutInHeader, Header, RecordingError, Replay, last_tick, read_header
 from protocol.errors import Refusal
@@ -96,7 +95,7 @@ def replay(args: Args) -> int:
         raise UsageError("--console does not go with --inspect, --why or --json")
     try:
         if args.console:
-            return uvloop.run(_serve_console(args))
+            return system.run(_serve_console(args))
         with contextlib.closing(_opener(args)()) as replay:
             while replay.world.tick != args.tick and not replay.difference and replay.step():
                 pass

@@ -7,8 +7,6 @@ import logging
 import secrets
 from collections.abc import AsyncIterator
 
-import uvloop
-
 from actors.world.world import World
 from aggro.cli import server_options
 from aggro.cli.cluster_options import lease_option
@@ -27,6 +25,7 @@ from aggro.cli.supervision.supervisor import supervise
 from aggro.content.bundle import ContentFiles
 from aggro.content.loader import collector_paused
 from net import server as single_process
+from net.process import system
 from net.server import Server
 from net.storage.sqlite import STORE_NAME
 
@@ -49,7 +48,7 @@ logger = logging.getLogger("aggro.server")
     epilog=server_options.ENVIRONMENT_NOTE,
 )
 def serve(args: Args) -> int:
-    return uvloop.run(_run(args))
+    return system.run(_run(args))
 
 
 async def _run(args: Args) -> int:
@@ -84,7 +83,6 @@ async def running_server(
             world.populate()
             # The world lives as long as the process, so the collector need never walk it.
             gc.freeze()
-        process.allow_many_sockets()
         stopping = process.stop_on_signal()
         process.renew_certificate_on_signal(settings.tls, args)
         async with single_process.serve(

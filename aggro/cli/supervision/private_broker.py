@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import re
 import secrets
@@ -98,6 +97,9 @@ def _sync_option(program: str) -> dict[str, str]:
 
 async def _lock(descriptor: int, data: Path) -> None:
     """Two brokers on one folder would ruin it. One whose parent was killed is about to end."""
+    # Only now, since Windows has none, and imports this module for `serve`.
+    import fcntl
+
     deadline = time.monotonic() + _LOCK_SECONDS
     while time.monotonic() < deadline:
         with contextlib.suppress(BlockingIOError):

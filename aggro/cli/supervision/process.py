@@ -1,10 +1,9 @@
-"""What every long-running process does: its signals, its open files and its content."""
+"""What every long-running process does: its signals and its content."""
 
 import asyncio
 import contextlib
 import logging
 import os
-import resource
 import signal
 import ssl
 import threading
@@ -20,30 +19,29 @@ from aggro.content.compile.extensions import load_extensions
 from aggro.content.source.folder import changes
 from net.hosting.reloader import ContentBundle, Reloader
 from net.listeners import Listeners
+from net.process import system
 from net.replay.recorder import recording
 from net.server import StartRecording
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
 
-_OPEN_FILES = 65_536
 _EXIT_SECONDS = 4.7
 
 
 def stop_on_signal() -> asyncio.Event:
-    """Set by a signal to stop. The process then ends within 5 s, even if a disk never answers."""
+    """Set by a signal to stop. The process then ends within 5 s, even if a tick or a disk hangs."""
     stopping = asyncio.Event()
 
-    def stop() -> None:
-        stopping.set()
+    def start_countdown() -> None:
         last_resort = threading.Timer(_EXIT_SECONDS, os._exit, [FAILED])
         last_resort.daemon = True
         last_resort.start()
 
+    system.on_signals(["SIGINT", "SIGTERM", "SIGBREAK"], stopping.set, start_countdown)
     # A closed terminal must not lose what is unsaved, nor stop a server that is under nohup.
-    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]
-    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
-        asyncio.get_running_loop().add_signal_handler(number, stop)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        system.on_signals(["SIGHUP"], stopping.set, start_countdown)
     return stopping
 
 
@@ -56,7 +54,7 @@ def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: Args) -> None:
             logger.error("%s; the old certificate stays", error)
 
     if tls is not None:
-        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, renew, tls)
+        system.on_signals(["SIGHUP"], partial(renew, tls))
 
 
 def record_from(args: Args, bundle: ContentBundle) -> StartRecording | None:
@@ -88,12 +86,3 @@ async def reload_on_change(
         # The reloader has logged why.
         with contextlib.suppress(Refusal):
             await reloader.reload()
-
-
-def allow_many_sockets() -> None:
-    """The usual soft limit on open files is 256 or 1,024, and each player takes one."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-    if 0 <= soft < wanted:
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
