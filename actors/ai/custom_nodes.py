@@ -14,7 +14,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from types import NoneType
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args
 
 from actors.skills.extension_api import finite, require_among
 from combat.formula import StatSnapshot
@@ -47,6 +48,8 @@ class CustomRun:
         "_unit",
         "generator",
     )
+
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"generator": NoneType}
 
     def __init__(self, unit: Unit, run: TreeRun, name: str, call: Callable[..., object]) -> None:
         self.generator: Generator[Any, Any, object] | None = None

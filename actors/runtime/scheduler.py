@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections import deque
+from collections.abc import Callable
 from functools import cache
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+from types import NoneType
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import pykka
 from pykka._envelope import Envelope
@@ -74,6 +76,8 @@ class LoopActor(pykka.Actor, Generic[Name]):
 
     actor_inbox: Mailbox
 
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"_actor_ref": NoneType}
+
     def __init__(self, runtime: Runtime) -> None:
         # What pykka's own __init__ does, without its random UUID and its lock.
         self.actor_urn = "urn:aggro:actor"
@@ -83,6 +87,9 @@ class LoopActor(pykka.Actor, Generic[Name]):
         self._actor_ref = pykka.ActorRef(self)
         self.runtime = runtime
         self._alarms: dict[Name, int] = {}
+
+    def restored(self) -> None:
+        self._actor_ref = pykka.ActorRef(self)
 
     @staticmethod
     def _create_actor_inbox() -> Mailbox:

@@ -1,11 +1,10 @@
 """Loads content from one file, or from a folder of them merged."""
 
-import contextlib
-import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from actors.runtime.collector import collector_paused as collector_paused
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler
 from aggro.content.schema.shapes import KEYED_BY
@@ -39,18 +38,6 @@ def load_into(document: Document, path: Path, extensions: Extensions | None) -> 
         read_into(document, path)
         compiler = Compiler(document, validate(document, ContentFile), extensions or Extensions())
         return Loaded(compiler.finish(), document.warnings(), document)
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """Loading makes many objects and frees few, so collecting would double its time for nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def is_scenario(root: Mapping) -> bool:
