@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from combat.display import Display
 from combat.effects import ApplyBuff, Effect
 from combat.modifiers import Modifier
 from combat.pool import MANA
@@ -68,6 +69,8 @@ class Skill:
     area: Area | None = None
     speed: float | None = None
     stages: Node | None = None
+    # Whether it goes where its target stood when the cast began.
+    fixed_aim: bool = False
 
     def cost(self, pool: str) -> float:
         return dict(self.costs).get(pool, 0)
@@ -134,6 +137,10 @@ class UnitType:
     hate: HateRules
     ai: Node | None
     idle_ai: Node | None
+    # What clients are shown of it. A player's come from its loadout.
+    label: str | None = None
+    meta: Any = None
+    party: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,3 +173,7 @@ class Content:
     buffs: Mapping[tuple[str, int], Buff]
     zones: Mapping[str, ZonePlan]
     hit_modifiers: tuple[Callable[[Hit], object], ...]
+    # By section and id, for the records that have any.
+    displays: Mapping[tuple[str, str], Display]
+    # A skill by its id, at any level. One that no unit has is compiled then, with its buffs.
+    skill_at: Callable[[str, int], Skill]

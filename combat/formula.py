@@ -6,7 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar, cast, overload
 
 from combat.stats import Sheet
 from protocol.suggestions import did_you_mean
@@ -117,6 +117,14 @@ class Formula:
         self._term = _compile(tree.body, words, names, 0)
         # Each name that it reads, such as `caster.hp`.
         self.names = frozenset(names)
+
+    @property
+    def constant(self) -> float | None:
+        """Its value, if that depends on nothing but the skill's level."""
+        try:
+            return self.evaluate(cast("Readable", None))
+        except (AttributeError, FormulaError):
+            return None
 
     def evaluate(self, scope: Readable) -> float:
         try:

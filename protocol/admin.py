@@ -7,7 +7,20 @@ from pydantic import Field
 
 from protocol.codec import Decoder, Request
 from protocol.events import State
-from protocol.values import MAX_REF, Flag, Ids, Level, Name, Position, Ref, Text
+from protocol.values import (
+    MAX_REF,
+    Flag,
+    Ids,
+    Label,
+    Level,
+    Meta,
+    Name,
+    Party,
+    Position,
+    Ref,
+    SkillLevels,
+    Text,
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -139,6 +152,44 @@ class SetCharacter(Request):
     level: Level | None = None
     equipment: Ids | None = None
     skills: Ids | None = None
+    skill_levels: SkillLevels | None = None
+    label: Label | None = None
+    meta: Meta = None
+    party: Party | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cast(Request):
+    op: ClassVar[str] = "cast"
+    name: Text
+    skill: Text
+    target: Text | None = None
+    at: Position | None = None
+    key: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Buff(Request):
+    op: ClassVar[str] = "buff"
+    name: Text
+    buff: Text
+    key: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unbuff(Request):
+    op: ClassVar[str] = "unbuff"
+    name: Text
+    buff: Text
+    key: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Revive(Request):
+    op: ClassVar[str] = "revive"
+    name: Text
+    percent: Annotated[float, Field(strict=True, ge=1, le=100)] = 100
+    key: Text | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

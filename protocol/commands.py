@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from protocol.codec import Decoder, Request
-from protocol.values import Flag, Name, Position, Text, UnitId
+from protocol.values import Flag, Name, Party, Position, Text, UnitId
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +25,7 @@ class Join(Command):
     entry: Text | None = None
     token: Annotated[str, Field(strict=True)] | None = None
     resume: Text | None = None
+    party: Party | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

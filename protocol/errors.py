@@ -32,6 +32,7 @@ ErrorCode = Literal[
     "not_dead",
     "returning",
     "bad_content",
+    "no_listener",
     "rate_limited",
     "busy",
     "internal",

@@ -19,6 +19,19 @@ class WalkInProgress(TypedDict):
     via: NotRequired[list[Point]]
 
 
+class AreaDetails(TypedDict):
+    shape: Literal["circle", "cone", "line"]
+    size: float
+    angle: float
+    width: float
+    affects: str
+
+
+class CastArea(AreaDetails):
+    # Otherwise it follows the cast's target.
+    fixed: bool
+
+
 class CastInProgress(TypedDict):
     skill: str
     target: int | None
@@ -26,6 +39,7 @@ class CastInProgress(TypedDict):
     stage: Literal["cast", "charge", "channel"]
     seconds: float
     remaining: float
+    area: NotRequired[CastArea]
 
 
 class BuffInProgress(TypedDict):
@@ -34,13 +48,6 @@ class BuffInProgress(TypedDict):
     stacks: int
     remaining: float | None
     shield: NotRequired[int]
-
-
-class AreaDetails(TypedDict):
-    shape: Literal["circle", "cone", "line"]
-    size: float
-    angle: float
-    width: float
 
 
 class SkillDetails(TypedDict):
@@ -55,6 +62,8 @@ class SkillDetails(TypedDict):
     channel: float
     global_cooldown: bool
     area: AreaDetails | None
+    # Only above level 1, where the catalog's would have the wrong numbers.
+    description: NotRequired[str]
 
 
 class Looks(TypedDict):
@@ -76,6 +85,10 @@ class Looks(TypedDict):
     buffs: list[BuffInProgress]
     owner: int | None
     phase: str | None
+    label: NotRequired[str]
+    meta: NotRequired[Any]
+    party: NotRequired[str]
+    equipment: NotRequired[list[str]]
 
 
 class Appear(Looks):
@@ -110,6 +123,8 @@ class Welcome(Looks, Kit):
     mana: int
     cooldowns: list[CooldownInProgress]
     resume: str
+    # For a client that has asked for the compact form.
+    layouts: NotRequired[list[list[str]]]
 
 
 class UnitOnOffer(TypedDict):
@@ -130,6 +145,51 @@ class Lobby(TypedDict):
     guests: bool
     units: list[UnitOnOffer]
     zones: list[ZoneOnOffer]
+
+
+class CatalogEntry(TypedDict):
+    id: str
+    label: str
+    description: str
+    icon: str | None
+    meta: Any
+
+
+class CatalogUnit(CatalogEntry):
+    kind: Literal["player", "monster", "npc"]
+
+
+class CatalogSkill(CatalogEntry):
+    targets: Literal["enemy", "ally", "self", "ground", "dead_ally"]
+    area: AreaDetails | None
+
+
+class CatalogBuff(CatalogEntry):
+    control: Literal["stun", "root", "slow", "silence"] | None
+    states: list[str]
+    tags: list[str]
+
+
+class CatalogField(CatalogEntry):
+    area: AreaDetails
+
+
+class Catalog(TypedDict):
+    ev: Literal["catalog"]
+    hash: str
+    page: int
+    pages: int
+    units: list[CatalogUnit]
+    skills: list[CatalogSkill]
+    buffs: list[CatalogBuff]
+    items: list[CatalogEntry]
+    fields: list[CatalogField]
+
+
+class Message(TypedDict):
+    ev: Literal["message"]
+    type: str
+    data: Any
 
 
 class Vanish(TypedDict):
@@ -210,6 +270,7 @@ class Cast(TypedDict):
     facing: float
     at: NotRequired[Point]
     stage: NotRequired[Literal["charge", "channel"]]
+    area: NotRequired[CastArea]
 
 
 class Projectile(TypedDict):
@@ -304,6 +365,31 @@ class Stat(TypedDict):
     new: float
 
 
+class Level(TypedDict):
+    ev: Literal["level"]
+    id: int
+    level: int
+
+
+class Equipment(TypedDict):
+    ev: Literal["equipment"]
+    id: int
+    equipment: list[str]
+
+
+class Party(TypedDict):
+    ev: Literal["party"]
+    id: int
+    party: str | None
+
+
+class Label(TypedDict):
+    ev: Literal["label"]
+    id: int
+    label: str | None
+    meta: Any
+
+
 class Target(TypedDict):
     ev: Literal["target"]
     id: int
@@ -355,6 +441,8 @@ Event = (
     Annotated[Welcome, Traffic(Throttle.NEW_VIEW)]
     | Annotated[Lobby, Traffic(Throttle.PRIVATE)]
     | Annotated[Reload, Traffic(Throttle.PRIVATE)]
+    | Annotated[Catalog, Traffic(Throttle.PRIVATE)]
+    | Annotated[Message, Traffic(Throttle.PRIVATE)]
     | Annotated[Appear, Traffic(Throttle.AT_ONCE)]
     | Annotated[Vanish, Traffic(Throttle.LAST_OF_UNIT)]
     | Annotated[ZoneEntered, Traffic(Throttle.NEW_VIEW)]
@@ -377,6 +465,10 @@ Event = (
     | Annotated[BuffEnd, Traffic(Throttle.LATEST, kind=("buff", "source"))]
     # Of any other stat than `hp`, it is sent at once.
     | Annotated[Stat, Traffic(Throttle.HEALTH)]
+    | Annotated[Level, Traffic(Throttle.LATEST)]
+    | Annotated[Equipment, Traffic(Throttle.LATEST)]
+    | Annotated[Party, Traffic(Throttle.LATEST)]
+    | Annotated[Label, Traffic(Throttle.LATEST)]
     | Annotated[Target, Traffic(Throttle.LATEST)]
     | Annotated[StateChanged, Traffic(Throttle.LATEST)]
     | Annotated[Standing, Traffic(Throttle.PRIVATE)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from actors.runtime.dispatch import handles
 from actors.skills.delivery import release
 from actors.skills.messages import Cast
-from actors.units import orders
+from actors.units import client_state, orders
 from actors.zone.presence import Presence
 from combat.definitions import Skill
 from combat.effects import Dash
@@ -60,6 +60,8 @@ class Casting:
         self._check_cost(skill)
 
         unit.presence.face(*cast.at)
+        if skill.fixed_aim:
+            cast.heading = unit.presence.facing
         if skill.global_cooldown:
             self._cool(None, unit.world.content.global_cooldown_ticks)
         if skill.charge_ticks:
@@ -89,7 +91,7 @@ class Casting:
             return
         cast = bar.cast
         try:
-            if cast.target is not None:
+            if cast.target is not None and not cast.skill.fixed_aim:
                 self._aim(cast.skill, cast.target, None)
                 if cast.unit_in(unit.zone) is None:
                     raise Refusal("invalid_target", "the target has died since")
@@ -183,7 +185,9 @@ class Casting:
             "seconds": to_seconds(ticks),
             "facing": events.wire_angle(me.facing),
         }
-        if cast.target is None:
+        if cast.skill.area is not None:
+            event["area"] = client_state.cast_area(cast, cast.skill.area, me.id)
+        if cast.target is None or cast.skill.fixed_aim:
             event["at"] = events.wire_point(*cast.at)
         return event
 

@@ -97,7 +97,7 @@ def _launch(unit: Unit, shot: Shot) -> None:
             "ev": "projectile",
             "id": unit.id,
             "skill": cast.skill.id,
-            "target": cast.target,
+            "target": None if cast.skill.fixed_aim else cast.target,
             "to": wire_point(*goal),
             "seconds": to_seconds(ticks),
         }
@@ -138,7 +138,9 @@ def _caught_in(area: Area, zone: Zone, shot: Shot) -> list[Presence]:
     origin, heading = goal, shot.facing
     if area.shape != "circle":
         origin = shot.origin
-        if goal != origin and cast.target != source.id:
+        if cast.heading is not None:
+            heading = cast.heading
+        elif goal != origin and cast.target != source.id:
             heading = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
 
     wants_dead = cast.skill.targets == "dead_ally"

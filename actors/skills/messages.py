@@ -27,6 +27,8 @@ class Cast:
     charged: float = 0
     depth: int = 0
     completed: bool = False
+    # For `aim: fixed`, the way that its caster faced when it began.
+    heading: float | None = None
     # The units that have had the skill's own hate, which counts once for each.
     hated: set[int] = field(default_factory=set)
 
@@ -43,7 +45,7 @@ class Cast:
         return unit if unit is not None and unit.life == self.life else None
 
     def point_in(self, zone: Zone) -> Point:
-        unit = self.unit_in(zone)
+        unit = None if self.skill.fixed_aim else self.unit_in(zone)
         return (unit.x, unit.y) if unit else self.at
 
 

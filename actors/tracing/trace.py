@@ -19,7 +19,7 @@ EVENT_KINDS = (
     *("spawn", "leave", "zone", "teleport", "move", "stop", "death", "revive", "state", "reset"),
     *("command", "refused", "swing", "cast", "cast_end", "cooldown", "damage", "heal", "evade"),
     *("buff", "buff_end", "stat", "hate", "hate_refused", "retarget", "target", "crash", "mail"),
-    *("projectile", "immune", "trigger", "phase", "door"),
+    *("projectile", "immune", "trigger", "phase", "door", "level", "equipment", "party", "label"),
 )
 MAIL_KINDS = (
     *("establish", "accept", "refuse", "clear", "death", "logout", "teleport", "forget"),

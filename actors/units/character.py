@@ -43,6 +43,8 @@ class Character:
     # The seconds left, by skill.
     cooldowns: dict[str, float] = field(default_factory=dict)
     buffs: tuple[CarriedBuff, ...] = ()
+    # So that a backend's retry does nothing, even in another zone or after a restart.
+    done_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,15 +58,21 @@ class Arrival:
     travelling: bool = False
 
 
-def require_known(
-    content: Content, equipment: tuple[str, ...] | None, skills: tuple[str, ...] | None
-) -> None:
-    for item in equipment or ():
+def refitted(loadout: Loadout, wishes: object, content: Content) -> Loadout:
+    """By a token or by `set_character`. Raises Refusal if they name what the content lacks."""
+    _require_known(Loadout(loadout.unit).changed_by(wishes), content)
+    return loadout.changed_by(wishes)
+
+
+def _require_known(wanted: Loadout, content: Content) -> None:
+    levels = wanted.skill_levels or {}
+    for item in wanted.equipment or ():
         if item not in content.items:
             raise Refusal("bad_value", unknown("item", item, content.items))
-    for skill in skills or ():
+    for skill in (*(wanted.skills or ()), *levels):
         if skill not in content.skills:
             raise Refusal("unknown_skill", unknown("skill", skill, content.skills))
+        content.skill_at(skill, levels.get(skill, 1))
 
 
 def character_of(player: Player) -> Character:
@@ -83,12 +91,14 @@ def character_of(player: Player) -> Character:
             for skill, tick in player.casting.ready_ticks.items()
             if tick > now
         },
+        done_keys=player.done_keys,
     )
 
 
 def take_on(player: Player, character: Character) -> None:
     """Before the player starts, so that nothing is announced."""
     now = player.runtime.tick
+    player.done_keys = character.done_keys
     player.vitals.health.fill(character.health, now)
     player.vitals.mana.fill(character.mana, now)
     if not character.health:

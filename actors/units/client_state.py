@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from actors.zone.zone import Zone
-from combat.definitions import Content, Skill
+from combat.definitions import Content, Skill, UnitType
+from combat.descriptions import Describer
 from combat.pool import MANA
+from combat.space.areas import Area
 from combat.ticks import TICK_SECONDS, to_seconds
 from protocol.events import (
+    AreaDetails,
+    CastArea,
     CastInProgress,
+    Event,
     Kit,
     Lobby,
     Looks,
@@ -24,12 +30,13 @@ from protocol.events import (
 from protocol.values import PROTOCOL_VERSION
 
 if TYPE_CHECKING:
+    from actors.skills.messages import Cast
     from actors.units.unit import Unit
 
 
 def looks(unit: Unit) -> Looks:
     me, vitals = unit.presence, unit.vitals
-    return {
+    shown: Looks = {
         "id": me.id,
         "name": me.name,
         "unit": me.type.id,
@@ -49,6 +56,28 @@ def looks(unit: Unit) -> Looks:
         "owner": me.owner,
         "phase": unit.ai.phase,
     }
+    kind = me.type
+    if kind.label:
+        shown["label"] = kind.label
+    if kind.meta is not None:
+        shown["meta"] = kind.meta
+    if kind.party:
+        shown["party"] = kind.party
+    if kind.equipment:
+        shown["equipment"] = list(kind.equipment)
+    return shown
+
+
+def changes(unit_id: int, old: UnitType, new: UnitType) -> Iterator[Event]:
+    """What tells those who see a unit of its new definition. Its stats have events of their own."""
+    if new.level != old.level:
+        yield {"ev": "level", "id": unit_id, "level": new.level}
+    if new.equipment != old.equipment:
+        yield {"ev": "equipment", "id": unit_id, "equipment": list(new.equipment)}
+    if new.party != old.party:
+        yield {"ev": "party", "id": unit_id, "party": new.party}
+    if (new.label, new.meta) != (old.label, old.meta):
+        yield {"ev": "label", "id": unit_id, "label": new.label, "meta": new.meta}
 
 
 def welcome(unit: Unit, resume_key: str) -> Welcome:
@@ -67,7 +96,7 @@ def welcome(unit: Unit, resume_key: str) -> Welcome:
             if tick > now
         ],
         "resume": resume_key,
-        **kit(unit),
+        **kit(unit),  # type: ignore[typeddict-item]  # The compact encoder adds `layouts`.
     }
 
 
@@ -82,7 +111,7 @@ def lobby(content: Content, *, guests: bool) -> Lobby:
                 "id": unit.id,
                 "level": unit.level,
                 "stats": dict(unit.sheet.stats),
-                "skills": [_skill_details(skill) for skill in unit.skills.values()],
+                "skills": [_skill_details(skill, content) for skill in unit.skills.values()],
             }
             for unit in units
             if unit.kind == "player"
@@ -95,12 +124,12 @@ def lobby(content: Content, *, guests: bool) -> Lobby:
 
 
 def kit(unit: Unit) -> Kit:
-    unit_type = unit.presence.type
+    unit_type, content = unit.presence.type, unit.world.content
     shown: Kit = {
         "view": unit.zone.plan.view,
         "hostile": sorted(unit_type.enemies),
         "stats": dict(unit.vitals.sheet.stats),
-        "skills": [_skill_details(skill) for skill in unit_type.skills.values()],
+        "skills": [_skill_details(skill, content) for skill in unit_type.skills.values()],
     }
     return shown if unit.zone.ground.open else {**shown, "terrain": True}
 
@@ -151,7 +180,7 @@ def _cast_in_progress(unit: Unit) -> CastInProgress | None:
     bar = unit.casting.current
     if bar is None:
         return None
-    return {
+    shown: CastInProgress = {
         "skill": bar.cast.skill.id,
         "target": bar.cast.target,
         "at": wire_point(*bar.cast.at),
@@ -159,11 +188,29 @@ def _cast_in_progress(unit: Unit) -> CastInProgress | None:
         "seconds": to_seconds(bar.end_tick - bar.start_tick),
         "remaining": to_seconds(bar.end_tick - unit.runtime.tick),
     }
+    if area := bar.cast.skill.area:
+        shown["area"] = cast_area(bar.cast, area, unit.id)
+    return shown
 
 
-def _skill_details(skill: Skill) -> SkillDetails:
-    area = skill.area
+def cast_area(cast: Cast, area: Area, caster: int) -> CastArea:
+    goes_straight_ahead = cast.target == caster and area.shape != "circle"
+    fixed = cast.target is None or cast.skill.fixed_aim or goes_straight_ahead
+    return {**area_details(area), "fixed": fixed}
+
+
+def area_details(area: Area) -> AreaDetails:
     return {
+        "shape": area.shape,
+        "size": area.size,
+        "angle": area.angle_degrees,
+        "width": area.width,
+        "affects": area.affects,
+    }
+
+
+def _skill_details(skill: Skill, content: Content) -> SkillDetails:
+    details: SkillDetails = {
         "id": skill.id,
         "level": skill.level,
         "targets": skill.targets,
@@ -174,12 +221,9 @@ def _skill_details(skill: Skill) -> SkillDetails:
         "charge": to_seconds(skill.charge_ticks),
         "channel": skill.channel.seconds if skill.channel else 0,
         "global_cooldown": skill.global_cooldown,
-        "area": None
-        if area is None
-        else {
-            "shape": area.shape,
-            "size": area.size,
-            "angle": area.angle_degrees,
-            "width": area.width,
-        },
+        "area": area_details(skill.area) if skill.area else None,
     }
+    if skill.level > 1:
+        words = Describer(content)
+        details["description"] = words.written("skills", skill.id) or words.skill(skill)
+    return details

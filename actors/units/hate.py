@@ -167,6 +167,8 @@ class Hate:
     def _on_assist(self, message: messages.Assist) -> None:
         rules = self.table.rules
         if self.table.linked(message.sender, message.link):
+            if message.restored:
+                self._unit.note_healing(message.caster.id, message.restored)
             amount = message.restored * rules.heal_percent / 100 + message.skill_hate
             split = message.haters if rules.heal_split else 1
             self.add(message.caster, amount, message.reason, message.skill, split)

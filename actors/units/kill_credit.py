@@ -1,4 +1,4 @@
-"""Who has hurt a unit in its present fight, and the report of that when it dies."""
+"""Who has hurt a unit or healed its enemies in this fight, and the report of its death."""
 
 from __future__ import annotations
 
@@ -23,17 +23,22 @@ class Credit(NamedTuple):
 
 
 class DamageLog:
-    __slots__ = ("_credits", "_damage")
+    __slots__ = ("_credits", "_damage", "healing")
 
     def __init__(self) -> None:
         self._credits: dict[int, Credit] = {}
         self._damage: dict[int, int] = {}
+        self.healing: dict[Credit, int] = {}
 
     def add(self, world: WorldContext, source: int, amount: int) -> None:
         if source in self._damage:
             self._damage[source] += amount
         else:
             self._credits[source], self._damage[source] = world.credit(source), amount
+
+    def add_healing(self, world: WorldContext, healer: int, amount: int) -> None:
+        credit = world.credit(healer)
+        self.healing[credit] = self.healing.get(credit, 0) + amount
 
     def totals(self) -> dict[Credit, int]:
         totals: dict[Credit, int] = {}
@@ -58,4 +63,30 @@ def report(victim: Unit, killer: int | None, log: DamageLog | None) -> Kill:
         },
         "killer": None if killer is None else world.credit(killer)._asdict(),
         "contributors": [{**credit._asdict(), "damage": amount} for credit, amount in totals],
+        "participants": _participants(victim, killer, log or DamageLog()),
     }
+
+
+def _participants(victim: Unit, killer: int | None, log: DamageLog) -> list[dict[str, Any]]:
+    """Everybody in its hate table, the most hated first. A summon's part is its owner's."""
+    if victim.hate is None:
+        return []
+    world, damage = victim.world, log.totals()
+    hate = {unit_id: entry.value for unit_id, entry in victim.hate.table.entries.items()}
+    # One who kills with its first blow has no entry yet.
+    if killer is not None:
+        hate.setdefault(killer, 0)
+    found: dict[Credit, dict[str, Any]] = {}
+    for unit_id, value in hate.items():
+        credit = world.credit(unit_id)
+        if credit not in found:
+            earner = victim.zone.names.get(credit.name)
+            found[credit] = {
+                **credit._asdict(),
+                "party": earner and earner.party,
+                "damage": damage.get(credit, 0),
+                "healing": log.healing.get(credit, 0),
+                "hate": 0,
+            }
+        found[credit]["hate"] += value
+    return sorted(found.values(), key=lambda each: -each["hate"])

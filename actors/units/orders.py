@@ -20,6 +20,19 @@ class Kill(NamedTuple):
     pass
 
 
+class Raise(NamedTuple):
+    """Rise in place with this share of health and mana, whatever the rules for players say."""
+
+    share: float
+
+
+class Once(NamedTuple):
+    """Carry out an order, unless one with this key has been carried out. A refusal uses no key."""
+
+    key: str
+    order: object
+
+
 class Relocate(NamedTuple):
     zone: str
     to: Point

@@ -43,7 +43,8 @@ class Player(Unit):
         arrival: Arrival | None = None,
     ) -> None:
         super().__init__(world, zone, presence, outbox)
-        self.loadout = arrival.character.loadout if arrival else Loadout(presence.type.id)
+        as_spawned = Loadout(presence.type.id, party=presence.party)
+        self.loadout = arrival.character.loadout if arrival else as_spawned
         self.guest = arrival is not None and arrival.character.guest
         self._arrival = arrival
         self._bound_for: Character | None = None

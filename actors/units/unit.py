@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from actors.units.context import WorldContext
     from actors.units.hate import Hate
 
+KEYS_KEPT = 256
+
 _CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
 
 
@@ -56,6 +58,8 @@ class Unit(LoopActor[AlarmName]):
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _damage_log: kill_credit.DamageLog | None = None
     crash_ticks: tuple[int, ...] = ()
+    # Those of the latest orders that were to be carried out only once.
+    done_keys: tuple[str, ...] = ()
 
     def __init_subclass__(cls) -> None:
         cls._handlers = collect_handlers(cls, cls.PARTS)
@@ -117,6 +121,12 @@ class Unit(LoopActor[AlarmName]):
             self._handlers[name](self)
         except Refusal as refusal:
             self._report_refusal(refusal)
+
+    @handles(orders.Once)
+    def _on_once(self, once: orders.Once) -> None:
+        if once.key not in self.done_keys:
+            self._handlers[type(once.order)](self, once.order)
+            self.done_keys = (*self.done_keys, once.key)[-KEYS_KEPT:]
 
     def _report_refusal(self, refusal: Refusal) -> None:
         self.report({"ev": "refused", "code": refusal.code, "message": refusal.message})
@@ -286,9 +296,17 @@ class Unit(LoopActor[AlarmName]):
         world = self.world
         world.health_lost += health_lost
         if world.kill_listeners:
-            if self._damage_log is None:
-                self._damage_log = kill_credit.DamageLog()
-            self._damage_log.add(world, source, health_lost)
+            self._fight_log().add(world, source, health_lost)
+
+    def note_healing(self, healer: int, restored: int) -> None:
+        """Of one of its enemies."""
+        if self.world.kill_listeners:
+            self._fight_log().add_healing(self.world, healer, restored)
+
+    def _fight_log(self) -> kill_credit.DamageLog:
+        if self._damage_log is None:
+            self._damage_log = kill_credit.DamageLog()
+        return self._damage_log
 
     @handles(Dealt)
     def _on_dealt(self, dealt: Dealt) -> None:
@@ -320,8 +338,11 @@ class Unit(LoopActor[AlarmName]):
 
     def redefine(self, unit_type: UnitType, team: str | None) -> None:
         """Take on a reloaded definition, keeping the share of health and all but passive buffs."""
-        passives = {each.buff for each in self.presence.type.buffs}
+        old = self.presence.type
+        passives = {each.buff for each in old.buffs}
         self.zone.redefine(self.presence, unit_type, team)
+        for event in client_state.changes(self.id, old, unit_type):
+            self.publish(event)
         self.hated_by.size = unit_type.hate.table_size
         self.vitals.remove_buffs(
             each
@@ -362,11 +383,15 @@ class Unit(LoopActor[AlarmName]):
 
     @handles(commands.Revive)
     def _on_revive(self, _: commands.Revive) -> None:
+        self._on_raise(orders.Raise(1))
+
+    @handles(orders.Raise)
+    def _on_raise(self, order: orders.Raise) -> None:
         if self.presence.state != "dead":
             raise Refusal("not_dead", f"{self.name} is alive")
         if self.presence.owner is not None:
             raise Refusal("invalid_target", f"{self.name} was summoned, and cannot rise")
-        self.rise(self.presence.at, 1)
+        self.rise(self.presence.at, order.share)
 
     def rise(self, at: Point, share: float) -> None:
         """Come back with this share of health and mana."""

@@ -1,23 +1,23 @@
 """The admin commands: an operator's requests that change the world, as orders to units."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import singledispatch
+from hashlib import blake2b
 from typing import TypeVar
 
 import pykka
 
 from actors.units import orders
-from actors.units.character import require_known
+from actors.units.character import refitted
 from actors.units.monster import Monster
 from actors.units.player import Player
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point
 from actors.world.world import World
-from combat.definitions import Content, Spawn
-from combat.loadout import Loadout
+from combat.definitions import Buff, Spawn
 from protocol import admin
 from protocol.codec import Request
-from protocol.errors import Refusal
+from protocol.errors import Refusal, unknown
 
 U = TypeVar("U", bound=Unit)
 
@@ -77,6 +77,63 @@ def _set_character(request: admin.SetCharacter, world: World) -> Outcome:
     return _order(world, unit, orders.Refit(refitted(unit.loadout, request, world.content)))
 
 
+@apply.register
+def _cast(request: admin.Cast, world: World) -> Outcome:
+    def order(unit: Unit) -> orders.CastAny:
+        skills, name = world.content.skills, request.target
+        if request.skill not in skills:
+            raise Refusal("unknown_skill", unknown("skill", request.skill, skills))
+        skill = unit.presence.type.skills.get(request.skill) or skills[request.skill]
+        target = None if name is None else (unit.zone.names.get(name) or world.find(name)).id
+        return orders.CastAny(skill, target, request.at)
+
+    return _order_once(world, request, order)
+
+
+@apply.register
+def _buff(request: admin.Buff, world: World) -> Outcome:
+    return _order_once(world, request, lambda _: orders.GiveBuff(_known_buff(world, request.buff)))
+
+
+@apply.register
+def _unbuff(request: admin.Unbuff, world: World) -> Outcome:
+    def order(unit: Unit) -> orders.TakeBuff:
+        # It may still have one that a reload has removed from the content.
+        if request.buff not in unit.vitals.buffs.stacks():
+            _known_buff(world, request.buff)
+        return orders.TakeBuff(request.buff)
+
+    return _order_once(world, request, order)
+
+
+@apply.register
+def _revive(request: admin.Revive, world: World) -> Outcome:
+    return _order_once(world, request, lambda _: orders.Raise(request.percent / 100))
+
+
+def _known_buff(world: World, id_: str) -> Buff:
+    buffs = world.content.buffs
+    if (id_, 1) not in buffs:
+        raise Refusal("bad_value", unknown("buff", id_, [each for each, _ in buffs]))
+    return buffs[id_, 1]
+
+
+def _order_once(
+    world: World,
+    request: admin.Cast | admin.Buff | admin.Unbuff | admin.Revive,
+    order: Callable[[Unit], object],
+) -> Outcome:
+    """A repeat is not even checked, since its target may have gone by now."""
+    unit = world.players.get(request.name) or world.find(request.name)
+    if request.key is None:
+        return _order(world, unit, order(unit))
+    # Short, since a player's are saved with it.
+    key = blake2b(request.key.encode(), digest_size=6).hexdigest()
+    if key in unit.done_keys:
+        return unit, None
+    return _order(world, unit, orders.Once(key, order(unit)))
+
+
 def _order(world: World, unit: Unit, order: object) -> Outcome:
     return unit, world.ask(unit, order)
 
@@ -96,11 +153,5 @@ def check_destination(request: admin.Teleport) -> None:
         raise Refusal("bad_value", "teleport: give a position or an entry, not both")
 
 
-def refitted(loadout: Loadout, request: admin.SetCharacter, content: Content) -> Loadout:
-    require_known(content, request.equipment, request.skills)
-    return replace(
-        loadout,
-        level=loadout.level if request.level is None else request.level,
-        equipment=loadout.equipment if request.equipment is None else request.equipment,
-        skills=loadout.skills if request.skills is None else request.skills,
-    )
+# Where `net.hosting.characters` finds it.
+__all__ = ["Outcome", "apply", "check_destination", "find", "refitted"]

@@ -65,6 +65,10 @@ class Presence:
         return self.x, self.y
 
     @property
+    def party(self) -> str | None:
+        return self.type.party
+
+    @property
     def in_play(self) -> bool:
         """Neither dead nor on the way home."""
         return self.state in IN_PLAY

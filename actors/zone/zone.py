@@ -101,10 +101,7 @@ class Zone:
         self.sight.remove_observer(unit)
         unit.type, unit.team = unit_type, team
         self._enlist(unit)
-        if any(
-            getattr(old, key) != getattr(unit_type, key)
-            for key in ("id", "kind", "faction", "level")
-        ):
+        if (old.id, old.kind, old.faction) != (unit_type.id, unit_type.kind, unit_type.faction):
             # No event says that these have changed, so the unit appears again.
             self.interest.forget(unit)
         self.refresh(unit)

@@ -100,7 +100,7 @@ def _kind(field: Json) -> str:
         return " or ".join(kinds)
     if "enum" in field or "const" in field:
         return ", ".join(map(_literal, field.get("enum") or [field["const"]]))
-    kind = field["type"]
+    kind = field.get("type", "any JSON")
     if isinstance(kind, list):
         return str(field.get("format", "id"))
     if kind == "array":

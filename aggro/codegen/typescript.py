@@ -59,4 +59,6 @@ def _choices(schema: Schema) -> list[str]:
             return ["null"]
         case {"type": plain} if plain in _PLAIN:
             return [_PLAIN[plain]]
+    if not schema.keys() - {"default"}:
+        return ["unknown"]
     raise ValueError(f"no TypeScript is known for the schema {schema}")

@@ -41,6 +41,8 @@ class HostOps(Ops):
         if refusal is not None:
             raise refusal
         result = inspect(unit)
+        if getattr(request, "key", None) is not None:
+            result["repeat"] = answer is None
         if isinstance(request, admin.SetHate) and request.value and not host.world.overloaded:
             _, name = split_label(request.target)
             if name not in result["hate"]:

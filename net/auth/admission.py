@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from actors.units.character import Character, require_known
+from actors.units.character import Character, refitted
 from actors.units.player import Player
 from actors.world.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from combat.definitions import Content
@@ -69,7 +69,12 @@ def _identify(join: Join, key: TokenKey, *, guests: bool) -> Ticket:
     if join.name is None:
         raise Refusal("bad_value", "join: 'name' is missing")
     claims = Claims(
-        sub=join.name, unit=join.unit, zone=join.zone, instance=join.instance, entry=join.entry
+        sub=join.name,
+        unit=join.unit,
+        zone=join.zone,
+        instance=join.instance,
+        entry=join.entry,
+        party=join.party,
     )
     return Ticket(claims, "guest", join.resume)
 
@@ -110,7 +115,7 @@ def character_for(ticket: Ticket, saved: Saved | None, content: Content, now: fl
         character = Character(ticket.name, loadout, guest=ticket.proof == "guest")
     else:
         character = replace(rested(saved, now), loadout=loadout, buffs=())
-    zone = _zone(claims, character.zone, content)
+    zone = _zone(claims, character.zone, loadout.party, content)
     entry_point(zone_plan(content, zone), claims.entry if zone != character.zone else None)
     return character if zone == character.zone else replace(character, zone=zone, at=None)
 
@@ -125,22 +130,17 @@ def rested(saved: Saved, now: float) -> Character:
 def _loadout(claims: Claims, saved: Saved | None, content: Content) -> Loadout:
     kept = saved.character.loadout if saved else None
     unit = unit_type(content, claims.unit or (kept.unit if kept else None), player=True).id
-    require_known(content, claims.equipment, claims.skills)
-    if kept is None or saved is None:
-        return Loadout(unit, claims.level, claims.equipment, claims.skills)
+    kept = replace(kept, unit=unit) if kept else Loadout(unit)
     # A client that reconnects with a token from before a level-up must not undo it.
-    if claims.iat is not None and claims.iat < int(saved.refitted_at):
-        return replace(kept, unit=unit)
-    return Loadout(
-        unit,
-        kept.level if claims.level is None else claims.level,
-        kept.equipment if claims.equipment is None else claims.equipment,
-        kept.skills if claims.skills is None else claims.skills,
-    )
+    if saved and claims.iat is not None and claims.iat < int(saved.refitted_at):
+        return kept
+    return refitted(kept, claims, content)
 
 
-def _zone(claims: Claims, last: str | None, content: Content) -> str:
-    if last is not None and claims.instance is None and claims.zone in (None, last.split(":")[0]):
+def _zone(claims: Claims, last: str | None, party: str | None, content: Content) -> str:
+    # A token that names an instanced zone leads to the party's copy of it.
+    stays = claims.zone is None or (party is None and claims.zone == (last or "").split(":")[0])
+    if last is not None and claims.instance is None and stays:
         try:
             zone_plan(content, last)
         except Refusal:
@@ -153,4 +153,4 @@ def _zone(claims: Claims, last: str | None, content: Content) -> str:
             _INSTANCE.validate_python(key)
         except ValidationError as error:
             raise Refusal("bad_value", f"the instance: {plain_cause(error.errors()[0])}") from None
-    return full_zone_id(content, zone or None, key or claims.instance or claims.sub)
+    return full_zone_id(content, zone or None, key or claims.instance or party or claims.sub)

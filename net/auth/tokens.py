@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from net.auth.keys import Key, KeyFiles, parse_keys
 from protocol.codec import plain_cause
 from protocol.errors import Refusal, quote
-from protocol.values import Ids, Level, Name, Text
+from protocol.values import Ids, Label, Level, Meta, Name, Party, SkillLevels, Text
 
 MAX_LIFETIME_SECONDS = 24 * 3600
 # How far ahead a login service's clock may be. .NET always sets `nbf` to its own present.
@@ -28,6 +28,10 @@ class Claims:
     level: Level | None = None
     equipment: Ids | None = None
     skills: Ids | None = None
+    skill_levels: SkillLevels | None = None
+    label: Label | None = None
+    meta: Meta = None
+    party: Party | None = None
     zone: Text | None = None
     instance: Name | None = None
     entry: Text | None = None

@@ -7,6 +7,7 @@ from actors.units.context import AlarmName
 from actors.units.unit import Unit
 from aggro.content.schema.effects import VERBS
 from combat import effects
+from combat.descriptions import PHRASES
 
 
 def descendants(kind):
@@ -25,6 +26,10 @@ RECORDS = {
 
 def test_every_effect_has_a_handler():
     assert set(HANDLERS) == RECORDS
+
+
+def test_every_effect_can_be_described():
+    assert set(PHRASES) == RECORDS
 
 
 def test_every_effect_can_be_written():

@@ -82,6 +82,12 @@ def _describe(event: Event) -> str:
             on = "" if event["target"] == who else f" on {event['target'] or point(event['at'])}"
             takes = f", taking {event['seconds']:g} s" if event["seconds"] else ""
             return f"{who} {event.get('stage', 'cast')}s {event['skill']}{on}{takes}"
+        case "level":
+            return f"{who} is now level {event['level']}"
+        case "equipment":
+            return f"{who} now wears {', '.join(event['equipment']) or 'nothing'}"
+        case "party" | "label":
+            return f"{who} now has " + (f"the {ev} {event[ev]}" if event[ev] else f"no {ev}")
         case "cooldown":
             return f"{who}'s {event['skill'] or 'next skill'} is ready in {event['seconds']:g} s"
         case "phase":

@@ -38,7 +38,7 @@ class Abilities:
         self.units: dict[str, made.UnitType] = {}
         self.summoned: set[str] = set()
         self._wanted_buffs = [(id_, 1) for id_ in file.buffs]
-        self._skills: dict[tuple[str, int], made.Skill] = {}
+        self.skills: dict[tuple[str, int], made.Skill] = {}
         parts = ("", ".base", ".bonus")
         self._modifiable = {*PASSING_VALUES, *(stat + part for stat in stats for part in parts)}
 
@@ -50,11 +50,9 @@ class Abilities:
                 self.buffs[key] = self._buff(*key)
 
     def named_skill(self, id_: str, level: int) -> made.Skill:
-        if (id_, level) not in self._skills:
-            self._skills[id_, level] = self.skill(
-                id_, self.file.skills[id_], level, ("skills", id_)
-            )
-        return self._skills[id_, level]
+        if (id_, level) not in self.skills:
+            self.skills[id_, level] = self.skill(id_, self.file.skills[id_], level, ("skills", id_))
+        return self.skills[id_, level]
 
     def skill(self, id_: str, skill: schema.Skill, level: int, route: Route) -> made.Skill:
         lint.skill(self.check, skill, route)
@@ -79,6 +77,7 @@ class Abilities:
             hate=hate,
             area=self.area(skill.area, level, "ally" if friendly else "enemy"),
             speed=skill.speed,
+            fixed_aim=skill.aim == "fixed",
             effects=self.effect_list(skill.effects, level, route),
             stages=self.trees.stages(skill.stages, id_, skill.targets, level, hate, route),
         )

@@ -7,9 +7,11 @@ from aggro.content.compile import lint
 from aggro.content.compile.abilities import Abilities
 from aggro.content.compile.checker import Checker
 from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.levels import skill_compiler
 from aggro.content.schema import world
 from aggro.content.source.document import Document, Route
 from combat import definitions as made
+from combat.display import Display
 from combat.effects import ApplyBuff
 from combat.modifiers import PASSING_VALUES
 from combat.rounding import MAX_AMOUNT
@@ -19,6 +21,7 @@ from protocol.errors import quote
 
 DEFAULT_ZONE = "world"
 
+_DISPLAYED_SECTIONS = ("units", "skills", "buffs", "items")
 _RESERVED_STATS = frozenset({"hp", "hp_percent", "mana", "level", *PASSING_VALUES})
 
 _Written = list[tuple[world.Spawn, Route]]
@@ -58,6 +61,13 @@ class Compiler:
             buffs=abilities.buffs,
             zones={id_: self._zone(id_, zone, spawns[id_]) for id_, zone in zones.items()},
             hit_modifiers=tuple(extensions._hit_modifiers),
+            displays={
+                (section, id_): record.display
+                for section in _DISPLAYED_SECTIONS
+                for id_, record in getattr(file, section).items()
+                if record.display != Display()
+            },
+            skill_at=skill_compiler(abilities),
         )
 
     def finish(self) -> made.Content:
@@ -194,6 +204,9 @@ class Compiler:
             else self._hate_rules,
             ai=self.abilities.trees.ai(fighting, unit.skill_levels, unit.kind),
             idle_ai=self.abilities.trees.ai(resting, unit.skill_levels, unit.kind),
+            # A class's label is not the name of those who play it.
+            label=None if unit.kind == "player" else unit.label,
+            meta=None if unit.kind == "player" else unit.meta,
         )
 
     def _spawns_by_zone(self, zones: dict[str, world.Zone]) -> dict[str, _Written]:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from aggro.content.schema.display import Displayed
 from aggro.content.schema.effects import Area, Effect
 from aggro.content.schema.fields import (
     Amount,
@@ -72,7 +73,7 @@ class Aura(Record):
     ignores_walls: Flag = key(False, "Whether it reaches those whom the bearer cannot see (T6).")
 
 
-class Buff(Record):
+class Buff(Displayed):
     """Something that stays on a unit (N9)."""
 
     duration: ByLevel[Interval] | None = key(None, "Otherwise until it is removed.")
@@ -117,7 +118,7 @@ class Channel(Record):
     period: ByLevel[Interval] = required("The time between pulses.")
 
 
-class Skill(Record):
+class Skill(Displayed):
     """Something that a unit can cast."""
 
     targets: Targets = key("enemy", "`ally` includes the caster.")
@@ -132,6 +133,9 @@ class Skill(Record):
     cost: ByLevel[Amount] = key(0, "Mana.")
     hate: ByLevel[Amount] = key(0, "Its own hate. With no effects, the skill is a plain taunt.")
     area: Area | None = key(None, "Makes it affect many.")
+    aim: Literal["follow", "fixed"] = key(
+        "follow", "With `fixed`, it goes where the target stood when the cast began."
+    )
     speed: Speed | None = key(None, "Makes it a projectile, in metres a second.")
     effects: list[Effect] = key(list, "They run in the order written.")
     stages: list[Node] = key(list, "Nodes that run one after another, after the effects.")
@@ -145,6 +149,7 @@ class Skill(Record):
         if any(each.redirect_hate for each in self.effects) and self.targets != "ally":
             raise ValueError("redirect_hate needs 'targets: ally'")
         needs_unit = (e.on == "target" and e.verb.record.side == "target" for e in self.effects)
-        if self.targets == "ground" and self.area is None and any(needs_unit):
-            raise ValueError("a skill aimed at the ground needs an 'area' to affect anybody")
+        if (self.targets == "ground" or self.aim == "fixed") and not self.area and any(needs_unit):
+            aimed = "aimed at the ground" if self.targets == "ground" else "with 'aim: fixed'"
+            raise ValueError(f"a skill {aimed} needs an 'area' to affect anybody")
         return self

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from aggro.content.schema.abilities import Buff, Modifier, Skill
+from aggro.content.schema.display import Displayed
 from aggro.content.schema.fields import (
     AS_INT,
     Amount,
@@ -105,13 +106,13 @@ class Stat(Record):
     max: Real | None = key(None, "Its highest value, after modifiers.")
 
 
-class Item(Record):
+class Item(Displayed):
     """Equipment."""
 
     modifiers: list[Modifier] = key(list, "What it does for its wearer.")
 
 
-class UnitOptions(Record):
+class UnitOptions(Displayed):
     level: Count = key(1, "Its level.")
     stats: dict[Id, Real] = key(dict, "Base values, by stat.")
     growth: dict[Id, Real] = key(dict, "The bonus for each level above 1, by stat.")

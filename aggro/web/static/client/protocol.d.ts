@@ -24,6 +24,8 @@ export type Event =
   | WelcomeEvent
   | LobbyEvent
   | ReloadEvent
+  | CatalogEvent
+  | MessageEvent
   | AppearEvent
   | VanishEvent
   | ZoneEnteredEvent
@@ -44,6 +46,10 @@ export type Event =
   | BuffEvent
   | BuffEndEvent
   | StatEvent
+  | LevelEvent
+  | EquipmentEvent
+  | PartyEvent
+  | LabelEvent
   | TargetEvent
   | StateChangedEvent
   | StandingEvent
@@ -84,6 +90,7 @@ export type ErrorCode =
   | "not_dead"
   | "returning"
   | "bad_content"
+  | "no_listener"
   | "rate_limited"
   | "busy"
   | "internal";
@@ -99,6 +106,7 @@ export interface JoinCommand {
   entry?: string | null;
   token?: string | null;
   resume?: string | null;
+  party?: string | null;
 }
 
 export interface LobbyCommand {
@@ -177,6 +185,10 @@ export interface WelcomeEvent {
   buffs: Array<BuffInProgress>;
   owner: number | null;
   phase: string | null;
+  label?: string;
+  meta?: unknown;
+  party?: string;
+  equipment?: Array<string>;
   view: number;
   hostile: Array<string>;
   stats: Record<string, number>;
@@ -190,6 +202,7 @@ export interface WelcomeEvent {
   mana: number;
   cooldowns: Array<CooldownInProgress>;
   resume: string;
+  layouts?: Array<Array<string>>;
 }
 
 export interface LobbyEvent {
@@ -207,6 +220,24 @@ export interface ReloadEvent {
   terrain?: boolean;
   ev: "reload";
   level: number;
+}
+
+export interface CatalogEvent {
+  ev: "catalog";
+  hash: string;
+  page: number;
+  pages: number;
+  units: Array<CatalogUnit>;
+  skills: Array<CatalogSkill>;
+  buffs: Array<CatalogBuff>;
+  items: Array<CatalogEntry>;
+  fields: Array<CatalogField>;
+}
+
+export interface MessageEvent {
+  ev: "message";
+  type: string;
+  data: unknown;
 }
 
 export interface AppearEvent {
@@ -228,6 +259,10 @@ export interface AppearEvent {
   buffs: Array<BuffInProgress>;
   owner: number | null;
   phase: string | null;
+  label?: string;
+  meta?: unknown;
+  party?: string;
+  equipment?: Array<string>;
   ev: "appear";
 }
 
@@ -291,13 +326,14 @@ export interface CastEvent {
   facing: number;
   at?: [number, number];
   stage?: "charge" | "channel";
+  area?: CastArea;
 }
 
 export interface CastEndEvent {
   ev: "cast_end";
   id: number;
   skill: string;
-  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "rate_limited" | "busy" | "internal";
+  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal";
 }
 
 export interface ProjectileEvent {
@@ -390,6 +426,31 @@ export interface StatEvent {
   new: number;
 }
 
+export interface LevelEvent {
+  ev: "level";
+  id: number;
+  level: number;
+}
+
+export interface EquipmentEvent {
+  ev: "equipment";
+  id: number;
+  equipment: Array<string>;
+}
+
+export interface PartyEvent {
+  ev: "party";
+  id: number;
+  party: string | null;
+}
+
+export interface LabelEvent {
+  ev: "label";
+  id: number;
+  label: string | null;
+  meta: unknown;
+}
+
 export interface TargetEvent {
   ev: "target";
   id: number;
@@ -441,6 +502,7 @@ export interface AreaDetails {
   size: number;
   angle: number;
   width: number;
+  affects: string;
 }
 
 export interface BuffInProgress {
@@ -451,6 +513,15 @@ export interface BuffInProgress {
   shield?: number;
 }
 
+export interface CastArea {
+  shape: "circle" | "cone" | "line";
+  size: number;
+  angle: number;
+  width: number;
+  affects: string;
+  fixed: boolean;
+}
+
 export interface CastInProgress {
   skill: string;
   target: number | null;
@@ -458,6 +529,54 @@ export interface CastInProgress {
   stage: "cast" | "charge" | "channel";
   seconds: number;
   remaining: number;
+  area?: CastArea;
+}
+
+export interface CatalogBuff {
+  id: string;
+  label: string;
+  description: string;
+  icon: string | null;
+  meta: unknown;
+  control: "stun" | "root" | "slow" | "silence" | null;
+  states: Array<string>;
+  tags: Array<string>;
+}
+
+export interface CatalogEntry {
+  id: string;
+  label: string;
+  description: string;
+  icon: string | null;
+  meta: unknown;
+}
+
+export interface CatalogField {
+  id: string;
+  label: string;
+  description: string;
+  icon: string | null;
+  meta: unknown;
+  area: AreaDetails;
+}
+
+export interface CatalogSkill {
+  id: string;
+  label: string;
+  description: string;
+  icon: string | null;
+  meta: unknown;
+  targets: "enemy" | "ally" | "self" | "ground" | "dead_ally";
+  area: AreaDetails | null;
+}
+
+export interface CatalogUnit {
+  id: string;
+  label: string;
+  description: string;
+  icon: string | null;
+  meta: unknown;
+  kind: "player" | "monster" | "npc";
 }
 
 export interface CooldownInProgress {
@@ -484,6 +603,7 @@ export interface SkillDetails {
   channel: number;
   global_cooldown: boolean;
   area: AreaDetails | null;
+  description?: string;
 }
 
 export interface UnitOnOffer {
