@@ -6,11 +6,12 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from aggro.content.schema.fields import Id, Record, Several, key, required
 from combat.space.terrain import Blocks
-from protocol.values import MAX_COORDINATE, Coordinate, Flag, Position
+from protocol.values import Coordinate, Flag, Position
 
 MAX_DOORS = 1000
 
-Length = Annotated[float, Field(strict=True, ge=0.01, le=MAX_COORDINATE)]
+Rect = Annotated[list[Coordinate], Field(min_length=4, max_length=4)]
+Corners = Annotated[list[Position], Field(min_length=3)]
 TileMetres = Annotated[float, Field(strict=True, ge=0.01, le=100)]
 Line = Annotated[str, Field(strict=True, min_length=1)]
 
@@ -18,15 +19,11 @@ Line = Annotated[str, Field(strict=True, min_length=1)]
 class Outlined(Record):
     """A shape on the ground, which is one of `rect`, `circle` and `polygon`."""
 
-    rect: Annotated[list[Coordinate], Field(min_length=4, max_length=4)] | None = key(
-        None, "`[x, y, width, height]`, from its lower left corner."
-    )
+    rect: Rect | None = key(None, "`[x, y, width, height]`, from its lower left corner.")
     circle: Annotated[list[Coordinate], Field(min_length=3, max_length=3)] | None = key(
         None, "`[x, y, radius]`."
     )
-    polygon: Annotated[list[Position], Field(min_length=3)] | None = key(
-        None, "Its corners, in order."
-    )
+    polygon: Corners | None = key(None, "Its corners, in order.")
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -42,6 +39,7 @@ class Wall(Outlined):
     """Something that stands in the way."""
 
     blocks: Blocks = key("both", "What it stops.")
+    holes: list[Corners] = key(list, "Polygons that are cut out of it.")
 
 
 class Door(Outlined):
@@ -94,5 +92,8 @@ class Terrain(Record):
         0.4, "How far every unit keeps from walls. Units do not block each other."
     )
     walls: list[Wall] = key(list, "Walls as shapes.")
+    bounds: Rect | None = key(
+        None, "`[x, y, width, height]`, beyond which all is wall; otherwise a grid's or a map's."
+    )
     grid: Grid | None = key(None, "Walls as text.")
     map: Map | None = key(None, "Walls from a map editor.")

@@ -1,0 +1,1 @@
+"""Walls from shapes, grids, Tiled and LDtk. Imported only for terrain, since shapely is large."""
