@@ -7,6 +7,7 @@ from typing import NamedTuple
 from actors.runtime.collector import collector_paused as collector_paused
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.world import Compiler
+from aggro.content.maps.importing import import_maps
 from aggro.content.schema.shapes import KEYED_BY
 from aggro.content.schema.validation import validate
 from aggro.content.schema.world import ContentFile
@@ -36,6 +37,7 @@ def load(path: Path, extensions: Extensions | None = None, encoding: str | None 
 def load_into(document: Document, path: Path, extensions: Extensions | None) -> Loaded:
     with collector_paused():
         read_into(document, path)
+        import_maps(document)
         compiler = Compiler(document, validate(document, ContentFile), extensions or Extensions())
         return Loaded(compiler.finish(), document.warnings(), document)
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aggro.content.compile.extensions import Extensions
+from aggro.content.compile.terrain import check_place
 from aggro.content.compile.world import Compiler
 from aggro.content.loader import is_scenario, merge, read_into
+from aggro.content.maps.importing import import_maps
 from aggro.content.schema.validation import validate
 from aggro.content.source.document import Document, Mapping, Route
 from aggro.content.source.problems import ContentError, Place, error_at
@@ -106,6 +108,7 @@ def _read(path: Path, other_content: Path | None, encoding: str | None) -> Docum
             raise error_at(own.places["content"], message)
         read_into(document, path.parent / content)
     merge(document, own, override_rules=True)
+    import_maps(document)
     return document
 
 
@@ -120,6 +123,7 @@ def _scene(compiler: Compiler, file: ScenarioFile) -> list[tuple[str, Spawn]]:
         if compiler.check.known("zone", zone, zones, (*route, "zone")) and spawn:
             if any(other.name == name for other in zones[zone].spawns):
                 compiler.check.complain(route, f"the zone {zone} already has a unit of this name")
+            check_place(compiler.check, zones[zone].terrain, spawn.at, (*route, "at"))
             scene.append((zone, spawn))
     return scene
 

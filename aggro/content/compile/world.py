@@ -8,6 +8,7 @@ from aggro.content.compile.abilities import Abilities
 from aggro.content.compile.checker import Checker
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.levels import skill_compiler
+from aggro.content.compile.terrain import check_place, compile_terrain
 from aggro.content.schema import world
 from aggro.content.source.document import Document, Route
 from combat import definitions as made
@@ -228,7 +229,11 @@ class Compiler:
             check.complain(
                 ("zones", id_), "a zone's id cannot contain ':', which marks an instance"
             )
+        terrain = compile_terrain(check, zone, ("zones", id_))
+        for entry, at in zone.entries.items():
+            check_place(check, terrain, at, ("zones", id_, "entries", entry))
         for written, route in written_spawns:
+            check_place(check, terrain, written.at, (*route, "at"))
             if written.name is not None and written.name in names:
                 check.complain(route, f"the name {quote(written.name)} is used twice in this zone")
             names.add(written.name)
@@ -239,7 +244,7 @@ class Compiler:
                 spawns.append(spawn)
         empty_ticks = to_ticks(zone.empty_seconds)
         return made.ZonePlan(
-            id_, zone.view, zone.entries, tuple(spawns), zone.instanced, empty_ticks
+            id_, zone.view, zone.entries, tuple(spawns), zone.instanced, empty_ticks, terrain
         )
 
 

@@ -20,6 +20,7 @@ from aggro.content.schema.fields import (
     key,
     required,
 )
+from aggro.content.schema.terrain import MAX_DOORS, Door, Terrain
 from aggro.content.schema.trees import Node
 from combat.definitions import UnitKind
 from combat.rounding import MAX_AMOUNT
@@ -160,7 +161,7 @@ class ListedSpawn(Spawn):
 
 
 class Zone(Record):
-    """A flat, open place. Combat never crosses from one to another."""
+    """A flat place, open unless it has terrain. Combat never crosses from one to another."""
 
     view: Metres = key(30, "How far clients see.")
     entries: dict[Id, Position] = key(
@@ -171,6 +172,8 @@ class Zone(Record):
     spawns: list[Spawn] = key(list, "Its monsters and NPCs.")
     instanced: Flag = key(False, "Whether each party gets its own copy.")
     empty_seconds: Interval = key(60, "How long an instance lasts with no player in it.")
+    terrain: Terrain | None = key(None, "Its walls.")
+    doors: dict[Id, Door] = key(dict, "By id.", max_length=MAX_DOORS)
 
 
 class ContentFile(Record):

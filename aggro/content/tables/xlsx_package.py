@@ -5,7 +5,7 @@ import re
 import zipfile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from defusedxml.ElementTree import fromstring  # type: ignore[import-untyped]
+from defusedxml.ElementTree import fromstring
 
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 # Strict Open XML is the same format under other namespaces, which openpyxl passes over.
