@@ -18,6 +18,7 @@ from combat.definitions import Skill
 from combat.effects import Dash
 from combat.formula import Formula, FormulaError, StatSnapshot
 from combat.space.geometry import Point, to_edge, within
+from combat.space.ground import Ground
 from combat.ticks import TICKS_PER_SECOND
 from combat.trees.agent import Selector
 from combat.trees.base import ANY_EVENT, Node, Running, Wait
@@ -120,6 +121,10 @@ class TreeRun:
         return self._unit.presence.at
 
     @property
+    def ground(self) -> Ground:
+        return self._unit.zone.ground
+
+    @property
     def caster(self) -> StatSnapshot:
         return self._unit.vitals.figures()
 
@@ -218,7 +223,7 @@ class TreeRun:
         if (ready_tick := unit.casting.ready_tick(skill)) > self.tick:
             self.retry_at(ready_tick)
             return False
-        if self.over or (target := select(unit, selector, skill.range)) is None:
+        if self.over or (target := select(unit, selector, skill.range, seen=True)) is None:
             return False
         try:
             unit.casting.begin(skill, target.id)
@@ -236,7 +241,7 @@ class TreeRun:
 
     def stop(self) -> None:
         unit = self._unit
-        if not self.over and (unit.target or unit.casting.current or unit.presence.walk):
+        if not self.over and (unit.target or unit.casting.current or unit.movement.goal):
             unit.on_receive(commands.Stop())
 
     def unleash(self, skill: Skill, selector: Selector) -> bool:
@@ -282,13 +287,16 @@ class TreeRun:
         self._movement_holds -= 1
         self._unit.movement.release_from_tree()
 
-    def head_for(self, goal: Point) -> float | None:
+    def head_for(self, goal: Point, *, slides: bool = False) -> float | None:
         unit, me = self._unit, self._unit.presence
         if self.over or within(me.x - goal[0], me.y - goal[1], 0):
             return None
-        if (me.walk is None or me.walk.goal != goal) and not unit.casting.current:
-            unit.movement.walk_to(goal, "tree")
-        return me.walk.end_tick if me.walk else math.inf
+        movement = unit.movement
+        if movement.goal != goal and not unit.casting.current:
+            movement.walk_to(goal, "tree", slides=slides)
+            if movement.goal is None and movement.speed and not slides:
+                return None
+        return movement.due_tick or math.inf
 
     def custom(self, name: str, call: Callable[..., object]) -> CustomRun:
         return CustomRun(self._unit, self, name, call)

@@ -17,17 +17,17 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
 
 
-def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
-    """Where there is a choice, it is among the units within `reach`."""
+def select(unit: Unit, selector: Selector, reach: float, *, seen: bool = False) -> Presence | None:
+    """Where there is a choice, it is among the units within `reach`, and if `seen`, in sight."""
     me = unit.presence
     if selector == "current":
         return targetable(unit, unit.target)
     if selector == "self":
         return me
     if selector in ALLY_SELECTORS:
-        return _ally(unit, selector, reach)
+        return _ally(unit, selector, reach, seen)
     if selector == "assist":
-        leader = _ally(unit, "leader", reach)
+        leader = _ally(unit, "leader", reach, seen)
         return targetable(unit, target_of(unit, leader)) if leader else None
     ranked = enemies(unit)
     if selector == "second":
@@ -35,7 +35,7 @@ def select(unit: Unit, selector: Selector, reach: float) -> Presence | None:
     choices = [
         other for each in ranked if (other := targetable(unit, each)) and me.near(other, reach)
     ]
-    return _pick(unit, selector, choices)
+    return _pick(unit, selector, _in_sight(unit, choices) if seen else choices)
 
 
 def enemies(unit: Unit) -> list[int]:
@@ -76,6 +76,11 @@ def targetable(unit: Unit, unit_id: int | None) -> Presence | None:
     return other if other and other.state != "dead" and not other.hidden else None
 
 
+def _in_sight(unit: Unit, others: list[Presence]) -> list[Presence]:
+    ground, at = unit.zone.ground, unit.presence.at
+    return others if ground.open else [other for other in others if ground.sees(at, other.at)]
+
+
 def _pick(unit: Unit, selector: Selector, choices: list[Presence]) -> Presence | None:
     me, now = unit.presence, unit.runtime.tick
     if selector == "random_other":
@@ -97,7 +102,7 @@ def _pick(unit: Unit, selector: Selector, choices: list[Presence]) -> Presence |
     return pick(choices, key=lambda other: math.dist(me.at, other.at))
 
 
-def _ally(unit: Unit, selector: Selector, reach: float) -> Presence | None:
+def _ally(unit: Unit, selector: Selector, reach: float, seen: bool) -> Presence | None:
     me, now = unit.presence, unit.runtime.tick
     if selector == "leader":
         # Whoever is out of reach is still the leader.
@@ -109,7 +114,7 @@ def _ally(unit: Unit, selector: Selector, reach: float) -> Presence | None:
             ),
             None,
         )
-    near = allies(unit, reach)
+    near = _in_sight(unit, allies(unit, reach)) if seen else allies(unit, reach)
     if selector == "dead_ally":
         dead = [other for other in near if other.state == "dead" and other.owner is None]
         return min(dead, key=lambda other: (math.dist(me.at, other.at), other.id), default=None)

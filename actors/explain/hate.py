@@ -160,6 +160,7 @@ def _no_target_line(monster: Monster) -> Line:
         return line(f"{me.name} is going home, and evades everything until it is there", "H3")
     if me.type.aggressive:
         sight = f"no enemy has come within {number(me.type.sight)} m of it and inside its leash"
+        sight += "" if monster.zone.ground.open else ", with no wall between"
         return line(f"{me.name} attacks nobody: its table is empty, and {sight}", "H5")
     return line(f"{me.name} attacks nobody: its table is empty, and it is not aggressive", "H3")
 

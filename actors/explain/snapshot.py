@@ -68,6 +68,7 @@ def zone_map(
         "zone": zone.id,
         "t": to_seconds(world.tick),
         "view": zone.plan.view,
+        "doors": zone.ground.doors,
         "units": [_on_map(world.units[me.id]) for me in shown],
     }
 
@@ -75,6 +76,8 @@ def zone_map(
 def _on_map(unit: Unit) -> dict[str, Any]:
     me, monster = unit.presence, isinstance(unit, Monster)
     walk = me.walk and {"to": [_tidy(each) for each in me.walk.goal], "speed": me.walk.speed}
+    if walk and (via := unit.movement.via):
+        walk["via"] = via
     return summarise(unit) | {
         "walk": walk,
         "facing": round(me.facing, 2),

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, cast
 
 from actors.explain.hate import choice_line, entry_line, membership_line, release_line, target_lines
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
+from actors.explain.terrain import terrain_lines, way_lines
 from actors.explain.wording import Line, Section, line, section
 from actors.tracing.history import TargetChanged, TargetKept
 from actors.units.monster import Monster
@@ -117,9 +118,11 @@ def _between(unit: Unit, other_id: int) -> list[Section]:
         made = world.trace.histories.peek(monster.id).choices
         choices += [choice_line(each, name) for each in made if hated in _concerned(each)]
     membership = [each for each in history.membership if {each.monster, each.unit} == pair]
+    other = unit.zone.units.get(other_id)
     hits = [hit for hit in history.hits if {hit.source, hit.target} == pair]
     return [
         *section("Now", now or [line(f"neither {unit.name} nor {name(other_id)} has a table")]),
+        *section("Terrain", list(way_lines(unit, other)) if other else []),
         *section("Choices", choices),
         *section("Entries and removals", [membership_line(each, name) for each in membership]),
         *section("Hits", [hit_summary(unit, hit) for hit in hits]),
@@ -150,7 +153,7 @@ def _other(unit: Unit, label: str) -> int:
 
 
 def _target(unit: Unit) -> list[Line]:
-    return list(target_lines(unit)) if isinstance(unit, Monster) else []
+    return [*(target_lines(unit) if isinstance(unit, Monster) else ()), *terrain_lines(unit)]
 
 
 def _table(unit: Unit) -> list[Line]:

@@ -11,6 +11,7 @@ from actors.units import orders
 from actors.units.autopilot import Autopilot
 from actors.units.unit import Unit
 from actors.world.world import DEFAULT_INSTANCE, World
+from actors.zone.doors import set_door
 from aggro.sim.expectations import Miss, differences
 from aggro.sim.referee import HEEDED_KINDS, Referee
 from aggro.sim.scenario import Scenario
@@ -56,6 +57,8 @@ class Runner:
                 referee.rule()
                 yield
                 world.advance()
+            if step.doors:
+                self._move_doors(step)
             if step.who is not None:
                 self._act(index, step, step.who)
             if step.snapshot:
@@ -79,6 +82,16 @@ class Runner:
             self.world.ask(unit, self._order(index, step, unit))
         except Refusal as refusal:
             self._refuse(who, refusal)
+
+    def _move_doors(self, step: Step) -> None:
+        world = self.world
+        named = step.zone and step.teleport is None
+        zones = [world.zone(step.zone, DEFAULT_INSTANCE)] if named else [*world.zones.values()]
+        for verb, door in step.doors.items():
+            for zone in zones:
+                if door in zone.ground.doors:
+                    set_door(zone, door, verb == "open", world.trace)
+        world.drain()
 
     def _explain(self, who: str, about: str | None) -> None:
         try:

@@ -156,6 +156,11 @@ def _check_step(compiler: Compiler, roster: Roster, step: Step, route: Route) ->
             compiler.check.known("buff", buff, compiler.abilities.file.buffs, (*route, key))
     if step.zone is not None:
         compiler.check.known("zone", step.zone, content.zones, (*route, "zone"))
+    for verb, door in step.doors.items():
+        named = step.zone.partition(":")[0] if step.zone and not step.teleport else None
+        plans = [plan for plan in content.zones.values() if named in (None, plan.id)]
+        doors = {id_ for plan in plans if plan.terrain for id_ in plan.terrain.doors}
+        compiler.check.known("door", door, doors, (*route, verb))
     for label, expectation in (step.expect or {}).items():
         _check_label(compiler, roster, label, (*route, "expect", label))
         if expectation is not None:

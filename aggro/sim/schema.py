@@ -89,7 +89,10 @@ class Step(Record):
     target: Label | None = key(None, "For `cast`.")
     at: Position | None = key(None, "For `cast`: a point on the ground.")
     level: Count | None = key(None, "For `cast`; otherwise the unit's own.")
-    zone: Id | None = key(None, "For `teleport`.")
+    zone: Id | None = key(
+        None,
+        "For `teleport`. For a door, its zone or instance; otherwise every open one that has it.",
+    )
     cast: (
         Annotated[
             Annotated[Id, Tag("<id>")] | Annotated[Skill, Tag("<skill>")],
@@ -110,6 +113,8 @@ class Step(Record):
     revive: Literal[True] | None = key(None, "Rises in place, at full health.")
     buff: Id | None = key(None, "Gains a buff, which never gives hate.")
     unbuff: Id | None = key(None, "Loses a buff.")
+    open: Id | None = key(None, "Opens a door. It needs no `who`.")
+    close: Id | None = key(None, "Shuts one.")
     expect: dict[Label, Expectation | None] | None = key(
         None, "By unit name. Null expects the unit not to be there."
     )
@@ -124,16 +129,24 @@ class Step(Record):
             raise ValueError(f"a step has one action, but this has {' and '.join(actions)}")
         if actions and self.who is None:
             raise ValueError(f"{actions[0]!r} needs a 'who'")
-        if not actions and (self.who or not (self.expect or self.snapshot or self.why)):
-            raise ValueError(f"a step needs expect, snapshot, why, or one of {', '.join(ACTIONS)}")
+        if not actions and (
+            self.who or not (self.expect or self.snapshot or self.why or self.doors)
+        ):
+            others = "expect, snapshot, why, open, close"
+            raise ValueError(f"a step needs {others}, or one of {', '.join(ACTIONS)}")
         for option in ("target", "at", "level"):
             if option in self.model_fields_set and self.cast is None:
                 raise ValueError(f"only 'cast' takes {option!r}")
         if self.about is not None and self.why is None:
             raise ValueError("only 'why' takes 'about'")
-        if self.zone is not None and self.teleport is None:
-            raise ValueError("only 'teleport' takes a 'zone'")
+        if self.zone is not None and self.teleport is None and not self.doors:
+            raise ValueError("only 'teleport', 'open' and 'close' take a 'zone'")
         return self
+
+    @property
+    def doors(self) -> dict[str, str]:
+        """The door that it opens and the one that it closes, by key."""
+        return {verb: door for verb in ("open", "close") if (door := getattr(self, verb))}
 
 
 class Fight(Record):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import dist, hypot
 from typing import NamedTuple
 
-from combat.space.geometry import Point
+from combat.space.geometry import Point, short_of
 from combat.space.mesh import WALL, Mesh
 from combat.space.terrain import Terrain
 
@@ -171,6 +171,14 @@ class Ground:
             if not seeing or self.sees(at, goal):
                 return Footing(at, polygon)
         return None
+
+    def approach(self, start: Point, other: Point, within: float) -> Point | None:
+        """Where to head, if anywhere, to get within a distance of a point and in sight of it."""
+        goal = short_of(start, other, within)
+        if self.open or (self.is_clear(start, goal) and self.sees(goal, other)):
+            return goal
+        footing = self.reachable(start, other, within, seeing=True)
+        return footing.at if footing else None
 
     def joined(self, point: Point, others: Iterable[Point]) -> bool:
         """Whether a walk would lead to any of the others, if every door were open."""

@@ -152,9 +152,12 @@ class MoveRun(Walking):
     goal: Point
     doing: str
     end_tick: float = math.inf
+    slides: bool = False
 
     def walk(self, agent: Agent) -> Wait | bool:
-        if agent.tick >= self.end_tick or (arrival := agent.head_for(self.goal)) is None:
+        if agent.tick >= self.end_tick:
+            return True
+        if (arrival := agent.head_for(self.goal, slides=self.slides)) is None:
             return True
         return Wait((self.doing,), min(arrival, self.end_tick), FREEDOM)
 
@@ -197,12 +200,12 @@ class Flee(Node):
     def start(self, agent: Agent, path: str) -> Step:
         if (goal := agent.way_to_flee()) is None:
             return False
-        return MoveRun(goal, f"{path}flee", agent.tick + self.ticks).begin(agent)
+        return MoveRun(goal, f"{path}flee", agent.tick + self.ticks, slides=True).begin(agent)
 
 
 @dataclass(frozen=True, slots=True)
 class KeepDistance(Node):
-    """Walks to where it would be `metres` from a unit.
+    """Walks to where it would be `metres` from a unit, and to close in, also in sight of it.
 
     It fails if it has no need to, so that a selector goes on to its next choice.
     """
@@ -214,21 +217,25 @@ class KeepDistance(Node):
 
     def start(self, agent: Agent, path: str) -> Step:
         other = agent.single_out(self.selector)
-        if (goal := self.goal(agent.at, other.where())) is None:
+        if (goal := self.goal(agent, other.where())) is None:
             return False
         return KeepDistanceRun(self, path + self.verb, other, goal).begin(agent)
 
-    def goal(self, me: Point, other: Point | None) -> Point | None:
+    def goal(self, agent: Agent, other: Point | None) -> Point | None:
         if other is None:
             return None
+        me, ground = agent.at, agent.ground
         excess = math.dist(me, other) - self.metres
         if self.verb == "close_in":
-            return short_of(me, other, self.metres) if excess > SLACK_METRES else None
+            if excess <= SLACK_METRES and ground.sees(me, other):
+                return None
+            return ground.approach(me, other, self.metres)
         if excess > -_CLOSE_ENOUGH_METRES:
             return None
         away = (1, 0) if me == other else (me[0] - other[0], me[1] - other[1])
         edge = to_edge(me, away, self.limit)
-        return short_of(edge, me, -excess)
+        goal = ground.walk_limit(me, short_of(edge, me, -excess))
+        return goal if math.dist(me, goal) >= _CLOSE_ENOUGH_METRES else None
 
 
 @dataclass(slots=True, eq=False)
@@ -242,7 +249,7 @@ class KeepDistanceRun(Walking):
     def walk(self, agent: Agent) -> Wait | bool:
         # A chaser is as near after each step as before, so backing off is one walk.
         if self.has_set_out and self.node.verb == "close_in":
-            self.goal = self.node.goal(agent.at, self.other.where())
+            self.goal = self.node.goal(agent, self.other.where())
         self.has_set_out = True
         if self.goal is None or (arrival := agent.head_for(self.goal)) is None:
             return True

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from combat.definitions import Skill
 from combat.formula import Formula
 from combat.space.geometry import Point
+from combat.space.ground import Ground
 
 Selector = Literal[
     "current",
@@ -70,6 +71,9 @@ class Agent(Protocol):
     @property
     def at(self) -> Point: ...
 
+    @property
+    def ground(self) -> Ground: ...
+
     def evaluate(self, formula: Formula) -> float: ...
 
     def drifts(self, formula: Formula) -> bool:
@@ -125,8 +129,10 @@ class Agent(Protocol):
     def release_movement(self) -> None:
         """Ends any walk, and lets them go on."""
 
-    def head_for(self, goal: Point) -> float | None:
-        """Walk there. None on arrival; else the tick of arrival, infinite if it cannot walk."""
+    def head_for(self, goal: Point, *, slides: bool = False) -> float | None:
+        """Walk there: round walls, or with `slides` along them. None once it is as near as it can
+        get; else the soonest tick of arrival, which is infinite if it cannot walk.
+        """
 
     def way_to_flee(self) -> Point | None: ...
 

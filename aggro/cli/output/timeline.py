@@ -88,6 +88,9 @@ def _describe(event: Event) -> str:
             return f"{who} now wears {', '.join(event['equipment']) or 'nothing'}"
         case "party" | "label":
             return f"{who} now has " + (f"the {ev} {event[ev]}" if event[ev] else f"no {ev}")
+        case "door":
+            verb = "opens" if event["open"] else "shuts"
+            return f"the door {event['door']} {verb} in {event['zone']}"
         case "cooldown":
             return f"{who}'s {event['skill'] or 'next skill'} is ready in {event['seconds']:g} s"
         case "phase":
