@@ -1,6 +1,7 @@
 """The playable page, used as a player would."""
 
 import re
+from itertools import combinations
 
 from playwright.sync_api import expect
 
@@ -17,10 +18,32 @@ Object.assign(CanvasRenderingContext2D.prototype, {
   stroke(...path) { drawn.strokes.add(this.strokeStyle); stroke.apply(this, path); },
 });
 """
-LINE_TO_ANOTHER, LINE_TO_ME = "#ffb347", "#ff4a3a"
+# The box of each part of the HUD and of the player's own figure, and the smallest text.
+LAYOUT = """() => {
+  const parts = ["#me .frame", "#target .frame", "#party .frame", "#where", "#meter", "#actions",
+    "#chronicle", "#help"];
+  const boxes = {};
+  for (const part of parts.filter((part) => document.querySelector(part).checkVisibility())) {
+    const { left, top, right, bottom } = document.querySelector(part).getBoundingClientRect();
+    boxes[part] = [left, top, right, bottom];
+  }
+  const { chest: [x, y], height } = scene.sprite(game.world.me);
+  boxes.player = [x - height / 2, y - height, x + height / 2, y + height / 2];
+  const sizes = [...document.querySelectorAll("#hud *")]
+    .filter((each) => each.checkVisibility() && each.textContent)
+    .map((each) => parseFloat(getComputedStyle(each).fontSize) * each.currentCSSZoom);
+  return { boxes, smallest: Math.min(...sizes) };
+}"""
+# In the page, since from outside the short cast might be over before the key came.
+TAP_4_WHILE_HUMMING = """async () => {
+  await game.send({ op: "cast", skill: "hum" });
+  for (const type of ["keydown", "keyup"])
+    dispatchEvent(new KeyboardEvent(type, { code: "Digit4" }));
+}"""
+LINE_TO_ANOTHER, LINE_TO_ME, CROSSHAIRS = "#ffb347", "#ff4a3a", "#ff3d6e"
 
 
-def enter(page, served, name, unit, party):
+def fill_in(page, served, name, unit, party):
     page.add_init_script(SPY)
     page.goto(served.page)
     page.locator(".card", has_text=unit).click()
@@ -28,6 +51,10 @@ def enter(page, served, name, unit, party):
     page.get_by_label("Start at").select_option(label="Den: Door")
     page.get_by_label("Party").fill(party)
     page.keyboard.press("Enter")
+
+
+def enter(page, served, name, unit, party):
+    fill_in(page, served, name, unit, party)
     expect(page.locator("#me .name")).to_have_text(name)
 
 
@@ -66,7 +93,9 @@ def test_a_player_walks_kills_dies_rises_and_is_kicked(page, served):
     expect(page.locator("#log")).to_contain_text("ann hits lump with Strike for 30")
 
     served.admin("kill", name="ann")
-    page.get_by_role("button", name="Rise again").click()
+    expect(page.get_by_role("button", name="Rise again")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("#log")).to_contain_text("ann rises again")
     expect(page.locator("#me .health")).to_contain_text("1,000 / 1,000")
     served.admin("kick", name="ann")
     expect(page.locator("#problem")).to_have_text("An operator removed you from the game.")
@@ -80,7 +109,8 @@ def test_a_casters_bars_buffs_and_threat_meter_and_a_hostile_name(page, served, 
     expect(page.locator("#target .aim")).to_have_text(f"Attacking {HOSTILE}")
     expect(page.locator("#target .cast")).to_contain_text("Brood")
 
-    page.keyboard.press("1")
+    # With no weapon, a click on an enemy casts the first skill that is for one.
+    click_ground(page, 8, 0, up=20)
     meter = page.locator(".threat")
     expect(meter).to_have_text(re.compile("#2lump1,061 to pull40 hate · pulls at 1,101"))
     expect(page.locator("#me .mana")).to_contain_text("150 / 200")
@@ -90,10 +120,17 @@ def test_a_casters_bars_buffs_and_threat_meter_and_a_hostile_name(page, served, 
     page.get_by_role("button", name="Hail").click()
     click_ground(page, 8, -1)
     expect(page.locator("#log")).to_contain_text("bea hits lump with Hail for 7")
-    page.keyboard.down("4")
+
+    # A charge is let go away from its button, and then while it waits for another cast.
+    coils = page.locator("#log p", has_text="with Coil for 9")
+    page.get_by_role("button", name="Coil").hover()
+    page.mouse.down()
     expect(page.locator("#casting")).to_contain_text("Coil")
-    page.keyboard.up("4")
-    expect(page.locator("#log")).to_contain_text("with Coil for 9")
+    page.mouse.move(500, 200)
+    page.mouse.up()
+    expect(coils).to_have_count(1)
+    page.evaluate(TAP_4_WHILE_HUMMING)
+    expect(coils).to_have_count(2)
 
     assert {LINE_TO_ANOTHER, LINE_TO_ME} & set(drawn(page, "strokes")) == {LINE_TO_ANOTHER}
     served.admin("set_hate", name="den:b/lump", target="bea", value=1101)
@@ -102,27 +139,100 @@ def test_a_casters_bars_buffs_and_threat_meter_and_a_hostile_name(page, served, 
 
     page.locator("#party button").click()
     page.keyboard.press("3")
-    expect(page.locator("#target .buff")).to_have_attribute("title", "Girded")
+    page.locator("#target .buff").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("from bea")
     served.admin("kill", name=HOSTILE)
     expect(page.locator("#log")).to_contain_text(f"{HOSTILE} dies")
+    page.keyboard.press("3")
+    expect(page.locator("#complaint")).to_have_text(
+        f"{HOSTILE} has fallen, and Gird is for the living"
+    )
+    expect(page.locator("#me .buff")).to_have_count(0)
     expect(page.locator("#party .name")).to_have_text(HOSTILE)
     expect(page.locator("img, a")).to_have_count(0)
 
 
-def test_a_name_that_is_taken_is_explained_but_a_reload_takes_the_same_unit(page, served, seat):
+def test_a_reload_in_a_fight_goes_on_with_the_same_unit_and_the_lobby_remembers(page, served, seat):
     seat(served, "cy", "c")
-    page.goto(served.page)
-    page.get_by_label("Name").fill("cy")
-    page.keyboard.press("Enter")
-    expect(page.locator("#problem")).to_contain_text("'cy' is already here")
+    fill_in(page, served, "cy", "Nurse", "c")
+    expect(page.locator("#problem")).to_contain_text("Somebody is already playing as cy")
     page.get_by_label("Name").fill("cyd")
     page.keyboard.press("Enter")
     expect(page.locator("#me .name")).to_have_text("cyd")
+    served.admin("spawn", unit="seer", name="seer", at=[-5, -3], zone="den:c")
+    served.admin("set_hate", name="den:c/seer", target="cyd", value=5)
+    expect(page.locator("#log")).to_contain_text("seer begins Doom on cyd")
     before = page.evaluate("game.world.me.id")
+
     page.reload()
-    page.get_by_role("button", name="Enter the world").click()
-    expect(page.locator("#me .name")).to_have_text("cyd")
+    expect(page.locator("#target .cast")).to_contain_text("Doom ▸ you")
     assert page.evaluate("game.world.me.id") == before
+    assert CROSSHAIRS in drawn(page, "strokes")
+    page.keyboard.press("Space")
+    expect(page.locator("#complaint")).to_contain_text("You have no attack")
+    served.admin("reset", name="den:c/seer")
+    expect(page.locator("#log")).to_contain_text("seer's Doom is interrupted")
+
+    page.get_by_role("button", name="Leave").click()
+    page.reload()
+    expect(page.locator(".card", has_text="Nurse").get_by_role("radio")).to_be_checked()
+    expect(page.get_by_label("Name")).to_have_value("cyd")
+    expect(page.get_by_label("Party")).to_have_value("c")
+    expect(page.locator("#problem")).to_be_hidden()
+
+    # A refused token is explained, and is gone, so that the classes come back.
+    page.get_by_text("Sign in with a token").click()
+    page.get_by_label("Token").fill("nonsense")
+    page.keyboard.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("That token was not accepted")
+    expect(page.locator("#classes")).to_be_visible()
+
+
+def test_on_a_phone_nothing_overlaps_text_is_legible_and_a_finger_plays(page, served, seat):
+    def finger(kind, locator=None):
+        box = locator and locator.bounding_box()
+        points = [{"x": box["x"] + 20, "y": box["y"] + 15}] if box else []
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def tap(locator):
+        finger("touchStart", locator)
+        finger("touchEnd")
+
+    device = page.context.new_cdp_session(page)
+    device.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    page.set_viewport_size({"width": 844, "height": 390})
+    seat(served, "dot", "d")
+    fill_in(page, served, "dot", "Adept", "d")
+    expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
+    page.get_by_label("Name").fill("dan")
+    page.keyboard.press("Enter")
+
+    tip, zap = page.get_by_role("tooltip"), page.get_by_role("button", name="Zap")
+    finger("touchStart", zap)
+    expect(tip).to_contain_text("50 mana")
+    finger("touchEnd")
+    expect(tip).to_be_hidden()
+    assert served.admin("inspect", name="dan")["mana"] == 200
+    tap(zap)
+    expect(page.locator("#target .aim")).to_have_text("Attacking you")
+    expect(page.locator("#target .cast")).to_be_visible()
+    expect(tip).to_be_hidden()
+
+    for width, height in (390, 720), (844, 390), (960, 600), (1280, 720):
+        page.set_viewport_size({"width": width, "height": height})
+        until(lambda width=width: page.evaluate("scene.camera.width") == width)
+        layout = page.evaluate(LAYOUT)
+        assert layout["smallest"] >= 11
+        for (one, a), (other, b) in combinations(layout["boxes"].items(), 2):
+            apart = a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+            assert apart, f"{one} and {other} overlap at {width} by {height}"
+        for name, (left, top, right, bottom) in layout["boxes"].items():
+            assert 0 <= left < right <= width and 0 <= top < bottom <= height, name
+
+    page.set_viewport_size({"width": 390, "height": 720})
+    expect(page.locator("#log")).to_be_hidden()
+    tap(page.get_by_role("button", name="Log"))
+    expect(page.locator("#log").get_by_text("with Zap for")).to_be_in_viewport()
 
 
 def test_a_token_signs_in_where_guests_may_not_and_a_break_is_shown(page, short_dir):
@@ -138,3 +248,12 @@ def test_a_token_signs_in_where_guests_may_not_and_a_break_is_shown(page, short_
         expect(page.locator("#me .about")).to_have_text("Level 1 Adept")
         assert page.url == served.page
     expect(page.locator("#reconnecting")).to_be_visible()
+    page.get_by_role("button", name="Leave").click()
+    expect(page.get_by_label("Token")).to_have_value("")
+
+    page.get_by_label("Token").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("does not answer")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Enter the world")).to_be_enabled()
+    expect(page.locator("#problem")).to_be_hidden()

@@ -2,6 +2,7 @@
 
 import re
 
+import orjson
 from playwright.sync_api import expect
 
 from tests.aggro.web.conftest import HOSTILE
@@ -48,9 +49,17 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     expect(page.locator("#outcome")).to_contain_text("did you mean 'lump'?")
     x, y = (page.locator(f"[data-op=spawn] [name={axis}]").input_value() for axis in "xy")
     assert float(x) < 0 < float(y)
+    page.locator("[data-op=spawn] [name=unit]").fill("mite")
+    page.get_by_role("button", name="Spawn in den:k").dblclick(delay=120)
+    expect(page.locator("#outcome")).to_contain_text("Spawned den:k/mite")
     order(page, "spawn", unit="lump", name="fresh", x="-3", y="3")
     choose(page, "fresh")
+    assert len(served.admin("units", zone="den:k", find="mite")) == 2
 
+    order(page, "teleport", x="3", y="")
+    expect(page.locator("#outcome")).to_have_text("Teleport den:k/fresh failed: give both x and y")
+    order(page, "teleport", y="1e9")
+    expect(page.locator("#outcome")).to_contain_text("failed: y should be less than")
     order(page, "teleport", x="3", y="4")
     expect(page.locator("#summary")).to_contain_text("at 3.0, 4.0")
     order(page, "set_hate", target="kim", value="77")
@@ -58,13 +67,31 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     order(page, "reset")
     until(lambda: served.admin("inspect", name="fresh")["hate"] == {})
     order(page, "kill")
-    expect(page.locator("#summary")).to_contain_text("dead")
-    page.get_by_label("Find a unit").fill("ki")
-    page.keyboard.press("Enter")
-    order(page, "kick")
-    expect(page.locator("#summary")).to_contain_text("kim is not in den:k now")
+    expect(page.locator("#outcome")).to_have_text("Killed den:k/fresh.")
     order(page, "reload")
     expect(page.locator("#outcome")).to_contain_text("0 added, 0 removed")
+
+    # Find looks in every zone, and a reload comes back to what it found.
+    seat(served, "kit", "k2")
+    page.get_by_label("Find a unit").fill("kit")
+    expect(page.locator("#units .where")).to_have_text("den:k2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#summary b")).to_have_text("kit")
+    page.reload()
+    expect(page.locator("#summary b")).to_have_text("kit")
+    tab(page, "Steer")
+    expect(page.locator("[name=equipment]")).to_have_value("charm")
+    order(page, "set_character", level="3", skills="strike, zap")
+    expect(page.locator("#outcome")).to_contain_text(
+        "kit: level 1 → 3; equipment still charm; skills strike → strike, zap."
+    )
+
+    # When the instance closes, nothing takes its place, though there is a fight elsewhere.
+    served.admin("set_hate", name="den:k/lump", target="kim", value=5)
+    order(page, "kick")
+    expect(page.locator("#summary")).to_have_text("The zone den:k2 has closed.")
+    expect(page.get_by_label("Zone", exact=True)).to_have_value("den:k2")
+    expect(page.locator("[data-op=kill]")).to_be_hidden()
 
 
 def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, seat):
@@ -91,7 +118,9 @@ def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, se
     expect(page.locator("#hate-plot .js-line")).to_have_count(2)
     expect(page.locator("#hate-plot .point")).to_have_count(2)
     page.locator("#hate-plot .point").last.hover(force=True)
-    expect(page.locator("#hate-plot .hovertext")).to_contain_text(f"from lee to {rival}")
+    expect(page.get_by_role("tooltip")).to_contain_text(f"from lee to {rival}")
+    expect(page.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".retarget").first).to_contain_text(f"from lee to {rival}")
     expect(page.locator("#load-plot .js-line").first).to_be_attached()
     tab(page, "Why")
     expect(page.locator("#answer")).to_contain_text("1,101 ÷ 1,000 is above 110%")
@@ -100,6 +129,8 @@ def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, se
     hate(rival, 0)
     lee("cast", skill="gird", target=served.admin("inspect", name=rival)["id"])
     hate("lee", 0)
+    expect(page.locator("#mail p")).to_have_text([re.compile("clearlump → lee")])
+    choose(page, "lee")
     expect(page.locator("#mail p")).to_have_text([re.compile("clearlump → lee")])
     hate(rival, 5)
 
@@ -114,6 +145,52 @@ def test_it_shows_a_fight_and_why_and_a_hostile_name_stays_text(page, served, se
     page.locator("#stats").get_by_text("armor", exact=True).click()
     expect(page.locator("#answer")).to_contain_text("from the item charm")
     expect(page.locator("img, a")).to_have_count(0)
+
+
+def test_it_tells_of_workers_problems_and_silence_and_keeps_units_apart(page, served, seat):
+    """Between the page and the server, the answers are given the marks of a sick cluster."""
+    trouble = {"silent": False, "problems": {}}
+
+    def as_cluster(line):
+        reply = orjson.loads(line)
+        result = reply.get("result")
+        if isinstance(result, dict) and "pid" in result:
+            worker = {"name": "w-1", "zones": ["yard"], "players": 0, "tick_ms_median": 1}
+            result |= {"workers": [worker], "problems": trouble["problems"]}
+        elif isinstance(result, dict) and "units" in result:
+            for index, unit in enumerate(result["units"]):
+                unit["id"] = index
+        return orjson.dumps(reply).decode()
+
+    def relay(socket):
+        socket.connect_to_server().on_message(
+            lambda lines: (
+                trouble["silent"] or socket.send("\n".join(map(as_cluster, lines.splitlines())))
+            )
+        )
+
+    page.route_web_socket("**/admin", relay)
+    page.route("**/plotly.min.js", lambda _: None)
+    seat(served, "ned", "n")
+    seat(served, "oda", "o")
+    page.goto(f"{served.console}#token={served.admin_token}")
+    for zone, player in ("den:n", "ned"), ("den:o", "oda"):
+        page.get_by_label("Zone", exact=True).select_option(zone)
+        expect(page.locator("#units span")).to_have_text([player, "lump", "runt"])
+    expect(page.locator("#workers")).to_have_text("w-10 players · 1 msyard")
+
+    choose(page, "lump")
+    served.admin("set_hate", name="den:n/lump", target="ned", value=5)
+    served.admin("set_hate", name="den:o/lump", target="oda", value=5)
+    expect(page.locator("#mail")).to_contain_text("lump → oda")
+    expect(page.locator("#mail")).not_to_contain_text("ned")
+
+    expect(page.locator("#status")).to_have_text("Live")
+    trouble["problems"] = {"broker": "it is down"}
+    expect(page.locator("#problems")).to_have_text("broker: it is down")
+    expect(page.locator("#status")).to_have_text("Degraded")
+    trouble["silent"] = True
+    expect(page.locator("#status")).to_have_text("Not answering")
 
 
 def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_dir):
@@ -141,7 +218,10 @@ def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_
         page.get_by_label("On one tick").click()
         expect(entry).to_have_text("max ◂ target10")
         expect(page.locator("#mail")).to_contain_text("establishlump → max")
+        mail = page.locator("#mail").inner_text()
         page.get_by_role("button", name="Play").click()
         expect(position).to_have_text(re.compile(r"^(\S+) / \1 s$"))
         expect(page.locator("#pause")).to_have_text("Play")
-        expect(page.locator("#notice")).to_be_empty()
+        page.locator(".retarget").click()
+        expect(position).to_contain_text(f"{first / 20:.2f} /")
+        expect(page.locator("#mail")).to_have_text(mail, use_inner_text=True)

@@ -16,8 +16,10 @@ units:
     kind: player
     faction: folk
     stats: {max_hp: 500, max_mana: 200, move_speed: 20}
-    skills: [zap, hail, gird, coil]
+    skills: [zap, hail, gird, coil, hum]
+  nurse: {kind: player, faction: folk, stats: {max_hp: 300}, skills: [gird, lift]}
   mite: {kind: monster, faction: vermin, stats: {max_hp: 100}}
+  seer: {kind: monster, faction: vermin, stats: {max_hp: 100000, move_speed: 0}, ai: [cast: doom]}
   lump:
     kind: monster
     faction: vermin
@@ -31,6 +33,9 @@ skills:
   hail: {targets: ground, area: {circle: 3}, effects: [{damage: 7, school: pure}]}
   gird: {targets: ally, effects: [buff: girded]}
   coil: {charge: 60, effects: [{damage: 9, school: pure}]}
+  hum: {targets: self, cast_time: 0.75, effects: [heal: 1]}
+  lift: {targets: dead_ally, effects: [resurrect: 50]}
+  doom: {range: 30, cast_time: 600, effects: [damage: 1]}
   brood: {targets: self, cast_time: 600, effects: [heal: 1]}
 buffs:
   girded: {duration: 600, modifiers: [{to: armor, percent: 50}]}
@@ -40,6 +45,7 @@ zones:
     spawns: [{unit: mite, name: mite, at: [9, 0]}]
   den:
     instanced: true
+    empty_seconds: 0.5
     entries: {door: [0, 0]}
     spawns:
       - {unit: lump, name: lump, at: [8, 0]}

@@ -14,12 +14,21 @@ export class Admin {
   #socket;
   #lastRef = 0;
   #unanswered = new Map();
+  #waitingSince = 0;
 
   /** The listeners are `ready()`, `lost()`, `refused(message)` and `trace(event)`. */
-  constructor(url, token, listeners) {
+  constructor(url, listeners) {
     this.url = url;
-    this.token = token;
     this.listeners = listeners;
+  }
+
+  /** For how long a request has waited with no answer to any. */
+  get silentSeconds() {
+    return this.#unanswered.size ? (performance.now() - this.#waitingSince) / 1000 : 0;
+  }
+
+  logIn(token) {
+    this.token = token;
     this.#open();
   }
 
@@ -30,6 +39,7 @@ export class Admin {
 
   #send(op, fields) {
     const ref = ++this.#lastRef;
+    if (!this.#unanswered.size) this.#waitingSince = performance.now();
     this.#socket.send(JSON.stringify({ op, ref, ...fields }));
     return new Promise((resolve, reject) => this.#unanswered.set(ref, { resolve, reject }));
   }
@@ -67,6 +77,7 @@ export class Admin {
     const ref = message.ref ?? this.#unanswered.keys().next().value;
     const asker = this.#unanswered.get(ref);
     this.#unanswered.delete(ref);
+    this.#waitingSince = performance.now();
     if (message.ok) asker?.resolve(message.result);
     else asker?.reject(new AdminError(message.code, message.message));
   }

@@ -1,7 +1,8 @@
 // Keeps the panels up to date with the chosen zone and unit.
 
-import { byId, el, keyedList, setText } from "../shared/dom.js";
+import { byId, setText } from "../shared/dom.js";
 import { number } from "../shared/format.js";
+import { Choice } from "./choice.js";
 import { forgetColours } from "./colours.js";
 import { Inspector } from "./inspector.js";
 import { Mail } from "./mail.js";
@@ -9,19 +10,10 @@ import { ZoneMap } from "./map.js";
 import { playback } from "./playback.js";
 import { plotHate, plotLoad } from "./plots.js";
 import { Poller } from "./poller.js";
-import { roster } from "./roster.js";
-import { steering } from "./steering.js";
+import { MAX_ROWS, Roster } from "./roster.js";
+import { Status } from "./status.js";
+import { Steering } from "./steering.js";
 
-const COUNTS = {
-  t: "Time",
-  players: "Players",
-  monsters: "Monsters",
-  in_combat: "In combat",
-  tick_ms_median: "Tick",
-  backlog: "Backlog",
-  crashes: "Crashes",
-};
-const UNITS = { t: " s", tick_ms_median: " ms" };
 // Describing every unit of a large zone would hold up the game.
 const MAP_LIMIT = 300;
 const NO_HISTORY = { changes: [], retargets: [] };
@@ -30,229 +22,229 @@ const NO_CHOICE = "Choose a unit, on the map or in the list.";
 const EXPECTED = ["disconnected", "unknown_zone", "unknown_target"];
 
 export class Dashboard {
-  zone = null;
-  name = null;
-  /** The units whose mail with the selected one is shown. */
-  pins = new Set();
-  mail = new Mail();
-
+  #choice = new Choice((news) => this.#choiceChanged(news));
   #unit = null;
   #time = 0;
-  #zoneSizes = new Map();
+  #zones = [];
   #recording = null;
+  /** The moment and the units for which a recording's mail is shown. */
+  #mailIsFor = "";
   #zoneIsNew = true;
-  #focusing = false;
-  #inspector = new Inspector(this, () => this.refresh());
-  #map = new ZoneMap(this, (point) => this.#steering.usePoint(point));
-  #showRoster = roster(this, (name) => this.#focus(name));
-  #steering = steering(
-    (op, fields) => this.ask(op, fields),
-    this,
-    () => this.refresh(),
+  /** Whether the map is to go to the unit, once that has been looked at. */
+  #focusing = this.#choice.name !== null;
+  /** In a zone that has just been opened, a fight is chosen for the operator. */
+  #mayChoose = this.#choice.zone === null;
+
+  #ask = (op, fields) => this.admin.ask(op, fields);
+  #refresh = () => this.#pollers.forEach((poller) => poller.now());
+  #seek = (seconds) =>
+    this.#recording &&
+    this.#control({ playing: false, tick: Math.round(seconds / this.#recording.tick_seconds) });
+
+  #mail = new Mail(this.#choice);
+  #inspector = new Inspector(this.#choice, this.#refresh, this.#seek);
+  #steering = new Steering(this.#ask, this.#choice, this.#refresh);
+  #map = new ZoneMap(this.#choice, (point) => this.#steering.usePoint(point));
+  #roster = new Roster(
+    this.#choice,
+    (name, zone) => this.#focus(name, zone),
+    () => this.#find().catch((error) => this.#fail(error)),
   );
-  #showPlayback = playback((fields) => this.#play(fields).catch((error) => this.#fail(error)));
-  #showZones = keyedList(
-    byId("zones"),
-    (zone) => zone.zone,
-    ({ zone }) => {
-      const element = new Option(zone, zone);
-      return {
-        element,
-        update: ({ players }) => setText(element, players ? `${zone} (${players})` : zone),
-      };
-    },
-  );
+  #showPlayback = playback((fields) => this.#control(fields));
+  #status;
   #pollers = [
-    new Poller(
-      1,
-      () => this.#lookAtServer(),
-      (error) => this.#fail(error),
-    ),
-    new Poller(
-      0.25,
-      () => this.#lookAtZone(),
-      (error) => this.#fail(error),
-    ),
-    new Poller(
-      0.25,
-      () => this.#lookAtUnit(),
-      (error) => this.#fail(error),
-    ),
-    new Poller(
-      1,
-      () => this.#lookAtHistory(),
-      (error) => this.#fail(error),
-    ),
+    this.#every(1, () => this.#lookAtServer()),
+    this.#every(0.25, () => this.#lookAtZone()),
+    this.#every(0.25, () => this.#lookAtUnit()),
+    this.#every(1, () => this.#lookAtHistory()),
+    this.#every(1, () => this.#find()),
   ];
 
-  constructor(ask) {
-    this.ask = ask;
-    byId("zones").onchange = () => this.#enter(byId("zones").value);
+  constructor(admin) {
+    this.admin = admin;
+    this.#status = new Status(admin);
+    byId("zones").onchange = () => this.#open(byId("zones").value);
     this.#inspector.clear(NO_CHOICE);
-    this.#steering.offerFor(null);
-  }
-
-  get label() {
-    return `${this.zone}/${this.name}`;
+    this.#mail.redraw();
   }
 
   /** After every login, since a watch ends with its connection. */
   start() {
     this.#watchMail();
-    this.refresh();
+    this.#refresh();
   }
 
-  refresh() {
-    for (const poller of this.#pollers) poller.now();
+  hear(event) {
+    if (!this.#recording) this.#mail.hear(event);
   }
 
-  select(name) {
-    this.name = name;
-    this.#unit = null;
-    forgetColours();
-    this.#inspector.clear(name === null ? NO_CHOICE : "");
-    this.#steering.offerFor(null);
-    this.#showRoster();
+  #every(seconds, job) {
+    return new Poller(seconds, job, (error) => this.#fail(error));
+  }
+
+  #open(zone) {
+    this.#choice.select(null, zone);
+    this.#mayChoose = true;
+  }
+
+  #focus(name, zone = this.#choice.zone) {
+    this.#choice.select(name, zone);
+    this.#focusing = true;
+  }
+
+  #choiceChanged(news) {
+    this.#mayChoose = false;
+    if (news.zone) {
+      this.#zoneIsNew = true;
+      this.#map.touched = false;
+      this.#mail.replace([]);
+      this.#roster.showZones(this.#zones);
+    }
+    if (news.unit) {
+      this.#unit = null;
+      forgetColours();
+      this.#inspector.clear(this.#choice.name === null ? NO_CHOICE : "");
+      this.#steering.offerFor(null);
+    }
+    this.#roster.show();
+    this.#mail.redraw();
     this.start();
   }
 
-  togglePin(name) {
-    if (!this.pins.delete(name)) this.pins.add(name);
-    this.#showRoster();
-    this.#watchMail();
-  }
-
-  #focus(name) {
-    this.#focusing = true;
-    this.select(name);
-  }
-
-  #enter(zone) {
-    this.zone = byId("zones").value = zone;
-    this.#zoneIsNew = true;
-    this.#map.touched = false;
-    this.pins.clear();
-    this.select(null);
+  get #mailLabels() {
+    return this.#choice.names.map((name) => `${this.#choice.zone}/${name}`);
   }
 
   #watchMail() {
-    const units = [...new Set([this.name, ...this.pins])].filter((name) => name !== null);
-    this.mail.choose(units);
-    if (units.length)
-      this.ask("watch", { units, kinds: ["mail"] }).catch((error) => this.#fail(error));
+    const units = this.#mailLabels;
+    if (!units.length || this.#recording) return;
+    this.#ask("watch", { units, kinds: ["mail"] }).catch((error) => this.#fail(error));
   }
 
   #fail(error) {
-    if (!EXPECTED.includes(error.code)) setText(byId("notice"), error.message);
+    if (!EXPECTED.includes(error.code)) this.#status.complain(error.message);
     if (!error.code) console.error(error);
   }
 
-  async #play(fields) {
+  /** Plays, pauses or seeks a recording. With no fields, it only asks where that is. */
+  async #control(fields) {
     const before = this.#recording;
-    if ("tick" in fields || fields.step < 0) this.mail.clear();
-    const state = (this.#recording = await this.ask("playback", fields));
-    this.#showPlayback(state);
-    if (Object.keys(fields).length || (before?.seeking && !state.seeking)) this.refresh();
+    try {
+      this.#recording = await this.#ask("playback", fields);
+    } catch (error) {
+      return this.#fail(error);
+    }
+    this.#showPlayback(this.#recording);
+    const arrived = before?.seeking && !this.#recording.seeking;
+    if (Object.keys(fields).length || arrived) this.#refresh();
   }
 
   async #lookAtServer() {
-    const [stats, zones] = await Promise.all([this.ask("stats"), this.ask("zones")]);
+    const stats = await this.#ask("stats");
     this.#recording = stats.playback ? (this.#recording ?? stats.playback) : null;
     this.#showPlayback(this.#recording);
-    this.mail.canRewind = Boolean(this.#recording);
-    showStatus(this.#recording ? "Recording" : "Live");
-    setText(byId("notice"), stats.playback?.problem ?? "");
-    const keys = this.#recording ? ["players", "monsters", "in_combat"] : Object.keys(COUNTS);
-    const count = (key) =>
-      el(
-        "div",
-        {},
-        el("dt.caption", {}, COUNTS[key]),
-        el("dd", {}, number(key === "t" ? Math.floor(stats.t) : stats[key]) + (UNITS[key] ?? "")),
-      );
-    byId("counts").replaceChildren(...keys.map(count));
-    this.#zoneSizes = new Map(zones.map(({ zone, units }) => [zone, units]));
-    // An instance that has closed stays chosen in a recording, where it can come back.
-    const closed = !zones.some(({ zone }) => zone === this.zone);
-    const kept = closed && this.#recording && this.zone !== null;
-    this.#showZones(kept ? [...zones, { zone: this.zone }] : zones);
-    if (closed && !kept && zones.length) {
-      const lost = this.zone;
-      this.#enter(zones[0].zone);
-      if (lost !== null) this.#inspector.clear(`The zone ${lost} has closed.`);
-    }
+    this.#status.show(stats);
     // Not awaited: the time that a plot takes is no reason to spare the server.
     plotLoad(stats).catch((error) => this.#fail(error));
+
+    const [choice, zone] = [this.#choice, this.#choice.zone];
+    const zones = (this.#zones = await this.#ask("zones"));
+    if (choice.zone === null && zones.length) this.#open(zones[0].zone);
+    this.#roster.showZones(zones);
+    // In a recording, an instance that has closed can come back with the same units.
+    const closed = zone !== null && !zones.some((each) => each.zone === zone);
+    if (closed && zone === choice.zone && !this.#recording) {
+      if (choice.name !== null) choice.select(null);
+      this.#mayChoose = false;
+      this.#inspector.clear(`The zone ${zone} has closed.`);
+    }
   }
 
   async #lookAtZone() {
-    if (this.#recording) await this.#play({});
-    const { zone } = this;
+    if (this.#recording) await this.#control({});
+    const { zone } = this.#choice;
     if (zone === null) return;
-    const size = this.#zoneSizes.get(zone);
-    const part = size > MAP_LIMIT ? { near: this.#map.centre, limit: MAP_LIMIT } : {};
-    const { t, units } = await this.ask("map", { zone, ...part }).catch((error) => {
-      if (error.code !== "unknown_zone") throw error;
-      return { t: this.#time, units: [] };
-    });
-    if (zone !== this.zone) return;
-    this.#time = t;
-    this.#map.show(units);
-    setText(
-      byId("partial"),
-      part.limit ? `The nearest ${number(MAP_LIMIT)} of ${number(size)} units` : "",
+    const size = this.#zones.find((each) => each.zone === zone)?.units;
+    const view = await this.#ask("map", { zone, near: this.#map.centre, limit: MAP_LIMIT }).catch(
+      (error) => {
+        if (error.code !== "unknown_zone") throw error;
+        return { t: this.#time, units: [] };
+      },
     );
-    this.#showRoster(units);
-    if (!this.#recording?.seeking) this.mail.show(units);
-    if (this.#zoneIsNew) this.#map.fit();
+    if (zone !== this.#choice.zone) return;
+    this.#time = view.t;
+    this.#map.show(view);
+    const part = `The nearest ${number(MAP_LIMIT)} of ${number(size)} units`;
+    setText(byId("partial"), size > MAP_LIMIT ? part : "");
+    if (!this.#roster.query) this.#roster.show(view.units);
+    if (this.#zoneIsNew && this.#unit === null) this.#map.fit();
     this.#zoneIsNew = false;
-    if (this.name !== null || this.#map.touched) return;
+    this.#chooseFight(view.units);
+    await this.#lookAtMail();
+  }
+
+  /** Never under an open Steer tab, where the next click would act on a unit that nobody chose. */
+  #chooseFight(units) {
+    if (!this.#mayChoose || this.#map.touched || this.#inspector.tab === "steer") return;
     const fighting = units.filter((unit) => unit.kind === "monster" && unit.state === "combat");
     const [biggest] = fighting.sort((a, b) => b.max_hp - a.max_hp);
     if (biggest) this.#focus(biggest.name);
   }
 
+  /** A recording is asked for a moment's mail, so that the way to that moment does not matter. */
+  async #lookAtMail() {
+    if (!this.#recording) return this.#mail.showNew();
+    const units = this.#mailLabels;
+    const wanted = JSON.stringify([this.#recording.tick, units]);
+    if (this.#recording.seeking || wanted === this.#mailIsFor) return;
+    this.#mail.replace(await this.#ask("mail", { units }));
+    this.#mailIsFor = wanted;
+  }
+
+  async #find() {
+    const { query } = this.#roster;
+    if (!query) return;
+    const units = await this.#ask("units", { find: query, limit: MAX_ROWS + 1 });
+    if (query === this.#roster.query) this.#roster.show(units);
+  }
+
   async #lookAtUnit() {
-    const { label, name } = this;
-    if (name === null) return;
-    const unit = await this.ask("inspect", { name: label }).catch((error) => {
+    const { label, name, zone } = this.#choice;
+    if (name === null) return this.#steering.offerFor(null);
+    const unit = await this.#ask("inspect", { name: label }).catch((error) => {
       if (!error.code?.startsWith("unknown_")) throw error;
       return null;
     });
-    if (label !== this.label) return;
+    if (label !== this.#choice.label) return;
     const first = unit && !this.#unit;
     this.#unit = unit;
     this.#steering.offerFor(unit);
-    if (!unit) return this.#inspector.clear(`${name} is not in ${this.zone} now.`);
+    if (!unit) return this.#inspector.clear(`${name} is not in ${zone} now.`);
     this.#inspector.show(unit);
     if (this.#focusing) this.#map.focus(unit);
     this.#focusing = false;
-    if (first) this.refresh();
+    if (first) this.#refresh();
   }
 
   async #lookAtHistory() {
-    const { label, zone } = this;
+    const { label, zone } = this.#choice;
     const unit = this.#unit;
     // A player has no table, so the plot is of a monster that hates them.
     const monster = unit?.kind === "player" ? unit.hated_by[0] : unit?.name;
     const history = monster
-      ? await this.ask("history", { name: `${zone}/${monster}` })
+      ? await this.#ask("history", { name: `${zone}/${monster}` })
       : NO_HISTORY;
-    if (label !== this.label) return;
-    plotHate(monster, history, this.#time).catch((error) => this.#fail(error));
+    if (label !== this.#choice.label) return;
+    plotHate(monster, history, this.#time, this.#seek).catch((error) => this.#fail(error));
+    this.#inspector.showRetargets(monster, history.retargets, Boolean(this.#recording));
     const { question } = this.#inspector;
     if (!unit || !question) return;
     try {
-      const answer = await this.ask("why", { name: label, ...question });
-      if (label === this.label) this.#inspector.showAnswer(answer);
+      const answer = await this.#ask("why", { name: label, ...question });
+      if (label === this.#choice.label) this.#inspector.showAnswer(answer);
     } catch (error) {
       if (error.code !== "bad_value") throw error;
       this.#inspector.showRefusal(error.message);
     }
   }
-}
-
-export function showStatus(state) {
-  setText(byId("status"), state);
-  byId("status").dataset.state = state;
 }

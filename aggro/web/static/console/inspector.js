@@ -1,9 +1,10 @@
 // One unit: its tables, tree, buffs and stats, and the answers to "why?".
 
-import { byId, el } from "../shared/dom.js";
+import { byId, el, fill } from "../shared/dom.js";
 import { number, percent } from "../shared/format.js";
 import { KIND_COLOURS, nameColour } from "./colours.js";
 
+const MAX_RETARGETS = 20;
 const TOPICS = {
   "": "Overview",
   target: "Its target, or its attackers",
@@ -26,15 +27,6 @@ const link = (kind, value, text = value) => el("button.link.clip", { name: kind,
 function part(title, contents, otherwise) {
   const some = contents.flat().filter(Boolean);
   return [el("h3", {}, title), ...(some.length ? some : [el("p.muted", {}, otherwise)])];
-}
-
-/** Leaves the panel alone while it would look the same, so that text can be selected. */
-function fill(id, children) {
-  const [panel, fresh] = [byId(id), el("div", {}, children)];
-  const same =
-    panel.childNodes.length === fresh.childNodes.length &&
-    [...fresh.childNodes].every((node, index) => node.isEqualNode(panel.childNodes[index]));
-  if (!same) panel.replaceChildren(...fresh.childNodes);
 }
 
 function summary(unit) {
@@ -156,7 +148,7 @@ function answer({ sections }) {
 export class Inspector {
   tab = "state";
 
-  constructor(choice, refresh) {
+  constructor(choice, refresh, seek) {
     const open = (tab) => {
       this.tab = tab;
       for (const button of byId("tabs").children) {
@@ -171,6 +163,8 @@ export class Inspector {
       refresh();
     };
     const follow = ({ target }) => {
+      const retarget = target.closest(".retarget:enabled");
+      if (retarget) return seek(Number(retarget.value));
       if (!target.matches(".link")) return;
       if (target.name === "unit") return choice.select(target.value);
       byId("about").value = target.value;
@@ -190,24 +184,34 @@ export class Inspector {
   }
 
   clear(message) {
-    fill("summary", [el("p.muted", {}, message)]);
-    for (const id of ["state", "stats", "answer", "about"]) fill(id, []);
+    fill(byId("summary"), [el("p.muted", {}, message)]);
+    for (const id of ["facts", "retargets", "stats", "answer", "about"]) fill(byId(id), []);
     byId("hold").checked = false;
   }
 
   show(unit) {
-    fill("summary", summary(unit));
-    fill("state", state(unit));
-    fill("stats", stats(unit));
+    fill(byId("summary"), summary(unit));
+    fill(byId("facts"), state(unit));
+    fill(byId("stats"), stats(unit));
     this.#offerTopics(unit);
   }
 
+  /** A monster's latest changes of target, newest first. In a recording, each leads to its moment. */
+  showRetargets(monster, retargets, canSeek) {
+    const entry = ({ t, text }) => el("button.retarget", { value: t, disabled: !canSeek }, text);
+    const latest = retargets.slice(-MAX_RETARGETS).reverse();
+    fill(
+      byId("retargets"),
+      monster ? part(`Retargets of ${monster}`, latest.map(entry), "None.") : [],
+    );
+  }
+
   showAnswer(result) {
-    fill("answer", answer(result));
+    fill(byId("answer"), answer(result));
   }
 
   showRefusal(message) {
-    fill("answer", [el("p.problem", {}, message)]);
+    fill(byId("answer"), [el("p.problem", {}, message)]);
   }
 
   /** Topics are only ever added, so that an open list does not change under the pointer. */

@@ -3,6 +3,7 @@
 import { appendLines, byId, el, setText } from "../shared/dom.js";
 
 const LINES_KEPT = 300;
+const EVENTS_KEPT = 2000;
 const ENVELOPE = ["ev", "t", "kind", "from", "to"];
 const HIT_KINDS = ["impact", "dealt"];
 
@@ -22,43 +23,43 @@ function line(event) {
   );
 }
 
+/** It keeps what it has heard, so that another choice of units only filters it afresh. */
 export class Mail {
-  /** In a recording, an earlier time means a seek. In a cluster it is another worker's clock. */
-  canRewind = false;
-  #names = [];
-  #waiting = [];
-  #time = 0;
-  #neighbours = new Set();
+  #events = [];
+  #unshown = [];
 
-  /** For one name, all of its mail; for several, what passes between them. */
-  choose(names) {
-    this.#names = names;
-    this.clear();
-    const whose =
-      names.length > 1 ? ` between ${names.join(", ")}` : names.length ? ` of ${names[0]}` : "";
-    setText(byId("mail-title"), `Mail${whose}`);
-  }
-
-  clear() {
-    this.#waiting = [];
-    byId("mail").replaceChildren();
+  constructor(choice) {
+    this.choice = choice;
+    byId("impacts").onchange = () => this.redraw();
   }
 
   hear(event) {
-    if (this.canRewind && event.t < this.#time) this.clear();
-    this.#time = event.t;
-    const chosen = [event.from, event.to].filter((name) => this.#names.includes(name)).length;
-    const wanted = byId("impacts").checked || !HIT_KINDS.includes(event.kind);
-    if (!wanted || chosen < (this.#names.length > 1 ? 2 : 1)) return;
-    if (this.#waiting.push(event) > LINES_KEPT) this.#waiting.shift();
+    for (const list of [this.#events, this.#unshown]) {
+      if (list.push(event) > EVENTS_KEPT) list.shift();
+    }
   }
 
-  /** Mail names no zone, and every instance has a "king": both ends must be, or just have been, here. */
-  show(units) {
-    const [before, now] = [this.#neighbours, new Set(units.map((unit) => unit.name))];
-    const here = (name) => now.has(name) || before.has(name);
-    const events = this.#waiting.splice(0).filter(({ from, to }) => here(from) && here(to));
-    this.#neighbours = now;
+  replace(events) {
+    this.#events = events;
+    this.redraw();
+  }
+
+  redraw() {
+    const { names } = this.choice;
+    const whose = names.length > 1 ? ` between ${names.join(", ")}` : ` of ${names[0]}`;
+    setText(byId("mail-title"), names.length ? `Mail${whose}` : "Mail");
+    byId("mail").replaceChildren();
+    this.#unshown = [...this.#events];
+    this.showNew();
+  }
+
+  /** For one name, all of its mail; for several, what passes between them. */
+  showNew() {
+    const { names } = this.choice;
+    const wanted = ({ from, to, kind }) =>
+      (byId("impacts").checked || !HIT_KINDS.includes(kind)) &&
+      [from, to].filter((name) => names.includes(name)).length >= (names.length > 1 ? 2 : 1);
+    const events = this.#unshown.splice(0).filter(wanted).slice(-LINES_KEPT);
     if (events.length) appendLines(byId("mail"), events.map(line), LINES_KEPT);
   }
 }

@@ -1,9 +1,25 @@
-import { byId, remember, setText, socketUrl, takeToken } from "../shared/dom.js";
+import { byId, recall, remember, setText, socketUrl, takeToken } from "../shared/dom.js";
 import { Admin } from "./admin.js";
-import { Dashboard, showStatus } from "./dashboard.js";
+import { Dashboard } from "./dashboard.js";
 
-let admin;
-const dashboard = new Dashboard((op, fields) => admin.ask(op, fields));
+const admin = new Admin(socketUrl("admin"), {
+  ready() {
+    remember("token", admin.token);
+    byId("login").hidden = true;
+    byId("console").hidden = false;
+    dashboard.start();
+  },
+  lost() {
+    setText(byId("login-problem"), "Waiting for the server…");
+    byId("login").hidden = !byId("console").hidden;
+  },
+  refused(message) {
+    remember("token", null);
+    askForToken(message);
+  },
+  trace: (event) => dashboard.hear(event),
+});
+const dashboard = new Dashboard(admin);
 
 function askForToken(problem) {
   byId("console").hidden = true;
@@ -15,24 +31,7 @@ function askForToken(problem) {
 
 function logIn(token) {
   byId("login").querySelector("button").disabled = true;
-  admin = new Admin(socketUrl("admin"), token, {
-    ready() {
-      remember("token", token);
-      byId("login").hidden = true;
-      byId("console").hidden = false;
-      dashboard.start();
-    },
-    lost() {
-      showStatus("Reconnecting");
-      setText(byId("login-problem"), "Waiting for the server…");
-      byId("login").hidden = !byId("console").hidden;
-    },
-    refused(message) {
-      remember("token", null);
-      askForToken(message);
-    },
-    trace: (event) => dashboard.mail.hear(event),
-  });
+  admin.logIn(token);
 }
 
 byId("login").onsubmit = (event) => {
@@ -41,6 +40,6 @@ byId("login").onsubmit = (event) => {
 };
 addEventListener("hashchange", () => location.reload());
 
-const token = takeToken();
+const token = takeToken() ?? recall("token");
 if (token) logIn(token);
 else askForToken("");

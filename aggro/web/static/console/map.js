@@ -35,9 +35,9 @@ export class ZoneMap {
   }
 
   /** Each unit glides from where it was last shown, so the map never shows a guess. */
-  show(units) {
-    const before = new Map(this.#units.map((unit) => [unit.id, this.#position(unit)]));
-    this.#units = units.map((unit) => ({ ...unit, from: before.get(unit.id) ?? unit.at }));
+  show({ units }) {
+    const before = new Map(this.#units.map((unit) => [unit.name, this.#position(unit)]));
+    this.#units = units.map((unit) => ({ ...unit, from: before.get(unit.name) ?? unit.at }));
     this.#shownAt = performance.now();
     this.#redraw();
   }

@@ -2,6 +2,8 @@
 
 import { byId, setText } from "../shared/dom.js";
 
+const CLOCK = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
+
 /** `ask` sends a `playback` request, whose answer goes to the function that is returned. */
 export function playback(ask) {
   const slider = byId("slider");
@@ -11,6 +13,7 @@ export function playback(ask) {
   const showPosition = (tick) => {
     const seconds = (ticks) => (ticks * state.tick_seconds).toFixed(2);
     const text = `${seconds(tick)} / ${seconds(state.last_tick)} s`;
+    setText(byId("clock"), state.time ? CLOCK.format(new Date(state.time)) : "");
     setText(
       byId("position"),
       state.seeking && !dragging ? `seeking ${seconds(state.goal)} s…` : text,
@@ -20,6 +23,10 @@ export function playback(ask) {
   byId("step").onclick = () => ask({ playing: false, step: 1 });
   byId("back").onclick = () => ask({ playing: false, step: -1 });
   byId("speed").onchange = () => ask({ speed: Number(byId("speed").value) });
+  byId("moment").onkeydown = ({ key, target }) => {
+    if (key === "Enter" && target.value.trim())
+      ask({ playing: false, moment: target.value.trim() });
+  };
   slider.oninput = () => {
     dragging = true;
     showPosition(slider.valueAsNumber);
@@ -37,6 +44,7 @@ export function playback(ask) {
     byId("tabs").lastElementChild.hidden = Boolean(state);
     if (!state) return;
     setText(byId("pause"), state.playing ? "Pause" : "Play");
+    slider.min = state.first_tick ?? 0;
     slider.max = state.last_tick;
     if (document.activeElement !== byId("speed")) byId("speed").value = state.speed;
     if (dragging) return;

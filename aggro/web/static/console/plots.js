@@ -1,6 +1,7 @@
 // Hate over time, and the server's load, drawn by plotly.js.
 
 import { byId, el, setText } from "../shared/dom.js";
+import { hideTooltip, showTooltipAt } from "../shared/tooltip.js";
 import { nameColour } from "./colours.js";
 
 const LOAD_POINTS = 120;
@@ -65,7 +66,21 @@ function latestFight(changes) {
   return { fight: changes.slice(start), over: !hated.size };
 }
 
-export function plotHate(name, { changes, retargets }, now) {
+/** A retarget's reason goes in the page's tooltip, since plotly's neither wraps nor leaves the plot. */
+function listenToRetargets(area, seek) {
+  const retargetIn = ({ points }) => points.find((point) => point.customdata)?.customdata;
+  for (const name of ["plotly_hover", "plotly_unhover", "plotly_click"])
+    area.removeAllListeners(name);
+  area.on("plotly_hover", (hover) => {
+    const [retarget, { clientX, clientY }] = [retargetIn(hover), hover.event];
+    if (retarget) showTooltipAt(new DOMRect(clientX, clientY - 10, 0, 20), [retarget.text]);
+  });
+  area.on("plotly_unhover", hideTooltip);
+  area.on("plotly_click", (click) => retargetIn(click) && seek(retargetIn(click).t));
+}
+
+/** `seek` is called with the time of a retarget that is clicked. */
+export async function plotHate(name, { changes, retargets }, now, seek) {
   const { fight, over } = latestFight(changes);
   const end = over ? fight.at(-1)?.t : Math.max(now, fight.at(-1).t);
   const changesOf = (target) => fight.filter((change) => change.target === target);
@@ -86,16 +101,16 @@ export function plotHate(name, { changes, retargets }, now) {
   const marks = {
     name: "retarget",
     x: turns.map(({ t }) => t),
-    y: turns.map(
-      ({ t, target }) => changesOf(target).findLast((change) => change.t <= t)?.new ?? 0,
-    ),
-    text: turns.map(({ text }) => text),
-    hoverinfo: "text",
+    // In a strip of their own, where no line's point competes for the pointer.
+    y: turns.map(() => 0),
+    yaxis: "y2",
+    customdata: turns,
+    hoverinfo: "none",
     mode: "markers",
     cliponaxis: false,
     marker: {
       symbol: "diamond",
-      size: 11,
+      size: 14,
       color: turns.map(({ target }) => nameColour(target)),
       line: { color: "#fff", width: 1.5 },
     },
@@ -117,8 +132,15 @@ export function plotHate(name, { changes, retargets }, now) {
     annotations: [{ text: "Choose a monster that has fought.", showarrow: false }],
   };
   // While `uirevision` stays the same, so does the reader's zoom.
-  const layout = { shapes, uirevision: `${name} ${fight[0]?.t}` };
-  return fight.length ? plot("hate-plot", [...lines, marks], layout) : plot("hate-plot", [], empty);
+  const layout = {
+    shapes,
+    uirevision: `${name} ${fight[0]?.t}`,
+    yaxis: { ...AXIS, rangemode: "tozero", domain: [0, 0.86] },
+    yaxis2: { domain: [0.86, 1], range: [-1, 1], visible: false, fixedrange: true },
+  };
+  if (!fight.length) return plot("hate-plot", [], empty);
+  await plot("hate-plot", [...lines, marks], layout);
+  listenToRetargets(byId("hate-plot"), seek);
 }
 
 let samples = [];

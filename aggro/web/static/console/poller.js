@@ -1,6 +1,8 @@
 // Looking costs the server time that belongs to the game. After slow answers, wait this many
 // times as long as they took.
 const REST_FACTOR = 5;
+// But not so long that the end of an outage goes unseen.
+const MAX_REST_MILLISECONDS = 5000;
 
 /** Runs a job again and again, never twice at once, and not while the tab is hidden. */
 export class Poller {
@@ -29,7 +31,10 @@ export class Poller {
     this.#running = false;
     // A slow answer or two may only mean that this page was busy.
     this.#took = [...this.#took.slice(1), performance.now() - started];
-    const rest = Math.max(1000 * this.seconds, REST_FACTOR * Math.min(...this.#took));
+    const rest = Math.max(
+      1000 * this.seconds,
+      Math.min(MAX_REST_MILLISECONDS, REST_FACTOR * Math.min(...this.#took)),
+    );
     this.#timer = setTimeout(() => this.now(), this.#again ? 0 : rest);
   }
 }

@@ -1,70 +1,101 @@
-// The list of a zone's units.
+// The list of zones, and the list of units: the chosen zone's, or what Find finds in every zone.
 
 import { byId, el, keyedList, setText } from "../shared/dom.js";
 import { number, percent } from "../shared/format.js";
 import { KIND_COLOURS } from "./colours.js";
 
-const MAX_ROWS = 150;
+export const MAX_ROWS = 150;
 const KIND_ORDER = ["player", "npc", "monster"];
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-export function roster(choice, focus) {
-  let units = [];
-  let found = [];
-  const show = keyedList(
+export class Roster {
+  #units = [];
+  #showUnits = keyedList(
     byId("units"),
-    (unit) => unit.id,
-    ({ name, kind }) => {
-      const [state, health] = [
-        el("small"),
-        el(".meter", { style: { "--colour": KIND_COLOURS[kind] } }),
-      ];
-      const pin = el("input", {
-        type: "checkbox",
-        title: "Show the mail between the ticked units and the selected one",
-        onchange: () => choice.togglePin(name),
-      });
-      const button = el(
-        "button",
-        { onclick: () => focus(name) },
-        el("span.clip", {}, name),
-        state,
-        health,
-      );
-      const element = el(".unit", {}, button, pin);
-      const update = (unit) => {
-        element.classList.toggle("selected", name === choice.name);
-        element.dataset.state = unit.state;
-        pin.checked = choice.pins.has(name);
-        health.style.setProperty("--share", percent(unit.hp / unit.max_hp));
-        setText(state, unit.state);
+    ({ zone, name }) => `${zone}/${name}`,
+    (unit) => this.#row(unit),
+  );
+  #showZones = keyedList(
+    byId("zones"),
+    ({ zone }) => zone,
+    ({ zone }) => {
+      const element = new Option(zone, zone);
+      const update = ({ players, worker, closed }) => {
+        const notes = [closed && "closed", players, worker && `on ${worker}`].filter(Boolean);
+        setText(element, notes.length ? `${zone} (${notes.join(", ")})` : zone);
       };
       return { element, update };
     },
   );
 
-  const update = (latest = units) => {
-    units = latest;
-    const words = byId("filter").value.toLowerCase().split(" ");
-    const text = ({ name, unit, kind, state }) => `${name} ${unit} ${kind} ${state}`.toLowerCase();
-    found = units.filter((unit) => words.every((word) => text(unit).includes(word)));
-    found.sort(
-      (a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || byName(a.name, b.name),
+  /** `focus(name, zone)` goes to a unit. `find()` looks for the query, and then calls `show`. */
+  constructor(choice, focus, find) {
+    this.choice = choice;
+    this.focus = focus;
+    this.find = find;
+    byId("filter").oninput = find;
+    byId("filter").onkeydown = ({ key }) => key === "Enter" && this.query && this.#goToBest();
+  }
+
+  get query() {
+    return byId("filter").value.trim();
+  }
+
+  /** The chosen zone stays in the list when it closes, so that nothing else takes its place. */
+  showZones(zones) {
+    const { zone } = this.choice;
+    const open = zone === null || zones.some((each) => each.zone === zone);
+    this.#showZones(open ? zones : [...zones, { zone, closed: true }]);
+    if (byId("zones").value !== zone) byId("zones").value = zone;
+  }
+
+  show(units = this.#units) {
+    const away = (unit) => Number(unit.zone !== this.choice.zone);
+    const rank = (unit) => KIND_ORDER.indexOf(unit.kind);
+    this.#units = units.toSorted(
+      (a, b) =>
+        away(a) - away(b) || byName(a.zone, b.zone) || rank(a) - rank(b) || byName(a.name, b.name),
     );
-    show(found.slice(0, MAX_ROWS));
-    const more = found.length - MAX_ROWS;
-    setText(
-      byId("unlisted"),
-      more > 0 ? `and ${number(more)} more` : found.length ? "" : "No units.",
+    this.#showUnits(this.#units.slice(0, MAX_ROWS));
+    const more = units.length - MAX_ROWS;
+    const rest = this.query ? "and more" : `and ${number(more)} more`;
+    setText(byId("unlisted"), more > 0 ? rest : units.length ? "" : "No units.");
+  }
+
+  async #goToBest() {
+    await this.find();
+    const best = this.#units.find((unit) => unit.name === this.query) ?? this.#units[0];
+    if (best) this.focus(best.name, best.zone);
+  }
+
+  #row({ zone, name }) {
+    const { choice } = this;
+    const [state, health, where] = [el("small"), el(".meter"), el("small.where.clip")];
+    const pin = el("input", {
+      type: "checkbox",
+      title: "Show the mail between the ticked units and the selected one",
+      onchange: () => choice.togglePin(name),
+    });
+    const button = el(
+      "button",
+      { onclick: () => this.focus(name, zone) },
+      el("span.clip", {}, name),
+      state,
+      where,
+      health,
     );
-  };
-  byId("filter").oninput = () => update();
-  // A large zone's list holds only what is near, but any unit can be asked for by its name.
-  byId("filter").onkeydown = ({ key, target }) => {
-    const name = target.value.trim();
-    if (key !== "Enter" || !name) return;
-    const known = units.some((unit) => unit.name === name);
-    focus(known || found.length !== 1 ? name : found[0].name);
-  };
-  return update;
+    const element = el(".unit", {}, button, pin);
+    const update = (unit) => {
+      const here = zone === choice.zone;
+      element.classList.toggle("selected", here && name === choice.name);
+      element.dataset.state = unit.state;
+      pin.disabled = !here;
+      pin.checked = here && choice.pins.has(name);
+      health.style.setProperty("--colour", KIND_COLOURS[unit.kind]);
+      health.style.setProperty("--share", percent(unit.hp / unit.max_hp));
+      setText(state, unit.state);
+      setText(where, this.query ? zone : "");
+    };
+    return { element, update };
+  }
 }

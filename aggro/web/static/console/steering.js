@@ -1,79 +1,7 @@
-// A form for each request that changes the world.
+// The Steer tab: a form for each order, and the outcome of the latest.
 
 import { byId, el, setText } from "../shared/dom.js";
-
-const POINT = [
-  { name: "x", type: "number" },
-  { name: "y", type: "number" },
-];
-const required = (field) => ({ ...field, required: true });
-const point = ({ x, y }) => (x === undefined && y === undefined ? undefined : [x, y]);
-const isMonster = (unit) => unit && unit.kind !== "player";
-const isPlayer = (unit) => unit?.kind === "player";
-
-// `request` makes the fields from the form's values and the choice of zone and unit.
-/** @type {any[]} */
-const ORDERS = [
-  {
-    op: "set_hate",
-    title: "Set hate",
-    applies: isMonster,
-    fields: [required({ name: "target" }), required({ name: "value", type: "number" })],
-    request: (values, { label }) => ({ name: label, ...values }),
-  },
-  {
-    op: "teleport",
-    title: "Teleport",
-    applies: Boolean,
-    hint: "Click the map to fill in x and y.",
-    fields: [...POINT, { name: "zone" }, { name: "instance" }, { name: "entry" }],
-    request: ({ x, y, ...rest }, { label }) => ({ name: label, to: point({ x, y }), ...rest }),
-  },
-  {
-    op: "reset",
-    title: "Reset",
-    applies: isMonster,
-    hint: "Empties its table and sends it home.",
-    request: (_, { label }) => ({ name: label }),
-  },
-  { op: "kill", title: "Kill", applies: Boolean, request: (_, { label }) => ({ name: label }) },
-  { op: "kick", title: "Kick", applies: isPlayer, request: (_, { label }) => ({ name: label }) },
-  {
-    op: "set_character",
-    title: "Set character",
-    applies: isPlayer,
-    hint: "Separate ids with commas.",
-    fields: [{ name: "level", type: "number" }, { name: "equipment" }, { name: "skills" }],
-    request({ level, equipment, skills }, { name }) {
-      const ids = (text) =>
-        text
-          ?.split(",")
-          .map((id) => id.trim())
-          .filter(Boolean);
-      return { name, level, equipment: ids(equipment), skills: ids(skills) };
-    },
-  },
-  {
-    op: "spawn",
-    title: "Spawn",
-    applies: () => true,
-    fields: [
-      required({ name: "unit" }),
-      ...POINT.map(required),
-      { name: "name" },
-      { name: "team" },
-    ],
-    request: ({ x, y, ...rest }, { zone }) => ({ at: point({ x, y }), zone, ...rest }),
-  },
-  {
-    op: "reload",
-    title: "Reload content",
-    applies: () => true,
-    request: () => ({}),
-    report: ({ added, removed, deferred, warnings }) =>
-      [`${added} added, ${removed} removed, ${deferred} deferred`, ...warnings].join("; "),
-  },
-];
+import { ORDERS } from "./orders.js";
 
 function valuesOf(form) {
   const given = [...form.querySelectorAll("input")].filter((input) => input.value.trim());
@@ -85,43 +13,105 @@ function valuesOf(form) {
   );
 }
 
-export function steering(ask, choice, refresh) {
-  const report = (text, failed) => {
+/** The server names a field as the protocol does, as in "teleport: 'to.1': should be…". */
+function inFormWords({ code, message }) {
+  if (code === "disconnected") return "no answer came, so look whether it took effect";
+  const [, field, index, cause] = /^\w+: '(\w+)(?:\.(\d+))?': (.*)$/s.exec(message) ?? [];
+  if (!field) return message;
+  return `${["to", "at"].includes(field) ? ("xy"[index] ?? "x and y") : field} ${cause}`;
+}
+
+export class Steering {
+  #forms = ORDERS.map((order) => this.#form(order));
+
+  /** `refresh` is called after an order has been carried out. */
+  constructor(ask, choice, refresh) {
+    this.ask = ask;
+    this.choice = choice;
+    this.refresh = refresh;
+    byId("orders").append(...this.#forms.map(({ form }) => form));
+  }
+
+  /** Shows the orders that apply to this unit, or to none. */
+  offerFor(unit) {
+    for (const each of this.#forms) {
+      const { order, form, button } = each;
+      const appears = form.hidden && order.applies(unit);
+      form.hidden = !order.applies(unit);
+      setText(button, `${order.title} ${order.subject?.(this.choice) ?? this.choice.name}`);
+      if (appears && order.current) this.#fillIn(each);
+    }
+  }
+
+  usePoint([x, y]) {
+    for (const { form } of this.#forms) {
+      if (form.elements.x) [form.elements.x.value, form.elements.y.value] = [x, y];
+    }
+  }
+
+  /** Sends `op` with the fields that `request()` makes, and shows the outcome. */
+  async carryOut(attempt, op, request, done) {
+    try {
+      this.#report(done(await this.ask(op, request())), false);
+      this.refresh();
+      return true;
+    } catch (error) {
+      this.#report(`${attempt} failed: ${inFormWords(error)}`, true);
+      return false;
+    }
+  }
+
+  #report(text, failed) {
     setText(byId("outcome"), text);
     byId("outcome").classList.toggle("problem", failed);
-  };
-  const forms = ORDERS.map((order) => {
+  }
+
+  #form(order) {
     const inputs = (order.fields ?? []).map((field) =>
       el("label", {}, field.name, el("input", { step: "any", autocomplete: "off", ...field })),
     );
-    const form = el(
-      "form",
-      { title: order.hint ?? "" },
-      el("h3", {}, order.title),
-      inputs,
-      el("button", {}, order.title),
-    );
+    // The second click of a double click is not a second order.
+    const button = el("button.clip", { onclick: (event) => event.detail < 2 });
+    const hint = order.hint && el("p.muted", {}, order.hint);
+    const form = el("form", { hidden: true }, el("h3", {}, order.title), hint, inputs, button);
+    const entry = { order, form, button, before: null };
     form.dataset.op = order.op;
-    form.onsubmit = async (event) => {
+    form.onsubmit = (event) => {
       event.preventDefault();
-      try {
-        const result = await ask(order.op, order.request(valuesOf(form), choice));
-        report(`${order.title}: ${order.report?.(result) ?? "done"}`, false);
-        refresh();
-      } catch (error) {
-        report(`${order.title}: ${error.message}`, true);
-      }
+      this.#submit(entry);
     };
-    return form;
-  });
-  byId("orders").append(...forms);
+    return entry;
+  }
 
-  return {
-    offerFor: (unit) =>
-      forms.forEach((form, index) => (form.hidden = !ORDERS[index].applies(unit))),
-    usePoint([x, y]) {
-      for (const { elements } of forms)
-        if (elements.x) [elements.x.value, elements.y.value] = [x, y];
-    },
-  };
+  async #submit(entry) {
+    const { order, form, button, before } = entry;
+    const { zone, name, label } = this.choice;
+    const [on, values] = [{ zone, name, label, before }, valuesOf(form)];
+    button.disabled = true;
+    const worked = await this.carryOut(
+      `${order.title} ${order.subject?.(on) ?? label}`,
+      order.op,
+      () => order.request(values, on),
+      (result) => order.done(result, on, values),
+    );
+    button.disabled = false;
+    if (worked && order.current) this.#fillIn(entry);
+  }
+
+  /** Until the present values are in, the form cannot be sent: it would send another unit's. */
+  async #fillIn(entry) {
+    const { order, form, button } = entry;
+    const { label } = this.choice;
+    button.disabled = true;
+    form.reset();
+    const current = await this.ask(...order.current(this.choice)).catch(() => null);
+    if (label !== this.choice.label) return;
+    // Hidden, it is filled in again when it next applies.
+    if (!current) return void (form.hidden = true);
+    entry.before = current;
+    for (const input of form.querySelectorAll("input")) {
+      input.value = [current[input.name]].flat().join(", ");
+    }
+    button.disabled = false;
+  }
 }

@@ -1,46 +1,45 @@
+// The player's skills, with their keys and cooldowns.
+
 import { byId, el, keyedList, setText } from "../shared/dom.js";
-import { number, percent, title } from "../shared/format.js";
+import { percent, title } from "../shared/format.js";
+import { describeSkill } from "./descriptions.js";
 import { skillIcon } from "./looks.js";
+import { showsTooltip, withTooltip } from "../shared/tooltip.js";
 
 const KEYS = "1234567890";
-const AIMS = {
-  enemy: "On an enemy",
-  ally: "On an ally, or yourself",
-  self: "On yourself",
-  ground: "Press, then click the ground",
-  dead_ally: "On a fallen ally",
-};
 
-function facts(skill) {
-  const { area } = skill;
-  return [
-    skill.targets !== "self" && `${number(skill.range)} m range`,
-    area && `${number(area.size)} m ${area.shape}`,
-    skill.cast_time && `${number(skill.cast_time)} s cast`,
-    skill.charge && `hold up to ${number(skill.charge)} s`,
-    skill.channel && `${number(skill.channel)} s channel`,
-    skill.cooldown && `${number(skill.cooldown)} s cooldown`,
-    skill.cost && `${number(skill.cost)} mana`,
-  ].filter(Boolean);
+/** A finger casts as it lifts, so that it can hold still to read the tooltip without casting. */
+function castWhenPressed(button, skill, world, caster) {
+  const waitsForLift = (event) => event.pointerType === "touch" && !skill.charge;
+  button.onpointerdown = (event) => {
+    // With this, the release comes here wherever the pointer has gone.
+    button.setPointerCapture(event.pointerId);
+    if (!waitsForLift(event)) caster.press(skill.id);
+  };
+  button.onpointerup = (event) => {
+    if (waitsForLift(event) && !showsTooltip(button)) caster.press(skill.id);
+    caster.release(skill.id);
+  };
+  button.onpointercancel = () => caster.release(skill.id);
+  // A click without a pointer comes from the keyboard, where a second one ends a charge.
+  button.onclick = (event) => {
+    if (event.detail) return;
+    if (world.me.cast?.stage === "charge") caster.release(skill.id);
+    else caster.press(skill.id);
+  };
 }
 
 export function actionBar(world, controls) {
   const slot = (skill) => {
     const [seconds, key] = [el("b.seconds"), el("kbd")];
-    const lines = [AIMS[skill.targets], ...facts(skill)].map((fact) => el("span", {}, fact));
     const element = el(
       "button.slot",
-      {
-        ariaLabel: title(skill.id),
-        onpointerdown: () => controls.press(skill.id),
-        onpointerup: () => controls.release(skill.id),
-        // A click without a pointer comes from the keyboard.
-        onclick: (event) => event.detail || controls.press(skill.id),
-      },
+      { ariaLabel: title(skill.id) },
       el(".face", {}, skillIcon(skill.id), el(".sweep"), seconds, key),
       el("small.clip", {}, title(skill.id)),
-      el(".tip.panel", {}, el("b", {}, title(skill.id)), lines),
     );
+    withTooltip(element, () => describeSkill(skill));
+    castWhenPressed(element, skill, world, controls.caster);
     const update = () => {
       const cooldown = world.cooldown(skill.id);
       const left = cooldown ? cooldown.end - world.now() : 0;
@@ -57,7 +56,7 @@ export function actionBar(world, controls) {
       );
       element.classList.toggle(
         "pending",
-        [controls.pending, world.me.cast?.skill].includes(skill.id),
+        [controls.caster.pending, world.me.cast?.skill].includes(skill.id),
       );
       setText(seconds, left > 1 ? Math.ceil(left) : "");
       setText(key, KEYS[[...world.skills.keys()].indexOf(skill.id)] ?? "");

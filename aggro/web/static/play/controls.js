@@ -1,4 +1,8 @@
-// Turns the pointer and the keys into commands.
+// Turns the pointer and the keys into commands, and keeps the selection.
+
+import { byId } from "../shared/dom.js";
+import { Caster } from "./caster.js";
+import { whyRefused } from "./refusals.js";
 
 const DIRECTIONS = {
   KeyW: [0, 1],
@@ -10,50 +14,41 @@ const DIRECTIONS = {
   KeyD: [1, 0],
   ArrowRight: [1, 0],
 };
-// A skill that is pressed this soon before it is ready waits its turn, and is not refused.
-const QUEUE_SECONDS = 0.8;
-// How far inside a skill's range to walk, since the target may be moving too.
-const RANGE_SHARE = 0.92;
-const REPATH_SECONDS = 0.4;
-const REFUSALS = {
-  out_of_range: "Out of range",
-  on_cooldown: "Not ready yet",
-  not_enough_mana: "Not enough mana",
-  casting: "Already casting",
-  dead: "You are dead",
-};
 
 export class Controls {
   #selectedId = null;
   #pointer = null;
-  #steering = new Set();
-  /** The ground skill that is waiting for a click. */
-  #aiming = null;
-  /** The cast that is waiting for its cooldown, or for the walk into range. */
-  #intent = null;
-  #charging = null;
+  #keysDown = new Set();
 
   constructor(game, scene, complain) {
     this.game = game;
     this.world = game.world;
     this.scene = scene;
     this.complain = complain;
+    this.caster = new Caster(this);
   }
 
   get selected() {
     return this.world.units.get(this.#selectedId) ?? null;
   }
 
-  /** What the scene marks. */
-  get marks() {
-    const hovered = this.#pointer && this.scene.unitAt(this.#pointer);
-    const aim = this.#aiming && { skill: this.#aiming, at: this.#aimPoint() };
-    return { selected: this.selected, hovered, aim };
+  /** Whether the keys are walking the player. */
+  get steering() {
+    return this.#keysDown.size > 0;
   }
 
-  /** The skill that is being aimed, or is waiting its turn. */
-  get pending() {
-    return this.#aiming ?? this.#intent?.skill ?? null;
+  /** Where a ground skill would go. */
+  get aimPoint() {
+    if (this.#pointer) return this.scene.camera.toWorld(this.#pointer);
+    return (this.selected ?? this.world.me).at;
+  }
+
+  /** What the scene marks. */
+  get marks() {
+    const { aiming } = this.caster;
+    const hovered = this.#pointer && this.scene.unitAt(this.#pointer);
+    const aim = aiming && { skill: aiming, at: this.aimPoint };
+    return { selected: this.selected, hovered, aim };
   }
 
   listen(signal) {
@@ -70,20 +65,34 @@ export class Controls {
     });
     on(window, "keydown", (event) => this.#keyDown(event));
     on(window, "keyup", (event) => this.#keyUp(event));
-    // The key's release would go to another window, and the walk would never end.
-    on(window, "blur", () => this.#steering.size && (this.#steering.clear(), this.#steer()));
+    // A key's release would go to another window, and the walk or the charge would never end.
+    on(window, "blur", () => {
+      this.caster.release();
+      if (!this.steering) return;
+      this.#keysDown.clear();
+      this.#steer();
+    });
   }
 
   hear(event) {
     const { me } = this.world;
-    if (event.ev === "welcome") this.#selectedId = this.#intent = this.#aiming = null;
-    if (event.ev === "target" && event.target === me.id && !this.selected?.alive) {
+    if (event.ev === "welcome") {
+      this.#selectedId = this.caster.aiming = null;
+      this.caster.drop();
+    }
+    // After a reload, the fight is already on when its monsters appear.
+    const hunted = ["target", "appear"].includes(event.ev) && event.target === me.id;
+    if (hunted && !this.selected?.alive) {
       const attacker = this.world.units.get(event.id);
       if (attacker && this.world.isHostile(attacker)) this.select(attacker);
     }
     // A stun or a death has ended the walk, though the key is still down.
     const freed = event.id === me.id && ["buff_end", "revive", "welcome"].includes(event.ev);
-    if (freed && this.#steering.size && !me.moving) this.#steer();
+    if (freed && this.steering && !me.moving) this.#steer();
+  }
+
+  advance() {
+    this.caster.advance();
   }
 
   select(unit) {
@@ -91,92 +100,16 @@ export class Controls {
   }
 
   send(command) {
-    this.game.send(command).catch(({ code, message }) => {
+    this.game.send(command).catch((refused) => {
       // A full charge goes off by itself, and a break has its own banner.
-      if (code !== "not_charging" && code !== "disconnected")
-        this.complain(REFUSALS[code] ?? message);
+      if (!["not_charging", "disconnected"].includes(refused.code)) {
+        this.complain(whyRefused(refused));
+      }
     });
   }
 
-  press(id) {
-    const skill = this.world.skills.get(id);
-    if (!skill) return;
-    const confirmed = this.#aiming === id;
-    this.#aiming = null;
-    if (skill.targets === "ground") {
-      if (confirmed) this.#intend(skill, { at: this.#aimPoint() });
-      else this.#aiming = id;
-      return;
-    }
-    const target = this.#targetFor(skill);
-    if (target) this.#intend(skill, { target: target.id });
-    else this.complain(skill.targets === "enemy" ? "No enemy in sight" : "No fallen ally in sight");
-  }
-
-  release(id) {
-    if (this.#charging !== id) return;
-    this.#charging = null;
-    this.send({ op: "release" });
-  }
-
-  /** Carries the waiting cast a step further. */
-  advance() {
-    const [intent, { world }] = [this.#intent, this];
-    if (!intent) return;
-    const { skill, aim } = intent;
-    const details = world.skills.get(skill);
-    const target = world.units.get(aim.target);
-    const goal = aim.at ?? target?.at;
-    if (!details || !goal || (target && !target.alive && details.targets !== "dead_ally")) {
-      this.#intent = null;
-      return;
-    }
-    const distance = world.me.distanceTo(goal);
-    const walks = world.me.alive && !this.#steering.size;
-    if (walks && distance > details.range * (intent.walked ? RANGE_SHARE : 1)) {
-      if (world.now() - (intent.walked ?? -Infinity) < REPATH_SECONDS) return;
-      intent.walked = world.now();
-      return this.send({ op: "move", to: goal });
-    }
-    const wait = this.#secondsUntilReady(skill);
-    if (intent.walked) this.send({ op: "steer", direction: [0, 0] });
-    intent.walked = null;
-    if (wait > 0 && wait < QUEUE_SECONDS) return;
-    this.#intent = null;
-    if (details.charge) this.#charging = skill;
-    this.send({ op: "cast", skill, ...aim });
-    if (details.targets === "enemy" && world.stats.attack > 0 && world.me.alive) {
-      const close = distance <= world.stats.attack_range;
-      this.send({ op: "attack", target: aim.target, chase: close && walks && !details.cast_time });
-    }
-  }
-
-  #secondsUntilReady(skill) {
-    const { world } = this;
-    const cooling = (world.cooldown(skill)?.end ?? 0) - world.now();
-    // A bar that is full has not ended until the server says so.
-    return Math.max(cooling, world.me.cast ? Math.max(0.01, world.me.cast.end - world.now()) : 0);
-  }
-
-  #intend(skill, aim) {
-    if (this.#secondsUntilReady(skill.id) >= QUEUE_SECONDS) {
-      return this.complain(this.world.me.cast ? REFUSALS.casting : REFUSALS.on_cooldown);
-    }
-    this.#intent = { skill: skill.id, aim, walked: null };
-    this.advance();
-  }
-
-  #targetFor({ targets }) {
-    const { world, selected } = this;
-    const allied = (unit) => unit?.faction === world.me.faction;
-    if (targets === "self") return world.me;
-    if (targets === "ally") return allied(selected) && selected.alive ? selected : world.me;
-    if (targets === "enemy") return this.#enemy();
-    return [selected, ...world.units.values()].find((unit) => allied(unit) && !unit.alive);
-  }
-
   /** The selected enemy, or else the likeliest, which is then selected. */
-  #enemy() {
+  enemy() {
     const enemies = this.#enemies();
     if (!enemies.includes(this.selected) && enemies.length) this.select(enemies[0]);
     return enemies.find((enemy) => enemy === this.selected);
@@ -188,29 +121,35 @@ export class Controls {
     return this.world.enemies().sort((a, b) => calm(a) - calm(b));
   }
 
+  /** With a weapon, or else with the first skill that is for an enemy. */
   #attack(enemy) {
-    this.#intent = null;
-    if (enemy && this.world.stats.attack > 0)
-      this.send({ op: "attack", target: enemy.id, chase: true });
-  }
-
-  #aimPoint() {
-    if (this.#pointer) return this.scene.camera.toWorld(this.#pointer);
-    return (this.selected ?? this.world.me).at;
+    const { world, caster } = this;
+    caster.drop();
+    if (!enemy) return this.complain("No enemy in sight");
+    if (world.stats.attack > 0) return this.send({ op: "attack", target: enemy.id, chase: true });
+    const skill = [...world.skills.values()].find(({ targets }) => targets === "enemy");
+    if (!skill) return this.complain("You have no attack. Select an ally, and use your skills");
+    caster.press(skill.id);
+    caster.release();
   }
 
   #click(event) {
+    const { caster, scene } = this;
     this.#pointer = [event.offsetX, event.offsetY];
-    if (this.#aiming) return event.button ? (this.#aiming = null) : this.press(this.#aiming);
-    const unit = this.scene.unitAt(this.#pointer);
+    if (caster.aiming && event.button) return (caster.aiming = null);
+    if (caster.aiming) {
+      addEventListener("pointerup", () => caster.release(), { once: true });
+      return caster.press(caster.aiming);
+    }
+    const unit = scene.unitAt(this.#pointer);
     if (unit && (unit.alive || unit.kind === "player")) {
       this.select(unit);
       if (this.world.isHostile(unit) && !event.shiftKey) this.#attack(unit);
       return;
     }
-    const to = this.scene.camera.toWorld(this.#pointer);
-    this.#intent = null;
-    this.scene.effects.ripple(to, 0.9, "#ffe29a");
+    const to = scene.camera.toWorld(this.#pointer);
+    caster.drop();
+    scene.effects.ripple(to, 0.9, "#ffe29a");
     this.send({ op: "move", to });
   }
 
@@ -221,9 +160,9 @@ export class Controls {
 
   #keyDown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    // Shift+Tab leads to the buttons, where Tab and Space mean what they always do.
-    const onButton = event.target.matches?.("button:focus-visible");
-    if (["Tab", "Space"].includes(event.code) && (onButton || event.shiftKey)) return;
+    // Shift+Tab leads to the buttons, where these keys mean what they always do.
+    const onButton = event.target.matches?.(":is(button, summary):focus-visible");
+    if (["Tab", "Space", "Enter"].includes(event.code) && (onButton || event.shiftKey)) return;
     const action = this.#actionOf(event);
     if (!action) return;
     event.preventDefault();
@@ -231,35 +170,42 @@ export class Controls {
   }
 
   #actionOf(event) {
+    const { caster } = this;
     const skill = this.#skillOf(event);
-    if (skill) return () => this.press(skill);
-    if (event.code in DIRECTIONS) return () => (this.#steering.add(event.code), this.#steer());
+    if (skill) return () => caster.press(skill);
+    if (event.code in DIRECTIONS) return () => (this.#keysDown.add(event.code), this.#steer());
+    if (!this.world.me.alive) {
+      const rise = byId("revive");
+      return { Enter: () => rise.click(), Tab: () => rise.focus() }[event.code];
+    }
     return {
-      Space: () => this.#attack(this.#enemy()),
+      Space: () => this.#attack(this.enemy()),
       Tab: () => {
         const enemies = this.#enemies();
         this.select(enemies[(enemies.indexOf(this.selected) + 1) % enemies.length]);
       },
       Escape: () => {
-        if (!this.#aiming) {
+        if (!caster.aiming) {
           this.select(null);
-          if (this.world.me.alive) this.send({ op: "stop" });
+          this.send({ op: "stop" });
         }
-        this.#aiming = this.#intent = null;
+        caster.aiming = null;
+        caster.drop();
         event.target.blur?.();
       },
     }[event.code];
   }
 
   #keyUp(event) {
-    if (this.#steering.delete(event.code)) this.#steer();
-    this.release(this.#skillOf(event));
+    if (this.#keysDown.delete(event.code)) this.#steer();
+    const skill = this.#skillOf(event);
+    if (skill) this.caster.release(skill);
   }
 
   #steer() {
     const sum = (axis) =>
-      [...this.#steering].reduce((total, key) => total + DIRECTIONS[key][axis], 0);
-    this.#intent = null;
+      [...this.#keysDown].reduce((total, key) => total + DIRECTIONS[key][axis], 0);
+    this.caster.drop();
     if (this.world.me.alive) this.send({ op: "steer", direction: [sum(0), sum(1)] });
   }
 }

@@ -2,9 +2,11 @@
 
 import { el, keyedList, setText } from "../shared/dom.js";
 import { number, percent, title } from "../shared/format.js";
+import { describeBuff } from "./descriptions.js";
 import { drawPortrait } from "./figures.js";
 import { skillIcon, unitLook } from "./looks.js";
 import { castShare, sideOf } from "./sprite.js";
+import { withTooltip } from "../shared/tooltip.js";
 
 export function bar(kind) {
   // The trail follows the fill late, which shows how much a hit took.
@@ -25,7 +27,11 @@ export function castBar(world) {
     element.hidden = !cast;
     if (!cast) return;
     const left = Math.max(0, cast.end - world.now());
-    show(castShare(cast, world.now()), title(cast.skill), left.toFixed(1));
+    const victim = cast.target !== unit.id && world.units.get(cast.target);
+    const onMe = victim === world.me;
+    const aim = victim && unit !== world.me ? ` ▸ ${onMe ? "you" : victim.name}` : "";
+    element.classList.toggle("at-me", onMe && world.isHostile(unit));
+    show(castShare(cast, world.now()), title(cast.skill) + aim, left.toFixed(1));
   };
   return { element, update };
 }
@@ -37,10 +43,18 @@ function buffRow(world) {
     ([key]) => key,
     ([, { buff }]) => {
       const [stacks, time] = [el("b"), el("small")];
-      const chip = el(".buff", {}, skillIcon(buff), stacks, time);
+      const chip = el(
+        ".buff",
+        { role: "img", ariaLabel: title(buff) },
+        skillIcon(buff),
+        stacks,
+        time,
+      );
+      let latest;
+      withTooltip(chip, () => describeBuff(latest, world));
       const update = ([, active]) => {
         const left = Math.max(0, active.end - world.now());
-        chip.title = title(buff) + (active.shield ? `, absorbs ${number(active.shield)}` : "");
+        latest = active;
         chip.classList.toggle("harmful", active.harmful);
         setText(stacks, active.stacks > 1 ? active.stacks : "");
         setText(

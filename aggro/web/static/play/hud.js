@@ -8,8 +8,18 @@ import { combatLog } from "./log.js";
 import { oval } from "./paint.js";
 import { SIDE_COLOURS, sideOf } from "./sprite.js";
 import { threatMeter } from "./threat.js";
+import { hideOrphanedTooltip, hideTooltip } from "../shared/tooltip.js";
 
 const MAX_PARTY = 6;
+// Where the log has a corner of its own, as in layout.css.
+const ROOMY = matchMedia("(width > 1000px) and (height > 500px)");
+
+function showLog(shown) {
+  byId("chronicle").hidden = !shown;
+  byId("show-log").ariaExpanded = String(shown);
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+ROOMY.onchange = () => showLog(ROOMY.matches);
 
 /** Shows a line that fades by itself. */
 export function announce(id, text) {
@@ -41,6 +51,10 @@ export function makeHud(game, controls) {
   mine.element.onclick = () => controls.select(world.me);
   byId("revive").onclick = () => controls.send({ op: "revive" });
   byId("leave").onclick = () => game.close();
+  byId("show-log").onclick = () => showLog(byId("chronicle").hidden);
+  byId("complaint").replaceChildren();
+  showLog(ROOMY.matches);
+  hideTooltip();
 
   const showParty = keyedList(
     byId("party"),
@@ -79,6 +93,7 @@ export function makeHud(game, controls) {
       cast.update(me);
       showParty(friends.slice(0, MAX_PARTY));
       for (const update of parts) update();
+      hideOrphanedTooltip();
       drawMinimap(world, controls.selected);
       const ping = game.latency === null ? "" : ` · ${Math.round(1000 * game.latency)} ms`;
       setText(byId("zone"), title(world.zone.split(":")[0]));

@@ -3,10 +3,15 @@
 import { byId, el, fitCanvas, recall, remember, setText } from "../shared/dom.js";
 import { number, title } from "../shared/format.js";
 import { Camera } from "./camera.js";
+import { describeSkill } from "./descriptions.js";
 import { drawFigure } from "./figures.js";
 import { Ground } from "./ground.js";
 import { skillIcon, unitLook } from "./looks.js";
 import { glow, oval } from "./paint.js";
+import { hideTooltip, withTooltip } from "../shared/tooltip.js";
+
+// A join that takes longer than this is waiting for something, and the player should know.
+const PATIENCE_MILLISECONDS = 1500;
 
 function classCard(unit, checked) {
   const look = unitLook({ unit: unit.id, kind: "player" });
@@ -32,7 +37,9 @@ function classCard(unit, checked) {
     el(
       ".kit",
       {},
-      unit.skills.map(({ id }) => el("span", { title: title(id) }, skillIcon(id))),
+      unit.skills.map((skill) =>
+        withTooltip(el("span", {}, skillIcon(skill.id)), () => describeSkill(skill)),
+      ),
     ),
   );
 }
@@ -42,6 +49,7 @@ export class Lobby {
   #places = [];
   #offer = null;
   #ground = new Ground();
+  #timer;
 
   /** `enter` is called with the options for a join. */
   constructor(enter) {
@@ -53,27 +61,41 @@ export class Lobby {
     addEventListener("resize", () => this.#form.hidden || this.#drawBackdrop());
   }
 
-  set token(token) {
-    this.#form.elements.token.value = token ?? "";
-  }
-
+  /** A token is used once: after it, the player chooses afresh. */
   show(problem = "") {
     this.#form.hidden = false;
-    byId("enter").disabled = !this.#offer;
-    setText(byId("enter"), "Enter the world");
-    setText(byId("problem"), problem);
+    this.#form.elements.token.value = "";
+    byId("signed").open = this.#offer?.guests === false;
+    this.#setWaiting(false);
+    this.#showWhatApplies();
+    this.#say(problem);
     this.#drawBackdrop();
   }
 
-  /** A join waits for a server that is busy or away. */
-  wait() {
-    byId("enter").disabled = true;
-    setText(byId("enter"), "Joining…");
-    setText(byId("problem"), "");
+  /** A join waits for a server that is busy or away, until the player calls `cancel`. */
+  wait(cancel) {
+    this.#setWaiting(true);
+    this.#say("");
+    byId("cancel").onclick = cancel;
+    const why = `The server at ${location.host} does not answer. Trying again…`;
+    this.#timer = setTimeout(() => this.#say(why), PATIENCE_MILLISECONDS);
   }
 
   hide() {
+    this.#setWaiting(false);
     this.#form.hidden = true;
+  }
+
+  #setWaiting(waiting) {
+    clearTimeout(this.#timer);
+    hideTooltip();
+    byId("enter").disabled = waiting || !this.#offer;
+    byId("cancel").hidden = !waiting;
+    setText(byId("enter"), waiting ? "Joining…" : "Enter the world");
+  }
+
+  #say(problem) {
+    setText(byId("problem"), problem);
   }
 
   offer(offer) {
@@ -87,10 +109,11 @@ export class Lobby {
       ...this.#places.map(({ zone, entry }) => new Option(`${title(zone.id)}: ${title(entry)}`)),
     );
     elements.name.value ||= before.name ?? `guest-${Math.floor(1000 + 9000 * Math.random())}`;
-    byId("signed").open = !offer.guests || Boolean(elements.token.value);
-    this.#showWhatApplies();
+    elements.place.value = before.place;
+    elements.place.selectedIndex = Math.max(0, elements.place.selectedIndex);
+    elements.instance.value = before.instance ?? "";
     this.show(offer.units.length ? "" : "This world has no unit of the kind player.");
-    (offer.guests ? byId("enter") : elements.token).focus();
+    (offer.guests ? byId("enter") : elements.token).focus({ preventScroll: true });
   }
 
   #showWhatApplies() {
@@ -109,12 +132,11 @@ export class Lobby {
 
   #choices() {
     const { name, unit, place, instance, token } = this.#form.elements;
-    remember("token", token.value.trim() || null);
     // A token says who the character is, and the server knows where it was.
     if (token.value.trim()) return { token: token.value.trim() };
     const { zone, entry } = this.#places[place.selectedIndex] ?? {};
     const who = { name: name.value.trim(), unit: unit?.value };
-    remember("choices", who);
+    remember("choices", { ...who, place: place.value, instance: instance.value });
     return {
       ...who,
       zone: zone?.id,

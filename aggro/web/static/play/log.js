@@ -58,7 +58,24 @@ function sentence(world, event) {
     case "target":
       return hostile && event.target !== null && [who(event.id), " turns on ", who(event.target)];
     case "cast":
-      return hostile && event.seconds && [who(event.id), ` begins ${title(event.skill)}`];
+      return (
+        hostile &&
+        event.seconds && [
+          who(event.id),
+          ` begins ${title(event.skill)}`,
+          ...([null, event.id].includes(event.target) ? [] : [" on ", who(event.target)]),
+        ]
+      );
+    case "cast_end":
+      return (
+        (hostile || event.id === me) &&
+        event.outcome === "interrupted" && [
+          who(event.id),
+          `'s ${title(event.skill)} is interrupted`,
+        ]
+      );
+    case "revive":
+      return world.units.get(event.id)?.kind === "player" && [who(event.id), " rises again"];
     case "phase":
       return event.phase && [who(event.id), ` enters the phase ${title(event.phase)}`];
     case "death":

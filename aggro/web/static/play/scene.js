@@ -82,6 +82,7 @@ export class Scene {
     this.effects.draw(context, "air", time);
     this.#ground.drawMotes(context, camera, time);
     this.#drawPlates(context, foremost, selected);
+    for (const sprite of sprites) this.#drawCrosshairs(context, sprite, time);
     this.effects.draw(context, "text", time);
   }
 
@@ -130,6 +131,29 @@ export class Scene {
     });
     context.fillStyle = colour;
     context.fill();
+  }
+
+  /** Over whoever an enemy's cast is aimed at. They close in as the cast nears its end. */
+  #drawCrosshairs(context, { unit }, time) {
+    const { world } = this;
+    const victim = world.isHostile(unit) && world.units.get(unit.cast?.target);
+    if (!victim || world.isHostile(victim)) return;
+    const sprite = this.sprite(victim);
+    const radius = sprite.height * (0.8 - 0.3 * castShare(unit.cast, world.now()));
+    context.save();
+    context.translate(...sprite.chest);
+    context.rotate(time);
+    context.beginPath();
+    for (let quarter = 0; quarter < 4; quarter++) {
+      context.rotate(TAU / 4);
+      context.moveTo(radius * Math.cos(0.45), -radius * Math.sin(0.45));
+      context.arc(0, 0, radius, -0.45, 0.45);
+      context.moveTo(radius - 7, 0);
+      context.lineTo(radius + 7, 0);
+    }
+    stroke(context, "#1a0505aa", 5);
+    stroke(context, "#ff3d6e", 2.5);
+    context.restore();
   }
 
   #drawArea(context, place, { skill, at }) {

@@ -142,7 +142,7 @@ export class Sprite {
     let foot = y;
     if (unit.cast) {
       bar(y - 10, 10, castShare(unit.cast, world.now()), "#b98630");
-      label(context, title(unit.cast.skill), x, y - 2, "#fff", 9);
+      label(context, title(unit.cast.skill), x, y - 1, "#fff", 11);
       foot -= 13;
     }
     bar(
