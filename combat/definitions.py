@@ -177,3 +177,7 @@ class Content:
     displays: Mapping[tuple[str, str], Display]
     # A skill by its id, at any level. One that no unit has is compiled then, with its buffs.
     skill_at: Callable[[str, int], Skill]
+    # Those that were compiled so, in order. A checkpoint may refer to their buffs.
+    added_levels: list[tuple[str, int]]
+    # The game's own effects and nodes, by kind and name. A fight may outlast their last use.
+    functions: Mapping[tuple[str, str], Callable[..., object]]

@@ -6,7 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, TypeVar, cast, overload
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, cast, overload
 
 from combat.stats import Sheet
 from protocol.suggestions import did_you_mean
@@ -102,7 +102,9 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 
 class Formula:
-    __slots__ = ("_term", "names", "text")
+    __slots__ = ("_term", "_words", "names", "text")
+
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"_term": object}
 
     def __init__(self, text: str, words: Vocabulary) -> None:
         if len(text) > MAX_FORMULA_CHARS:
@@ -117,6 +119,11 @@ class Formula:
         self._term = _compile(tree.body, words, names, 0)
         # Each name that it reads, such as `caster.hp`.
         self.names = frozenset(names)
+        self._words = words
+
+    def restored(self) -> None:
+        """A checkpoint holds the text and the vocabulary, from which it is compiled again."""
+        self._term = Formula(self.text, self._words)._term
 
     @property
     def constant(self) -> float | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from actors.runtime.scheduler import Runtime
 from actors.tracing.history import Histories
@@ -45,6 +45,13 @@ class _Names(dict[int, str]):
 
 class Trace:
     """Costs nothing while nobody listens: callers check `listeners` first."""
+
+    # These belong to the listeners.
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {
+        "wants_mail": lambda: True,
+        "unwanted": frozenset,
+        "subjects": tuple,
+    }
 
     def __init__(self, runtime: Runtime) -> None:
         self.listeners: list[Listener] = []

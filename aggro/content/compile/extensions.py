@@ -34,6 +34,10 @@ class Extensions:
         self._hit_modifiers.append(function)
         return function
 
+    def _functions(self) -> dict[tuple[str, str], Callable[..., object]]:
+        kinds = {"effect": self._effects, "node": self._nodes}
+        return {(kind, name): call for kind in kinds for name, call in kinds[kind].items()}
+
 
 def _add(registered: dict[str, Callable[..., object]], function: F) -> F:
     if function.__name__ in registered:

@@ -10,7 +10,7 @@ from combat.definitions import Skill
 from protocol.errors import Refusal
 
 
-def skill_compiler(loaded: Abilities) -> Callable[[str, int], Skill]:
+def skill_compiler(loaded: Abilities, added: list[tuple[str, int]]) -> Callable[[str, int], Skill]:
     """It keeps neither the files' text nor their spawns, which are most of a large world."""
     file = loaded.file.model_copy(update={"zones": {}, "spawns": []})
     stats, extensions = loaded.stats, loaded.extensions
@@ -28,6 +28,7 @@ def skill_compiler(loaded: Abilities) -> Callable[[str, int], Skill]:
             except ContentError as error:
                 raise Refusal("bad_content", f"{id_} cannot have level {level}: {error}") from None
             skills[id_, level] = skill
+            added.append((id_, level))
         return skills[id_, level]
 
     return skill_at

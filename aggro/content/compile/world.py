@@ -53,6 +53,7 @@ class Compiler:
         self._variants: dict[str, made.UnitType] = {}
         zones = file.zones or {DEFAULT_ZONE: world.Zone()}
         spawns = self._spawns_by_zone(zones)
+        added_levels: list[tuple[str, int]] = []
         self.content = made.Content(
             linger_ticks=to_ticks(file.rules.linger_seconds),
             global_cooldown_ticks=to_ticks(file.rules.global_cooldown),
@@ -68,7 +69,9 @@ class Compiler:
                 for id_, record in getattr(file, section).items()
                 if record.display != Display()
             },
-            skill_at=skill_compiler(abilities),
+            skill_at=skill_compiler(abilities, added_levels),
+            added_levels=added_levels,
+            functions=extensions._functions(),
         )
 
     def finish(self) -> made.Content:
