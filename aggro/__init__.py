@@ -6,6 +6,7 @@ import typing
 if typing.TYPE_CHECKING:
     from actors.ai.custom_nodes import NodeContext
     from actors.skills.extension_api import EffectContext
+    from aggro.client.areas import AreaView
     from aggro.client.bot import Bot
     from aggro.client.errors import (
         BadCommand,
@@ -19,13 +20,14 @@ if typing.TYPE_CHECKING:
         Refused,
         Unanswered,
     )
-    from aggro.client.mirror import UnitView
+    from aggro.client.unit import UnitView
     from aggro.content.compile.extensions import Extensions
     from aggro.content.source.problems import ContentError
     from aggro.sim.simulation import ExpectationError, Simulation, simulate
     from combat.damage import Hit
 
 __all__ = [
+    "AreaView",
     "BadCommand",
     "BadTarget",
     "Bot",
@@ -50,8 +52,9 @@ __all__ = [
 
 # The client needs nothing of the engine, so it works beside a game's own net.py or protocol.py.
 _CLIENT_MODULES = {
+    "AreaView": "aggro.client.areas",
     "Bot": "aggro.client.bot",
-    "UnitView": "aggro.client.mirror",
+    "UnitView": "aggro.client.unit",
     **dict.fromkeys(
         (
             *("BadCommand", "BadTarget", "CannotAct", "Disconnected", "JoinRefused"),

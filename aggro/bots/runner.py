@@ -11,7 +11,7 @@ from typing import Any, Literal
 from aggro.client.bot import Bot
 from aggro.client.connection import Token
 from aggro.client.errors import Disconnected
-from aggro.client.mirror import UnitView
+from aggro.client.unit import UnitView
 from aggro.content.compile.user_code import explain, run_file, unusable
 from net.auth.tokens import TokenKey
 
@@ -48,10 +48,11 @@ class SelfSigningBot(Bot):
         zone: str | None = None,
         instance: str | None = None,
         entry: str | None = None,
+        party: str | None = None,
         token: Token | None = None,
     ) -> UnitView:
         claims = {"sub": self.name if name is None else name, "unit": unit}
-        claims |= {"zone": zone, "instance": instance, "entry": entry}
+        claims |= {"zone": zone, "instance": instance, "entry": entry, "party": party}
         return await super().join(token=token or (lambda: self._key.sign(claims, _TOKEN_SECONDS)))
 
 

@@ -2,14 +2,19 @@
 
 import asyncio
 import contextlib
+import itertools
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from aggro.client.connection import Connection, Event, Token
+from aggro.client.areas import AreaView, safe_spots
+from aggro.client.connection import Connection, Token
 from aggro.client.errors import BadTarget, Refused, refusal, unknown
-from aggro.client.mirror import Mirror, UnitView
+from aggro.client.frames import Event
+from aggro.client.mirror import Mirror
+from aggro.client.unit import UnitView
 
 PROTOCOL_VERSION = 1
 DEFAULT_PORT = 8765
@@ -19,6 +24,7 @@ DEFAULT_RECONNECT_SECONDS = 60.0
 
 _EVENTS_KEPT = 10_000
 _POLL_SECONDS = 0.05
+_CATALOG_SECTIONS = ("units", "skills", "buffs", "items", "fields")
 
 T = TypeVar("T")
 Target = UnitView | int | str
@@ -40,6 +46,8 @@ class Bot:
         token: Token | None = None,
         ca: str | Path | None = None,
         reconnect_seconds: float = DEFAULT_RECONNECT_SECONDS,
+        immediate: bool = False,
+        compact: bool = False,
     ) -> None:
         self.url = url
         self.name = name
@@ -47,9 +55,12 @@ class Bot:
         self.refusals: Counter[str] = Counter()
         self._token = token
         ca_file = Path(ca) if ca else None
-        self._link = Connection(url, ca_file, reconnect_seconds, self._on_frame)
+        options = {"immediate": immediate, "compact": compact}
+        self._link = Connection(url, ca_file, reconnect_seconds, self._on_frame, options)
         self._mirror = Mirror(lambda: self._loop.time())
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
+        # The answers to `catalog`, by page. Another task's command may clear the events.
+        self._catalog_pages: dict[int, Event] = {}
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -97,15 +108,35 @@ class Bot:
 
     @property
     def mana(self) -> int:
-        return self._mirror.mana()
+        return self._mirror.kit.mana.read(self._mirror.now())
+
+    @property
+    def resources(self) -> dict[str, int]:
+        """Such as rage. Mana is not among them."""
+        now = self._mirror.now()
+        return {name: gauge.read(now) for name, gauge in self._mirror.kit.resources.items()}
 
     @property
     def stats(self) -> Mapping[str, float]:
-        return self._mirror.stats
+        return self._mirror.kit.stats
 
     @property
     def skills(self) -> Mapping[str, Mapping[str, Any]]:
-        return self._mirror.skills
+        return self._mirror.kit.skills
+
+    @property
+    def fields(self) -> Mapping[int, AreaView]:
+        return self._mirror.fields()
+
+    @property
+    def doors(self) -> Mapping[str, bool]:
+        """Whether each is open. Until `terrain` is called, only those that have moved are known."""
+        return self._mirror.doors
+
+    @property
+    def encounters(self) -> Mapping[str, str]:
+        """The state of each of the zone's encounters that has ever begun."""
+        return self._mirror.encounters
 
     def find(self, name: str) -> UnitView | None:
         return next((unit for unit in self.units.values() if unit.name == name), None)
@@ -120,11 +151,36 @@ class Bot:
 
     def ready(self, skill: str) -> bool:
         """Whether the bot is alive and not casting, and the skill has cooled and can be paid."""
+        self._require_skill(skill)
+        return self._mirror.ready(skill)
+
+    def cooldown(self, skill: str) -> float:
+        """The seconds that the skill has still to wait."""
+        self._require_skill(skill)
+        return self._mirror.kit.cooldown(skill, self._mirror.now())
+
+    def charges(self, skill: str) -> int | None:
+        """How many are left, or None for a skill that has no charges."""
+        self._require_skill(skill)
+        return self._mirror.kit.charges(skill, self._mirror.now())
+
+    def hazards(self) -> list[AreaView]:
+        """The fields, and the areas of casts in progress, that enemies have aimed at enemies."""
+        self._link.require_open()
+        return [
+            area
+            for area in (*self.fields.values(), *self._mirror.telegraphs())
+            if area.affects == "enemy" and self._may_be_hostile(area.source)
+        ]
+
+    def _may_be_hostile(self, id_: int) -> bool:
+        unit = self.units.get(id_)
+        return unit is None or (unit is not self.me and unit.faction in self._mirror.hostile)
+
+    def _require_skill(self, skill: str) -> None:
         self._link.require_open()
         if skill not in self.skills:
             raise refusal("unknown_skill", unknown("skill", skill, self.skills))
-        free = self.me.alive and not self.me.casting and not self._mirror.cooling(skill)
-        return free and self.mana >= self.skills[skill]["cost"]
 
     def _living(self, factions: Sequence[str]) -> list[UnitView]:
         # Or a script that only looks and sleeps would go on for ever in a frozen world.
@@ -142,6 +198,7 @@ class Bot:
         zone: str | None = None,
         instance: str | None = None,
         entry: str | None = None,
+        party: str | None = None,
         token: Token | None = None,
     ) -> UnitView:
         """Enter the world. What is left out is the token's, the bot's own, or the world's first.
@@ -153,6 +210,7 @@ class Bot:
         if name is None and token is None:
             name = self.name
         fields = {"name": name, "unit": unit, "zone": zone, "instance": instance, "entry": entry}
+        fields["party"] = party
         with self._commanding():
             await self._link.join({"protocol": PROTOCOL_VERSION, **fields}, token)
         # An overloaded server can accept a takeover before the unit has got to it.
@@ -166,6 +224,37 @@ class Bot:
 
     async def steer(self, direction: Sequence[float]) -> None:
         await self._command("steer", direction=list(direction))
+
+    async def dodge(self, margin: float = 1.0) -> bool:
+        """If it stands in a hazard, start walking to the nearest point `margin` clear of them all.
+
+        Returns whether it is now on its way out, so a script can call it in its loop and do
+        nothing else meanwhile. A hazard that follows the bot cannot be left, and is passed over.
+        """
+        hazards = [hazard for hazard in self.hazards() if hazard.follows != self.me.id]
+
+        def unsafe(point: Sequence[float]) -> bool:
+            return any(hazard.threatens(point, margin / 2) for hazard in hazards)
+
+        if not self.me.alive or not unsafe(self.me.at):
+            return False
+        if self.me.moving and not unsafe(self.me.path[-1]):
+            return True
+        for spot in safe_spots(self.me.at, hazards, margin):
+            try:
+                await self.move(spot)
+            except Refused as refused:
+                if refused.code == "no_path":
+                    continue
+                if refused.code in ("controlled", "dead"):
+                    return False
+                raise
+            # A wall may have cut the walk short, or sent it a long way round.
+            route = [self.me.at, *self.me.path]
+            length = sum(itertools.starmap(math.dist, itertools.pairwise(route)))
+            if not unsafe(route[-1]) and length <= 2 * self.me.distance_to(spot) + margin:
+                return True
+        return False
 
     async def stop(self) -> None:
         await self._command("stop")
@@ -185,6 +274,32 @@ class Bot:
 
     async def revive(self) -> None:
         await self._command("revive")
+
+    async def send_message(self, type: str, data: object, target: Target | None = None) -> None:
+        """To the game's backend. What it sends back is a `message` event."""
+        await self._command("message", target, type=type, data=data)
+
+    async def terrain(self) -> Mapping[str, Any]:
+        """The zone's walls and doors, as the `terrain` event gives them."""
+        await self._command("terrain")
+        # It may have changed zones just then.
+        while self._mirror.terrain is None:
+            await self._command("terrain")
+        return self._mirror.terrain
+
+    async def catalog(self) -> dict[str, dict[str, Event]]:
+        """The labels and descriptions of the world's content, by section and then by id."""
+        await self.connect()
+        pages: list[Event] = []
+        while not pages or len(pages) < pages[0]["pages"]:
+            await self._command("catalog", page=len(pages))
+            page = self._catalog_pages[len(pages)]
+            # The content may have been reloaded between two pages.
+            pages = [*pages, page] if not pages or page["hash"] == pages[0]["hash"] else []
+        return {
+            section: {entry["id"]: entry for page in pages for entry in page[section]}
+            for section in _CATALOG_SECTIONS
+        }
 
     async def ping(self) -> float:
         """The seconds that a command takes to be answered."""
@@ -285,3 +400,4 @@ class Bot:
     def _on_frame(self, tick: int, events: list[Event]) -> None:
         self._mirror.apply_frame(tick, events)
         self._events += events
+        self._catalog_pages |= {each["page"]: each for each in events if each["ev"] == "catalog"}

@@ -16,8 +16,8 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.frames import CloseCode
 
 from aggro.client.errors import Disconnected, Refused, Unanswered, refusal
+from aggro.client.frames import Event, FrameReader
 
-Event = dict[str, Any]
 Token = str | Callable[[], str | Awaitable[str]]
 
 ANSWER_SECONDS = 10
@@ -85,16 +85,18 @@ class _Socket:
         await asyncio.wait([self.reader])
 
     async def _read(self, url: str, on_frame: Callable[[int, list[Event]], None]) -> Disconnected:
+        reader = FrameReader()
         try:
             while True:
-                frame, events = orjson.loads(await self._websocket.recv(decode=False)), []
-                for event in frame["events"]:
-                    answer = self._answers.get(event.get("ref"))
+                tick, arrived = reader.read(orjson.loads(await self._websocket.recv(decode=False)))
+                events = []
+                for event in arrived:
+                    answer = self._answers.get(event.get("ref", 0))
                     if answer is None or answer.done():
                         events.append(event)
                     else:
                         answer.set_result(event)
-                on_frame(frame["tick"], events)
+                on_frame(tick, events)
         except ConnectionClosed as closed:
             heard = closed.rcvd
             kind = _Dropped if heard is None or heard.code in _WORTH_RECONNECTING else Disconnected
@@ -113,13 +115,16 @@ class Connection:
         ca: Path | None,
         reconnect_seconds: float,
         on_frame: Callable[[int, list[Event]], None],
+        options: Mapping[str, object],
     ) -> None:
+        """`options` are fields of `join` that the bot can do without, if the server is too old."""
         self.commands_sent = 0
         self.reconnects = 0
         self._url = url
         self._ca = ca
         self._reconnect_seconds = reconnect_seconds
         self._on_frame = on_frame
+        self._options = {name: value for name, value in options.items() if value}
         self._socket: _Socket | None = None
         self._reconnector: asyncio.Task[None] | None = None
         self._end_reason: str | None = None
@@ -204,7 +209,12 @@ class Connection:
     ) -> None:
         fresh = token() if callable(token) else token
         signed = {**fields, "token": await fresh if inspect.isawaitable(fresh) else fresh}
-        await socket.ask(self._numbered("join", signed), JOIN_SECONDS)
+        try:
+            await socket.ask(self._numbered("join", {**signed, **self._options}), JOIN_SECONDS)
+        except Refused as refused:
+            if refused.code != "bad_value" or not any(o in refused.message for o in self._options):
+                raise
+            await socket.ask(self._numbered("join", signed), JOIN_SECONDS)
 
     async def _dial(self) -> _Socket:
         try:

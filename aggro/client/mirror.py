@@ -1,134 +1,14 @@
 """A client's picture of its surroundings, built from events alone."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
-Event = Mapping[str, Any]
-Point = tuple[float, float]
-
-
-class UnitView:
-    """One unit as a bot sees it. It is kept up to date whenever the unit is in view."""
-
-    def __init__(self, event: Event, time: float, now: Callable[[], float]) -> None:
-        self._now = now
-        self._reset(event, time)
-
-    def _reset(self, event: Event, time: float) -> None:
-        self.id: int = event["id"]
-        self.name: str = event["name"]
-        self.unit: str = event["unit"]
-        self.kind: str = event["kind"]
-        self.faction: str = event["faction"]
-        self.level: int = event["level"]
-        self.max_hp: int = event["max_hp"]
-        self.state: str = event["state"]
-        self.target: int | None = event["target"]
-        self.owner: int | None = event["owner"]
-        self.phase: str | None = event["phase"]
-        self.casting: str | None = event["cast"] and event["cast"]["skill"]
-        # The bot's own standing in this monster's table; all 0 while it has no entry.
-        self.hate = self.top_hate = self.rank = 0
-        self._hp = _Pool(event["hp"], event["hp_regen"], time)
-        self._stacks = {(each["buff"], each["source"]): each["stacks"] for each in event["buffs"]}
-        self._place({**event, **(event["walk"] or {})}, time)
-
-    def __repr__(self) -> str:
-        return f"<{self.name}: {self.state}, {self.hp}/{self.max_hp} hp>"
-
-    @property
-    def alive(self) -> bool:
-        return self.state != "dead"
-
-    @property
-    def hp(self) -> int:
-        return self._hp.read(self._now(), self.max_hp) if self.alive else 0
-
-    @property
-    def at(self) -> Point:
-        if not self.moving:
-            return self._to
-        share = (self._now() - self._start_time) / (self._end_time - self._start_time)
-        (x, y), (to_x, to_y) = self._from, self._to
-        return x + (to_x - x) * share, y + (to_y - y) * share
-
-    @property
-    def moving(self) -> bool:
-        return self._now() < self._end_time
-
-    @property
-    def buffs(self) -> dict[str, int]:
-        """Stacks by buff id, summed over casters."""
-        total: dict[str, int] = {}
-        for (buff, _), stacks in self._stacks.items():
-            total[buff] = total.get(buff, 0) + stacks
-        return total
-
-    def distance_to(self, other: "UnitView | Point") -> float:
-        return math.dist(self.at, other.at if isinstance(other, UnitView) else other)
-
-    def _place(self, event: Event, time: float) -> None:
-        self._from: Point = tuple(event["at"])
-        self._to: Point = tuple(event.get("to", self._from))
-        self._start_time = time
-        self._end_time: float = time + math.dist(self._from, self._to) / event.get("speed", 1)
-
-    def _apply(self, event: Event, time: float) -> None:
-        match event["ev"]:
-            case "move" | "stop" | "teleport" | "zone":
-                self._place(event, time)
-            case "revive":
-                self.state = "idle"
-                self._place(event, time)
-                self._hp.set(event["hp"], time)
-            case "death":
-                self.state = "dead"
-            case "damage" | "heal":
-                self._hp.set(event["hp"], time)
-            case "state":
-                self.state = event["state"]
-            case "target":
-                self.target = event["target"]
-            case "phase":
-                self.phase = event["phase"]
-            case "cast" if event["seconds"]:
-                self.casting = event["skill"]
-            case "cast_end":
-                self.casting = None
-            case "buff":
-                self._stacks[event["buff"], event["source"]] = event["stacks"]
-            case "buff_end":
-                self._stacks.pop((event["buff"], event["source"]), None)
-            case "standing":
-                self.hate, self.top_hate, self.rank = event["hate"], event["top"], event["rank"]
-            case "stat":
-                self._hp.follow("hp", event, time, self.max_hp)
-                if event["stat"] == "max_hp":
-                    self.max_hp = event["new"]
-
-
-class _Pool:
-    """Health or mana, whose regeneration the server does not announce."""
-
-    def __init__(self, value: float, regen: float, time: float) -> None:
-        self._value, self._regen, self._time = value, regen, time
-
-    def read(self, time: float, maximum: float) -> int:
-        return int(min(maximum, self._value + self._regen * (time - self._time)) + 0.5)
-
-    def set(self, value: float, time: float) -> None:
-        self._value, self._time = value, time
-
-    def follow(self, name: str, stat_event: Event, time: float, maximum: float) -> None:
-        stat = stat_event["stat"]
-        if stat == name:
-            self.set(stat_event["new"], time)
-        elif stat in (f"{name}_regen", f"max_{name}"):
-            self.set(self.read(time, maximum), time)
-            if stat == f"{name}_regen":
-                self._regen = stat_event["new"]
+from aggro.client.areas import AreaView
+from aggro.client.kit import Kit
+from aggro.client.motion import Walk
+from aggro.client.unit import Event, UnitView
 
 
 class Mirror:
@@ -136,14 +16,19 @@ class Mirror:
         self.units: dict[int, UnitView] = {}
         self.you: int | None = None
         self.zone = ""
+        self.view = 0.0
         self.hostile: list[str] = []
-        self.stats: dict[str, float] = {}
-        self.skills: dict[str, Event] = {}
+        self.kit = Kit()
+        self.terrain: Event | None = None
+        self.doors: dict[str, bool] = {}
+        self.encounters: dict[str, str] = {}
+        # The game time from which the dead player may rise, where the zone has a rule for it.
+        self.revive_time: float | None = None
         self._clock = clock
         self._frame_time = self._frame_clock = 0.0
         self._ticks_per_second = 20.0
-        self._mana = _Pool(0, 0, 0)
-        self._ready_times: dict[str | None, float] = {}
+        # By id: each field's event, its flight and its end.
+        self._fields: dict[int, tuple[Event, Walk, float]] = {}
         # By zone and name, which outlast ids: the views that a script may still hold.
         self._known: WeakValueDictionary[tuple[str, str], UnitView] = WeakValueDictionary()
 
@@ -151,12 +36,38 @@ class Mirror:
         """Game time: that of the last frame, and what the clock has run since."""
         return self._frame_time + (self._clock() - self._frame_clock)
 
-    def mana(self) -> int:
-        return self._mana.read(self.now(), self.stats.get("max_mana", 0))
+    def ready(self, skill: str) -> bool:
+        me = None if self.you is None else self.units[self.you]
+        return bool(me and me.alive and not me.casting and self.kit.ready(skill, self.now()))
 
-    def cooling(self, skill: str) -> bool:
-        shared = self._ready_times.get(None, 0) if self.skills[skill]["global_cooldown"] else 0
-        return self.now() < max(shared, self._ready_times.get(skill, 0))
+    def fields(self) -> dict[int, AreaView]:
+        now = self.now()
+        return {
+            id_: AreaView(
+                *(field["name"], field["source"], field["area"], field["affects"]),
+                *(flight.at(now), field["facing"], max(0, end - now)),
+                to=next(iter(flight.ahead(now)), None),
+            )
+            for id_, (field, flight, end) in self._fields.items()
+        }
+
+    def telegraphs(self) -> list[AreaView]:
+        return [area for unit in self.units.values() if (area := self._telegraph(unit))]
+
+    def _telegraph(self, caster: UnitView) -> AreaView | None:
+        if (cast := caster._cast) is None or (area := cast.area) is None:
+            return None
+        target = None if area["fixed"] or cast.target is None else self.units.get(cast.target)
+        at, facing = caster.at, cast.facing
+        if area["shape"] not in ("cone", "line"):
+            if (centre := target.at if target else cast.at) is None:
+                return None
+            at = centre
+        elif target and target.distance_to(at) > 1e-3:
+            facing = math.atan2(target.at[1] - at[1], target.at[0] - at[0])
+        affects, seconds = area.get("affects", "enemy"), max(0, cast.end - self.now())
+        follows = target.id if target else None
+        return AreaView(cast.skill, caster.id, area, affects, at, facing, seconds, follows)
 
     def apply_frame(self, tick: int, events: list[Any]) -> None:
         self._frame_time, self._frame_clock = tick / self._ticks_per_second, self._clock()
@@ -167,37 +78,65 @@ class Mirror:
             self._apply(event, self._frame_time)
 
     def _apply(self, event: Event, time: float) -> None:
-        ev = event["ev"]
-        if ev in ("welcome", "reload"):
-            self.hostile, self.stats = event["hostile"], dict(event["stats"])
-            self.skills = {skill["id"]: skill for skill in event["skills"]}
-        if ev == "welcome":
-            self._on_welcome(event, time)
-        elif ev == "zone":
-            self.zone = event["zone"]
-        elif ev == "cooldown":
-            self._ready_times[event["skill"]] = time + event["seconds"]
-        elif ev == "stat" and event["id"] == self.you:
-            self._mana.follow("mana", event, time, self.stats["max_mana"])
-            if event["stat"] in self.stats:
-                self.stats[event["stat"]] = event["new"]
-
-        if ev == "appear":
-            key = self.zone, event["name"]
-            self._known[key] = self._show(self._known.get(key), event, time)
-        elif ev == "vanish":
-            self.units.pop(event["id"], None)
-        elif unit := self.units.get(event.get("id", event.get("target"))):
+        match event["ev"]:
+            case "welcome":
+                self._start_afresh(event, time)
+            case "reload":
+                self._take_kit(event, time)
+                if not event.get("terrain"):
+                    self.terrain = None
+                if self.you is not None:
+                    self.units[self.you].level = event["level"]
+            case "zone":
+                self._enter(event)
+            case "appear":
+                key = self.zone, event["name"]
+                self._known[key] = self._show(self._known.get(key), event, time)
+            case "vanish":
+                self.units.pop(event["id"], None)
+            case "cooldown" | "resource" | "stat" if event["id"] == self.you:
+                self.kit.apply(event, time)
+            case "faction" if event["id"] == self.you:
+                self.hostile = event["hostile"]
+            case "field":
+                end = math.inf if event["remaining"] is None else time + event["remaining"]
+                self._fields[event["field"]] = event, Walk.of(event["at"], event, time), end
+            case "field_end":
+                self._fields.pop(event["field"], None)
+            case "terrain":
+                self.terrain = event
+                self.doors = {door["door"]: door["open"] for door in event["doors"]}
+            case "door":
+                self.doors[event["door"]] = event["open"]
+            case "encounter":
+                self.encounters[event["encounter"]] = event["state"]
+            case "revival":
+                self.revive_time = (
+                    math.inf if event["where"] == "never" else time + event["seconds"]
+                )
+            case "revive" if event["id"] == self.you:
+                self.revive_time = None
+        about = event["target"] if event["ev"] in ("damage", "heal") else event.get("id")
+        # An event from a newer server may mean anything by `id`.
+        if isinstance(about, int) and (unit := self.units.get(about)):
             unit._apply(event, time)
 
-    def _on_welcome(self, welcome: Event, time: float) -> None:
+    def _start_afresh(self, welcome: Event, time: float) -> None:
         me = None if self.you is None else self.units[self.you]
         self.units.clear()
-        self.you, self.zone = welcome["you"], welcome["zone"]
+        self.you = welcome["you"]
+        self._enter(welcome)
         self._show(me, welcome, time)
-        self._mana = _Pool(welcome["mana"], self.stats["mana_regen"], time)
-        cooldowns = welcome.get("cooldowns", ())
-        self._ready_times = {each["skill"]: time + each["seconds"] for each in cooldowns}
+        self._take_kit(welcome, time)
+
+    def _take_kit(self, event: Event, time: float) -> None:
+        self.view, self.hostile = event["view"], event["hostile"]
+        self.kit.apply(event, time)
+
+    def _enter(self, event: Event) -> None:
+        self.zone, self.view = event["zone"], event["view"]
+        self.terrain = self.revive_time = None
+        self.doors, self.encounters, self._fields = {}, {}, {}
 
     def _show(self, view: UnitView | None, event: Event, time: float) -> UnitView:
         if view is None:

@@ -1,5 +1,5 @@
 // A game client's connection to an aggro server: it joins, mirrors the world, and comes back by
-// itself after a break. To use it elsewhere, copy this file, mirror.js and protocol.d.ts.
+// itself after a break.
 
 import { Mirror } from "./mirror.js";
 
@@ -7,13 +7,22 @@ import { Mirror } from "./mirror.js";
 /** @typedef {Omit<wire.JoinCommand, "op" | "ref" | "protocol">} JoinOptions */
 /** @typedef {"new" | "connecting" | "playing" | "reconnecting" | "closed"} Status */
 /** @typedef {{ [E in wire.Event as E["ev"]]: E }} Events */
-/** @typedef {Events & { event: wire.Event, status: { status: Status, cause: Refused | null } }} Heard */
+/** @typedef {{ status: Status, cause: Refused | null }} StatusChange */
+/** @typedef {{ cause: Refused, seconds: number }} Retry Why an attempt failed, and the pause. */
+/** @typedef {Events & { event: wire.Event, status: StatusChange, retry: Retry }} Heard */
+/** @typedef {"units" | "skills" | "buffs" | "items" | "fields"} Section */
+/** @typedef {{ [S in Section]: Map<string, wire.CatalogEvent[S][number]> }} Catalog */
+/** @typedef {new (url: string) => WebSocket} SocketClass */
 
 const PROTOCOL = 1;
 const LOOK_MILLISECONDS = 50;
 // Kicked, replaced, over a limit or not understood: coming back would only repeat it.
 const FINAL_CLOSE_CODES = [1002, 1003, 1007, 1008, 1009];
 const PASSING_ERRORS = ["busy", "rate_limited", "disconnected"];
+// Faster answers in fewer bytes. A server that is too old for them is asked again without.
+const JOIN_DEFAULTS = { immediate: false, compact: false };
+/** @type {Section[]} */
+const SECTIONS = ["units", "skills", "buffs", "items", "fields"];
 
 /** A command that failed. `disconnected` means that no answer came, so it may have taken effect. */
 export class Refused extends Error {
@@ -28,10 +37,11 @@ export class Refused extends Error {
 /**
  * Asks what a server offers: whether it takes guests, its player units and its zones.
  * @param {string} url
+ * @param {{ timeoutSeconds?: number, WebSocket?: SocketClass }} [options]
  * @returns {Promise<wire.LobbyEvent>}
  */
-export function lobby(url, { timeoutSeconds = 10 } = {}) {
-  const socket = new WebSocket(url);
+export function lobby(url, { timeoutSeconds = 10, WebSocket } = {}) {
+  const socket = dial(url, WebSocket);
   /** @type {ReturnType<typeof setTimeout>} */
   let timer;
   return new Promise((resolve, reject) => {
@@ -51,6 +61,15 @@ export function lobby(url, { timeoutSeconds = 10 } = {}) {
   });
 }
 
+/** @param {string} url @param {SocketClass | undefined} Socket */
+function dial(url, Socket = globalThis.WebSocket) {
+  if (!Socket) throw new TypeError("there is no WebSocket: use Node 22, or the WebSocket option");
+  const socket = new Socket(url);
+  // A close follows every error, and the `ws` package throws one that nobody listens for.
+  socket.onerror = () => {};
+  return socket;
+}
+
 export class Connection {
   world = new Mirror();
   /** @type {Status} */
@@ -66,27 +85,44 @@ export class Connection {
   #socket = null;
   /** @type {Map<string, Set<(detail: any) => void>>} */
   #listeners = new Map();
-  /** @type {Map<number, { resolve: () => void, reject: (error: Refused) => void }>} */
+  /** @type {Map<number, { resolve: () => void, reject: (error: Refused) => void, own: boolean }>} */
   #unanswered = new Map();
   #lastRef = 0;
   #failures = 0;
   #joinUnanswered = false;
+  /** @type {Promise<Catalog> | null} */
+  #catalog = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next retry, ping or giving up. */
   #timer;
 
-  /** @param {string} url Such as ws://127.0.0.1:8765/play */
-  constructor(
-    url,
-    { retrySeconds = 0.25, maxRetrySeconds = 10, pingSeconds = 2, timeoutSeconds = 10 } = {},
-  ) {
+  /**
+   * @param {string} url Such as ws://127.0.0.1:8765/play
+   * @param {{ retrySeconds?: number, maxRetrySeconds?: number, pingSeconds?: number,
+   *   timeoutSeconds?: number, predict?: boolean, WebSocket?: SocketClass }} [options]
+   */
+  constructor(url, options = {}) {
+    const { retrySeconds = 0.25, maxRetrySeconds = 10, pingSeconds = 2 } = options;
+    const { timeoutSeconds = 10, predict = true, WebSocket } = options;
     this.#url = url;
-    this.#options = { retrySeconds, maxRetrySeconds, pingSeconds, timeoutSeconds };
+    this.#options = {
+      retrySeconds,
+      maxRetrySeconds,
+      pingSeconds,
+      timeoutSeconds,
+      predict,
+      WebSocket,
+    };
+  }
+
+  /** The key with which a later `join` takes over the same unit. Keep it secret. */
+  get resume() {
+    return this.#join.resume ?? null;
   }
 
   /**
    * Enters the world. It waits for a server that is busy or not there yet, until `close`.
    * @param {JoinOptions} options
-   * @returns {Promise<import("./mirror.js").Unit>} Your unit, until the next `welcome`.
+   * @returns {Promise<import("./unit.js").Unit>} Your unit, until the next `welcome`.
    */
   async join(options) {
     if (this.status !== "new" && this.status !== "closed") {
@@ -110,11 +146,25 @@ export class Connection {
    */
   async send(command) {
     if (this.status !== "playing") throw new Refused("disconnected", "not connected");
-    await this.#ask(command);
+    const answer = this.#ask(command);
+    if (this.#options.predict) this.world.predict(command, this.#lastRef);
+    await answer;
   }
 
   /**
-   * Listens to one `ev`, to every `event`, or to `status`. The world has already changed.
+   * The labels and descriptions of the world's content, by section and then by id. It is kept
+   * until the next `reload` or `welcome`.
+   * @returns {Promise<Catalog>}
+   */
+  catalog() {
+    return (this.#catalog ??= this.#fetchCatalog().catch((refused) => {
+      this.#catalog = null;
+      throw refused;
+    }));
+  }
+
+  /**
+   * Listens to one `ev`, to every `event`, to `status` or to `retry`. The world has already changed.
    * @template {keyof Heard} K
    * @param {K} name
    * @param {(detail: Heard[K]) => void} listener
@@ -166,10 +216,10 @@ export class Connection {
   }
 
   #open() {
-    const socket = (this.#socket = new WebSocket(this.#url));
+    const socket = (this.#socket = dial(this.#url, this.#options.WebSocket));
     this.#expectAnswer();
     socket.onopen = () => {
-      this.#ask({ ...this.#join, op: "join", protocol: PROTOCOL }).catch((refused) => {
+      this.#sendJoin().catch((refused) => {
         this.#joinUnanswered ||= refused.code === "disconnected";
         // A join whose welcome was lost may hold the name, until its unit has lingered out.
         const byOwnGhost = refused.code === "name_taken" && this.#joinUnanswered;
@@ -186,18 +236,57 @@ export class Connection {
     };
   }
 
-  /** @param {wire.Command} command @returns {Promise<void>} */
-  #ask(command) {
+  async #sendJoin() {
+    /** @type {wire.JoinCommand} */
+    const join = { ...this.#join, op: "join", protocol: PROTOCOL };
+    const wanted = Object.entries({ ...JOIN_DEFAULTS, ...join }).filter(([, on]) => on !== false);
+    try {
+      await this.#ask(/** @type {any} */ (Object.fromEntries(wanted)), true);
+    } catch (error) {
+      const { code, message } = /** @type {Refused} */ (error);
+      if (code !== "bad_value" || !/immediate|compact/.test(message)) throw error;
+      await this.#ask({ ...join, immediate: undefined, compact: undefined }, true);
+    }
+  }
+
+  async #fetchCatalog() {
+    /** @type {wire.CatalogEvent[]} */
+    let pages = [];
+    const stop = this.on("catalog", (page) => {
+      // The content may have been reloaded between two pages.
+      if (pages.length && page.hash !== pages[0].hash) pages = [];
+      if (page.page === pages.length) pages.push(page);
+    });
+    try {
+      while (!pages.length || pages.length < pages[0].pages) {
+        await this.send({ op: "catalog", page: pages.length });
+      }
+    } finally {
+      stop();
+    }
+    const byId = (/** @type {Section} */ section) =>
+      new Map(pages.flatMap((page) => page[section].map((entry) => [entry.id, entry])));
+    return /** @type {Catalog} */ (Object.fromEntries(SECTIONS.map((name) => [name, byId(name)])));
+  }
+
+  /**
+   * @param {wire.Command} command
+   * @param {boolean} own Whether the connection asks for itself. Listeners do not hear the answer.
+   * @returns {Promise<void>}
+   */
+  #ask(command, own = false) {
     const ref = ++this.#lastRef;
     return new Promise((resolve, reject) => {
       this.#socket?.send(JSON.stringify({ ...command, ref }));
-      this.#unanswered.set(ref, { resolve, reject });
+      this.#unanswered.set(ref, { resolve, reject, own });
     });
   }
 
   /** @param {wire.Event} event */
   #hear(event) {
     if (!this.#socket) return;
+    if (event.ev === "welcome" || event.ev === "reload") this.#catalog = null;
+    if ("terrain" in event && event.terrain) this.#ask({ op: "terrain" }, true).catch(() => {});
     if (event.ev === "welcome") {
       this.#join.resume = event.resume;
       this.#failures = 0;
@@ -209,6 +298,7 @@ export class Connection {
       this.#unanswered.delete(event.ref);
       if (event.ev === "ok") asker?.resolve();
       else asker?.reject(new Refused(event.code, event.message));
+      if (asker?.own) return;
     }
     this.#emit(event.ev, event);
     this.#emit("event", event);
@@ -220,7 +310,7 @@ export class Connection {
       const [socket, sent] = [this.#socket, performance.now()];
       this.#expectAnswer();
       // Even a refusal shows that the server is there.
-      await this.#ask({ op: "ping" }).catch(() => {});
+      await this.#ask({ op: "ping" }, true).catch(() => {});
       if (socket !== this.#socket) return;
       this.latency = (performance.now() - sent) / 1000;
       this.#pingLater();
@@ -248,8 +338,10 @@ export class Connection {
     const { retrySeconds, maxRetrySeconds } = this.#options;
     const longest = Math.min(maxRetrySeconds, retrySeconds * 2 ** this.#failures++);
     // At random, so that a restarted server is not met by all of its clients at once.
-    this.#after(longest * (0.5 + Math.random() / 2), () => this.#open());
+    const seconds = longest * (0.5 + Math.random() / 2);
+    this.#after(seconds, () => this.#open());
     if (this.status === "playing") this.#setStatus("reconnecting", cause);
+    this.#emit("retry", { cause, seconds });
   }
 
   /** @param {number} seconds @param {() => void} action */
