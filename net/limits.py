@@ -28,6 +28,10 @@ class Limits:
     )
     max_join_seconds: int = _limit(30, "how long a connection may stay without joining")
     max_joins_per_tick: int = _limit(20, "how many players enter in a tick; the rest wait")
+    max_failed_resumes: int = _limit(5, "joins with a wrong resume key that close a connection")
+    max_instances_per_minute: int = _limit(
+        60, "opened by one player's joins, or one guest address's"
+    )
     max_name_chars: int = _limit(MAX_NAME_CHARS, "a player's name", high=MAX_NAME_CHARS)
     max_coordinate: int = _limit(MAX_COORDINATE, "how far out players can go", high=MAX_COORDINATE)
     max_bytes_per_second: int = _limit(

@@ -12,7 +12,9 @@ from actors.world.reload import Changes
 from actors.world.world import World
 from net.admin.handlers import LocalOps
 from net.gateway.gateway import Gateway
+from net.gateway.openings import Openings
 from net.gateway.settings import DEFAULT_SAVE_SECONDS, Settings
+from net.hosting.instance_watch import InstanceWatch
 from net.hosting.local_backend import LocalBackend
 from net.hosting.reloader import ContentBundle, Loader, Reloader
 from net.hosting.world_host import Host
@@ -20,6 +22,7 @@ from net.listeners import Listeners, open_listeners
 from net.process.health import Health
 from net.process.ticker import Ticker
 from net.replay.recorder import Recorder
+from net.storage import folder
 from net.storage.sqlite import Store
 from net.storage.write_behind import WriteBehind
 
@@ -50,17 +53,24 @@ async def serve(
     async def adopt(bundle: ContentBundle) -> Changes:
         return await host.on_next_tick(partial(host.inputs.reload, bundle.content, bundle.source))
 
-    store = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
-    characters = LocalBackend(host, store, save_seconds)
-    gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
-    ops = LocalOps(host, gateway, characters, reloader, store.kills)
-    health.checks["store"], health.readiness["lag"] = store.problem, ticker.overload
-    ticker.work += [
-        host.tick,
-        lambda: gateway.end_tick(world.tick, coalesce_writes=ticker.busy()),
-        characters.tick,
-    ]
     async with contextlib.AsyncExitStack() as stack:
+        stack.enter_context(folder.locked(store_path.parent))
+        folder.require_no_cluster(store_path.parent)
+        store = WriteBehind(await asyncio.to_thread(Store, store_path), limits.max_kills_kept)
+        characters = LocalBackend(
+            host, store, save_seconds, Openings(limits.max_instances_per_minute)
+        )
+        gateway, reloader = Gateway(characters, settings, health), Reloader(load, adopt)
+        ops = LocalOps(host, gateway, characters, reloader, store.kills)
+        health.checks["store"], health.readiness["lag"] = store.problem, ticker.overload
+        instances = InstanceWatch(world)
+        health.checks["instances"] = instances.problem
+        ticker.work += [
+            host.tick,
+            lambda: gateway.end_tick(world.tick, coalesce_writes=ticker.busy()),
+            characters.tick,
+            instances.tick,
+        ]
         await stack.enter_async_context(store.running())
         listeners = await stack.enter_async_context(open_listeners(gateway, ops, reloader))
         # Only now, so that a server which cannot start leaves an earlier recording alone.

@@ -99,6 +99,8 @@ class World:
         # How many have been taken. Only a custom node that is too old to be saved minds.
         self.checkpoints = 0
         self.max_restarts = MAX_RESTARTS
+        self.max_instances = MAX_INSTANCES
+        self.instances_evicted = 0
         # The simulator's players follow their trees.
         self.player_class: type[Player] = Player
         self.max_coordinate = MAX_COORDINATE
@@ -116,6 +118,8 @@ class World:
         self._scheduled: dict[int, list[Scheduled]] = {}
         # Each empty instance, with the tick at which it closes.
         self._closing: dict[str, int] = {}
+        # Each instance, with the tick at which it opened.
+        self._opened: dict[str, int] = {}
 
     # Time
 
@@ -269,12 +273,33 @@ class World:
         if zone_id in self.zones:
             return self.zones[zone_id]
         plan = zone_plan(self.content, zone_id)
-        if plan.instanced and len(self.zones) >= len(self.content.zones) + MAX_INSTANCES:
-            raise Refusal("busy", f"the limit of {MAX_INSTANCES} instances is reached")
+        if plan.instanced:
+            if self.instances_are_full:
+                self._evict_instance()
+            self._opened[zone_id] = self.tick
         zone = self.zones[zone_id] = Zone(zone_id, plan, self.tell)
         self.spawn_planned([(zone_id, spawn) for spawn in plan.spawns])
         self.vacated(zone)
         return zone
+
+    @property
+    def instances_are_full(self) -> bool:
+        return len(self._opened) >= self.max_instances
+
+    def _evict_instance(self) -> None:
+        """Close the empty one that was in use most briefly, since it has the least to lose."""
+
+        def worth(zone: Zone) -> tuple[bool, int]:
+            emptied = self._closing[zone.id] - zone.plan.empty_ticks
+            # On a worker, the first player comes a few ticks after the zone has opened.
+            awaited = self.tick - self._opened[zone.id] < TICKS_PER_SECOND
+            return awaited, emptied - self._opened[zone.id]
+
+        empty = [zone for id_ in self._closing if not (zone := self.zones[id_]).player_count]
+        if not empty:
+            raise Refusal("busy", f"the limit of {self.max_instances} instances is reached")
+        self.close_zone(min(empty, key=worth))
+        self.instances_evicted += 1
 
     def vacated(self, zone: Zone) -> None:
         """An instance closes once it has had no player for a while."""
@@ -291,6 +316,7 @@ class World:
     def close_zone(self, zone: Zone) -> None:
         del self.zones[zone.id]
         self._closing.pop(zone.id, None)
+        self._opened.pop(zone.id, None)
         for unit_id in zone.units:
             self.tell(unit_id, orders.Leave("the zone closed"))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import re
 import ssl
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ from aggro.cli.options import (
     section,
     setting,
 )
+from net.cluster.urls import split_urls, without_credentials
 from net.errors import cause_of
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ _MAX_LEASE_SECONDS = 600
 
 
 def require_extra() -> None:
+    if sys.platform == "win32":
+        raise UsageError("a cluster does not run on Windows; use one process, or WSL")
     if importlib.util.find_spec("nats") is None:
         raise UsageError(
             'a cluster needs the "cluster" extra, which is nats-py. In a clone of aggro, run: '
@@ -46,8 +50,8 @@ def _word(text: str) -> str:
 
 
 def lease_option() -> click.Option:
-    meaning = "how long a silent worker keeps its zones; default: 5"
-    return setting("--lease-seconds", "N", _lease, default=5, help=meaning)
+    meaning = "how long a silent worker keeps its zones; default: 5, or 15 with --replicas"
+    return setting("--lease-seconds", "N", _lease, help=meaning)
 
 
 BROKER_OPTIONS = section(
@@ -75,9 +79,9 @@ def broker_settings(args: Args) -> BrokerSettings:
 
     if args.nats is None:
         raise UsageError("give the broker's address as --nats URL, or as AGGRO_NATS")
-    urls = tuple(url.strip() for url in args.nats.split(","))
+    urls = split_urls(args.nats)
     try:
-        parts = [urlsplit(url) for url in urls]
+        parts = [urlsplit(without_credentials(url)) for url in urls]
         if not all(
             url.scheme in ("nats", "tls") and url.hostname and url.port != 0 for url in parts
         ):

@@ -82,4 +82,5 @@ def world_stats(world: World) -> dict[str, int | float]:
         "messages": world.runtime.handled,
         "backlog": world.runtime.backlog(),
         "crashes": world.crashes,
+        "instances_evicted": world.instances_evicted,
     }

@@ -12,18 +12,19 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 import nats.errors
 import orjson
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.js import JetStreamContext
 from nats.js import errors as js_errors
 from nats.js.api import StreamConfig
 
 from net.cluster import streams
 from net.cluster.bucket import Bucket
 from net.cluster.errors import Unreachable, reaching
+from net.cluster.urls import logins, without_credentials
 from net.errors import StartError, cause_of
 from protocol.errors import Refusal
 
@@ -33,6 +34,11 @@ logger = logging.getLogger("aggro.cluster")
 CONTENT_KEY = "content"
 # Half of a broker's default max_payload.
 MAX_MESSAGE_BYTES = 2**19
+
+LEASE_SECONDS = 5
+# When a broker of several nodes loses one, the rest take 4 to 9 s to elect a leader, and no lease
+# can be renewed meanwhile. A lease has to outlast that, or play would stand still.
+REPLICATED_LEASE_SECONDS = 15
 
 ANSWER_SECONDS = 2
 _CONNECT_SECONDS = 5
@@ -47,11 +53,19 @@ class BrokerSettings:
     cluster: str = "aggro"
     credentials: str | None = None
     tls: ssl.SSLContext | None = None
-    lease_seconds: float = 5
+    # None for the cluster's own, or in a new cluster the default for its replicas.
+    lease_seconds: float | None = None
     replicas: int = 1
 
 
+class _LoginRefused(StartError):
+    pass
+
+
 class Broker:
+    lease_seconds: float
+    client: Client
+    jetstream: JetStreamContext
     leases: Bucket
     zones: Bucket
     characters: Bucket
@@ -59,8 +73,6 @@ class Broker:
 
     def __init__(self, settings: BrokerSettings) -> None:
         self.settings = settings
-        self.client = Client()
-        self.jetstream = self.client.jetstream(timeout=ANSWER_SECONDS)
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue(_MAX_UNSENT_MESSAGES)
         self._tasks: set[asyncio.Task[None]] = set()
         self._last_error: Exception | None = None
@@ -191,26 +203,41 @@ class Broker:
     # Connecting
 
     async def _connect(self, name: str) -> None:
+        *first, last = logins(self.settings.urls)
+        for login in first:
+            with contextlib.suppress(_LoginRefused):
+                return await self._connect_as(name, login)
+            await self._close()
+        return await self._connect_as(name, last)
+
+    async def _connect_as(self, name: str, login: dict[str, Any]) -> None:
         settings = self.settings
-        shown = ", ".join(map(without_credentials, settings.urls))
+        addresses = [without_credentials(url) for url in settings.urls]
+        # With another node to go to, a silent one is given up soon, since play waits for it.
+        hasty = len(addresses) > 1 or settings.replicas > 1
+        self.client, self._last_error = Client(), None
+        self.jetstream = self.client.jetstream(timeout=ANSWER_SECONDS)
         try:
             async with asyncio.timeout(_CONNECT_SECONDS) as self._patience:
                 await self.client.connect(
-                    list(settings.urls),
+                    addresses,
                     name=name,
                     tls=settings.tls,
                     user_credentials=settings.credentials,
                     max_reconnect_attempts=-1,
                     reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                    ping_interval=2,
+                    ping_interval=0.3 if hasty else 2,  # type: ignore[arg-type]
+                    connect_timeout=1 if hasty else 2,
                     max_outstanding_pings=3,
                     error_cb=self._on_error,
                     disconnected_cb=self._on_disconnected,
                     reconnected_cb=self._on_reconnected,
+                    **login,
                 )
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = cause_of(self._last_error or error) or "no answer"
-            raise StartError(f"cannot connect to the broker at {shown}: {cause}") from None
+            kind = _LoginRefused if "Authorization" in cause else StartError
+            raise kind(f"cannot connect to the broker at {', '.join(addresses)}: {cause}") from None
         finally:
             self._patience = None
         self._has_connected = True
@@ -224,28 +251,36 @@ class Broker:
             self.characters = await self._bucket("characters")
             self.checkpoints = await self._bucket("checkpoints")
         except (js_errors.ServiceUnavailableError, nats.errors.NoRespondersError):
-            raise StartError(f"the broker at {shown} has no JetStream; give it -js") from None
+            cause = "has no JetStream, or too few nodes up; give each -js"
+            raise StartError(f"the broker at {shown} {cause}") from None
         except nats.errors.Error as error:
             raise StartError(f"cannot use JetStream at {shown}: {error}") from None
 
     async def _leases(self) -> Bucket:
-        wanted = self.settings.lease_seconds
-        bucket, config = await self._find_or_make_bucket("leases", wanted)
+        """Also settles the length of a lease, which is this bucket's time to live."""
+        asked = self.settings.lease_seconds
+        find = partial(
+            self._find_or_make_bucket, "leases", asked or _usual_lease(self.settings.replicas)
+        )
+        bucket, config = await find()
+        usual = _usual_lease(config.num_replicas or 1)
         # The broker keeps nanoseconds, of which a float can lose one.
-        if round(found := config.max_age or 0, 3) != wanted:
-            raise StartError(f"this cluster has --lease-seconds {found:g}, not {wanted:g}")
-        deadline = time.monotonic() + found + 1
-        while streams.format_of(config) < streams.FORMAT:
-            if (await streams.patiently(partial(bucket.read, CONTENT_KEY))).value is None:
-                break
-            if time.monotonic() > deadline:
-                raise StartError(
-                    "processes of an older aggro are running in this cluster. They keep characters "
-                    "in an older format, so stop them all before starting this version"
-                )
-            await asyncio.sleep(0.2)
-            bucket, config = await self._find_or_make_bucket("leases", wanted)
-        await streams.update(self.jetstream, config)
+        seconds = round(config.max_age or 0, 3)
+        if streams.format_of(config) < streams.FORMAT:
+            await _outwait_older_processes(find, seconds)
+            seconds = asked or max(seconds, usual if usual > LEASE_SECONDS else 0)
+            await streams.update(self.jetstream, config, max_age=seconds, duplicate_window=seconds)
+        if asked not in (None, seconds):
+            raise StartError(
+                f"this cluster has --lease-seconds {seconds:g}, not {asked:g}; to change it, stop "
+                f"every process and delete the bucket {self.settings.cluster}_leases"
+            )
+        if seconds < usual and usual > LEASE_SECONDS:
+            logger.warning(
+                "with --lease-seconds below %d, play stands still when the broker loses a node",
+                usual,
+            )
+        self.lease_seconds = seconds
         return bucket
 
     async def _bucket(self, part: str) -> Bucket:
@@ -320,6 +355,22 @@ async def forget_leases(settings: BrokerSettings) -> None:
         await broker._close()
 
 
-def without_credentials(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{url.rpartition('@')[2]}" if "@" in url else url
+def _usual_lease(replicas: int) -> float:
+    return REPLICATED_LEASE_SECONDS if replicas > 1 else LEASE_SECONDS
+
+
+async def _outwait_older_processes(
+    find_leases: Callable[[], Awaitable[tuple[Bucket, StreamConfig]]], lease_seconds: float
+) -> None:
+    """They are gone once their key has lapsed, or another process has raised the format."""
+    deadline = time.monotonic() + lease_seconds + 1
+    while time.monotonic() < deadline:
+        leases, config = await find_leases()
+        running, _ = await streams.patiently(partial(leases.read, CONTENT_KEY))
+        if not running or streams.format_of(config) == streams.FORMAT:
+            return
+        await asyncio.sleep(0.2)
+    raise StartError(
+        "processes of an older aggro are running in this cluster. They keep characters in an "
+        "older format, so stop them all before starting this version"
+    )

@@ -32,7 +32,7 @@ class ContentSync:
         self._extensions = extensions
         self._load = load
         self._adopt = adopt
-        self._digest = self.digest_of(bundle)
+        self.digest = self.digest_of(bundle)
         self._prepared: tuple[str, ContentBundle] | None = None
         self._changes = Changes(0, 0, 0)
         self._one_at_a_time = asyncio.Lock()
@@ -42,12 +42,12 @@ class ContentSync:
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     async def join(self) -> None:
-        if (theirs := await patiently(self._renew)) != self._digest:
+        if (theirs := await patiently(self._renew)) != self.digest:
             raise StartError(
-                f"refused: this content and its extensions (digest {self._digest}) are not the "
+                f"refused: this content and its extensions (digest {self.digest}) are not the "
                 f"cluster's (digest {theirs}); give it the same files, or reload the cluster"
             )
-        self._broker.every(self._broker.settings.lease_seconds / 3, self.follow)
+        self._broker.every(self._broker.lease_seconds / 3, self.follow)
 
     async def prepare(self, digest: str) -> ContentBundle:
         """Read this process's own files, which must be those of the reload."""
@@ -69,7 +69,7 @@ class ContentSync:
     async def follow(self) -> Changes:
         """Take on the cluster's content if it is new. Returns what the last reload changed."""
         async with self._one_at_a_time:
-            if (theirs := await self._renew()) != self._digest and not self.broken.is_set():
+            if (theirs := await self._renew()) != self.digest and not self.broken.is_set():
                 try:
                     self._changes = await self._adopt(await self.prepare(theirs))
                 except Unreachable:
@@ -78,15 +78,15 @@ class ContentSync:
                     logger.error("cannot follow the cluster's reload: %s", refusal.message)
                     self.broken.set()
                 else:
-                    self._digest, self._prepared = theirs, None
+                    self.digest, self._prepared = theirs, None
             return self._changes
 
     async def _renew(self) -> str:
         """The cluster's digest, which is this one's if there was none."""
-        leases, mine = self._broker.leases, self._digest.encode()
+        leases, mine = self._broker.leases, self.digest.encode()
         while True:
             value, revision = await leases.read(CONTENT_KEY)
             if value not in (None, mine):
                 return (value or b"").decode()
             if await leases.swap(CONTENT_KEY, mine, revision) or value == mine:
-                return self._digest
+                return self.digest

@@ -52,6 +52,10 @@ class Lease:
     async def renew(self) -> None:
         leases, key, asked_at = self._broker.leases, _key(self.worker), time.monotonic()
         revision = await leases.swap(key, b"alive", self._revision)
+        if revision is None:
+            # A renewal that was never answered may have been stored. Nobody else writes this key.
+            alive, latest = await leases.read(key)
+            revision = await leases.swap(key, b"alive", latest) if alive else None
         if revision is None or not self.valid:
             self._valid_until = 0
             revision = revision or await leases.put(key, b"alive")
@@ -59,7 +63,7 @@ class Lease:
                 await self._confirm(zone)
             self._unbroken_since = time.monotonic()
         self._revision = revision
-        self._valid_until = asked_at + _TRUSTED_SHARE * self._broker.settings.lease_seconds
+        self._valid_until = asked_at + _TRUSTED_SHARE * self._broker.lease_seconds
 
     async def give_up(self) -> None:
         self._valid_until = 0
@@ -84,6 +88,9 @@ class Lease:
         old, revision = await read_claim(broker, zone)
         if old and old.worker != self.worker and (await broker.leases.read(_key(old.worker))).value:
             return old, None
+        # After an outage every lease is missing, and their owners are about to return.
+        if not self.valid or since != self._unbroken_since:
+            return None, None
         fence = await broker.zones.swap(zone, orjson.dumps({"worker": self.worker}), revision)
         # A claim that straddles a lapse was not confirmed with the others.
         if fence is None or not self.valid or since != self._unbroken_since:

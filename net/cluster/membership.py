@@ -31,7 +31,7 @@ class Membership:
     def __init__(self, broker: Broker) -> None:
         self.listeners: list[Callable[[WorkerStatus], None]] = []
         self._broker = broker
-        self._lease_seconds = broker.settings.lease_seconds
+        self._lease_seconds = broker.lease_seconds
         self._heard: dict[str, tuple[WorkerStatus, float]] = {}
 
     async def start(self) -> None:

@@ -18,6 +18,10 @@ class PlayerHandle(Protocol):
 class Client(Protocol):
     outbox: Outbox
 
+    @property
+    def origin(self) -> bytes | None:
+        """Where it connects from. None for loopback, which may be a proxy for everybody."""
+
     def send_frame(self, tick: int) -> None: ...
 
 

@@ -18,7 +18,7 @@ from net.auth.admission import check_join
 from net.gateway.backend import Backend, Client, PlayerHandle
 from net.gateway.settings import Settings
 from net.process.health import Health
-from net.transport.addresses import Address, Addresses, parse_address
+from net.transport.addresses import Address, Addresses, parse_address, party_of
 from net.transport.http import plain, respond
 from net.transport.read_throttle import ReadThrottle
 from net.transport.websocket import WebSocket
@@ -121,6 +121,7 @@ class Gateway:
 class Session(WebSocket):
     __slots__ = (
         "_address",
+        "_failed_resumes",
         "_gateway",
         "_handle",
         "_held",
@@ -142,7 +143,13 @@ class Session(WebSocket):
         self._handle: PlayerHandle | None = None
         # While a join is under way, the frames that came after it.
         self._held: list[bytes] | None = None
+        self._failed_resumes = 0
         self.sent_tick = self.spoke_tick = -1
+
+    @property
+    def origin(self) -> bytes | None:
+        address = self._address
+        return None if address is None or address.is_loopback else party_of(address)
 
     # Before the handshake
 
@@ -261,15 +268,23 @@ class Session(WebSocket):
             self._handle = await self._gateway.backend.join(ticket, self, join.ref)
         except Refusal as refusal:
             self.outbox.answer(join.ref, refusal)
+            if join.resume is not None and refusal.code in ("unauthorized", "name_taken"):
+                self._count_failed_resume()
         except Exception:
             logger.exception("a join failed")
             self.outbox.answer(join.ref, Refusal("internal", "the server failed on this command"))
         held, self._held = self._held or [], None
-        if self._handle is not None or not self.ended:
+        if self._handle is not None or not (self.ended or self.outbox.end_reason):
             for data in held:
                 self._pass_on(data)
         if self._handle is not None and self.ended:
-            self._handle.leave()
+            self.on_end()
+
+    def _count_failed_resume(self) -> None:
+        self._failed_resumes += 1
+        if self._failed_resumes == self._limits.max_failed_resumes:
+            self.on_cut_off("failed_resumes")
+            self.outbox.end_reason = "too many wrong resume keys"
 
     # Output, and the end
 
@@ -298,6 +313,8 @@ class Session(WebSocket):
     def on_end(self) -> None:
         if self._handle is not None:
             self._handle.leave()
+            # It may refer back to this, and a cycle would wait for a full garbage collection.
+            self._handle = None
         else:
             self.outbox.end_reason = "closed"
 

@@ -31,6 +31,8 @@ class Visit:
     key: str = ""
     # When the game's backend last set the loadout.
     loadout_set_at: float = 0
+    # In a cluster, the connection that plays it.
+    connection: str = ""
 
     def saved(self, character: Character) -> Saved:
         return Saved(character, time.time(), self.loadout_set_at)
@@ -130,6 +132,12 @@ class OnlineCharacters:
         visit = self.visits.setdefault(player.name, Visit())
         visit.loadout_set_at = time.time()
         return visit, visit.saved(character_of(player))
+
+
+def require_resumable(ticket: Ticket, *, resumes: bool) -> None:
+    """A ticket that has nothing but a resume key needs the right one."""
+    if ticket.proof == "resume" and not resumes:
+        raise Refusal("unauthorized", ticket.denied)
 
 
 def for_reopened_zone(character: Character, content: Content) -> Character:

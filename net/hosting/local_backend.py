@@ -10,11 +10,13 @@ from combat.definitions import Content
 from combat.ticks import to_ticks
 from net.auth.admission import Saved, Ticket, character_for, new_resume_key, same_secret
 from net.gateway.backend import Client
+from net.gateway.openings import Openings
 from net.hosting.characters import (
     OnlineCharacters,
     Visit,
     describe_character,
     for_reopened_zone,
+    require_resumable,
     require_saved,
     with_loadout,
 )
@@ -27,7 +29,10 @@ _DURABLE_SECONDS = 5
 
 
 class LocalBackend:
-    def __init__(self, host: Host, store: WriteBehind, save_seconds: float) -> None:
+    def __init__(
+        self, host: Host, store: WriteBehind, save_seconds: float, openings: Openings
+    ) -> None:
+        self._openings = openings
         self._host = host
         self._world = host.world
         self._store = store
@@ -42,17 +47,27 @@ class LocalBackend:
     # Joining
 
     async def join(self, ticket: Ticket, client: Client, ref: int | None) -> PlayerHandle:
-        host, outbox = self._host, client.outbox
+        """A join that is bound to fail is refused before it waits for a tick, since those for one
+        name take turns, and a flood of them would keep the name's owner out."""
+        host, outbox, online = self._host, client.outbox, self._online
+
+        def resumes() -> bool:
+            return same_secret(ticket.resume, online.visits.get(ticket.name, Visit()).key)
 
         async def take_over(visit: Visit) -> PlayerHandle | None:
+            online.may_take_over(ticket, resumes=resumes())
             return await host.when_admitted(partial(self._take_over, ticket, visit, outbox, ref))
 
         async def admit() -> PlayerHandle:
-            self._online.require_capacity()
+            online.require_capacity()
             saved = await self._store.load(ticket.name)
+            zone = character_for(ticket, saved, self.content, time.time()).zone or ""
+            if zone not in self._world.zones:
+                self._openings.count(ticket, client)
             return await host.when_admitted(partial(self._enter, ticket, saved, outbox, ref))
 
-        return await self._online.join(ticket.name, take_over, admit)
+        require_resumable(ticket, resumes=resumes())
+        return await online.join(ticket.name, take_over, admit)
 
     def _take_over(
         self, ticket: Ticket, visit: Visit, outbox: Outbox, ref: int | None

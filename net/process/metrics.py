@@ -32,6 +32,7 @@ COUNTERS = (
     ("tick_seconds", "busy_seconds", "Time spent in ticks"),
     ("messages", "messages", "Mailbox messages handled"),
     ("actor_crashes", "crashes", "Exceptions in actors"),
+    ("instances_evicted", "instances_evicted", "Empty instances closed early, to make room"),
 )
 
 

@@ -61,6 +61,23 @@ class Store:
     def characters(self) -> Iterator[Saved]:
         return (_from_row(*row) for row in self._db.execute("SELECT * FROM characters"))
 
+    def count_characters(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM characters").fetchone()[0])
+
+    def count_kills(self, after: int) -> int:
+        query = "SELECT count(*) FROM kills WHERE cursor > ?"
+        return int(self._db.execute(query, (after,)).fetchone()[0])
+
+    def last_saved_at(self) -> float:
+        query = "SELECT coalesce(max(max(saved_at, refitted_at)), 0) FROM characters"
+        return float(self._db.execute(query).fetchone()[0])
+
+    def check(self) -> None:
+        """Read every page of the characters. What it raises for a damaged one `is_damage`."""
+        (verdict,) = self._db.execute("PRAGMA quick_check(characters)").fetchone()
+        if verdict != "ok":
+            raise ValueError(" ".join(verdict.splitlines()[:2]))
+
     def write(self, characters: list[Saved], kills: list[Kill], max_kills: int) -> None:
         with self._db as db:
             db.executemany(
@@ -106,6 +123,12 @@ class Store:
                 f"a newer aggro wrote it, in schema {version}; this one knows {len(_MIGRATIONS)}"
             )
         return int(version)
+
+
+def is_damage(error: Exception) -> bool:
+    """Unlike a full disk or a lock, it will not pass by itself."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return isinstance(error, ValueError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _json(value: object) -> str | None:

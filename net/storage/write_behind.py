@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from actors.units.kill_credit import Kill
 from net.auth.admission import Saved
 from net.storage.kill_feed import UnsavedKills
-from net.storage.sqlite import Store
+from net.storage.sqlite import Store, is_damage
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.store")
@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _RETRY_SECONDS = 1
 _READ_SECONDS = 5
+_CHECK_SECONDS = 60
 _STUCK_SECONDS = 5
 _LAST_WRITE_SECONDS = 3
 
@@ -34,10 +35,15 @@ class WriteBehind:
         self._wanted = asyncio.Event()
         self._attempted = asyncio.Event()
         self._error: str | None = None
+        self._read_error: str | None = None
+        # It is reported until a restart, since the next read may be of a sound page.
+        self._damage: str | None = None
         self._writing_since: float | None = None
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        with contextlib.suppress(Refusal):
+            await self._read(self._store.check, seconds=_CHECK_SECONDS)
         writer = asyncio.create_task(self._keep_writing())
         try:
             yield
@@ -56,7 +62,7 @@ class WriteBehind:
         since = self._writing_since
         if since is not None and asyncio.get_running_loop().time() - since > _STUCK_SECONDS:
             return f"a write to {self._store.path} has not returned"
-        return self._error
+        return self._damage or self._error or self._read_error
 
     def save(self, saved: Saved) -> None:
         self._characters[saved.character.name] = saved
@@ -84,14 +90,24 @@ class WriteBehind:
     async def kills(self, after: int, limit: int) -> tuple[list[Kill], int]:
         return await self._read(self._store.kills, after, limit)
 
-    async def _read(self, read: Callable[..., T], *arguments: Any) -> T:
+    async def _read(
+        self, read: Callable[..., T], *arguments: Any, seconds: float = _READ_SECONDS
+    ) -> T:
+        path = self._store.path
         try:
-            async with asyncio.timeout(_READ_SECONDS):
+            async with asyncio.timeout(seconds):
                 loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(self._thread, read, *arguments)
+                found = await loop.run_in_executor(self._thread, read, *arguments)
         except (sqlite3.Error, TimeoutError, ValueError) as error:
-            logger.error("cannot read %s: %s", self._store.path, str(error) or "no answer")
+            if is_damage(error):
+                self._damage = f"{path} is damaged; restore it from a backup: {error}"
+                logger.error("%s", self._damage)
+                raise Refusal("busy", "the store is damaged, and must be restored") from None
+            self._read_error = f"cannot read {path}: {str(error) or 'no answer'}"
+            logger.error("%s", self._read_error)
             raise Refusal("busy", "the store cannot be read; try again") from None
+        self._read_error = None
+        return found
 
     async def _keep_writing(self) -> None:
         while True:
@@ -121,7 +137,7 @@ class WriteBehind:
             self._writing_since = None
         if self._error is not None:
             logger.info("%s can be written again", store.path)
-        self._error = None
+        self._error = self._read_error = None
         self._kills.drop(len(kills))
         for saved in characters:
             if self._characters[saved.character.name] is saved:

@@ -42,10 +42,10 @@ class Addresses:
         return proxy
 
     def add(self, address: Address) -> None:
-        self._counts[_party(address)] += 1
+        self._counts[party_of(address)] += 1
 
     def remove(self, address: Address) -> None:
-        party = _party(address)
+        party = party_of(address)
         self._counts[party] -= 1
         if not self._counts[party]:
             del self._counts[party]
@@ -53,9 +53,9 @@ class Addresses:
     def excess(self, address: Address) -> int:
         if self._limit is None and address.is_loopback:
             return 0
-        return self._counts[_party(address)] - (self._limit or DEFAULT_CONNECTIONS_PER_ADDRESS)
+        return self._counts[party_of(address)] - (self._limit or DEFAULT_CONNECTIONS_PER_ADDRESS)
 
 
-def _party(address: Address) -> bytes:
+def party_of(address: Address) -> bytes:
     """One customer has a whole /64 of IPv6."""
     return address.packed[:8]

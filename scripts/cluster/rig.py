@@ -65,6 +65,7 @@ class Rig:
     def __init__(self, folder: Path, content: object, network: Loopback, prefix: list[str]) -> None:
         """`prefix` goes before every command."""
         self.broker: list[Part] = []
+        self.broker_urls: list[str] = []
         self.gateways: list[Part] = []
         self.workers: list[Part] = []
         self.network = network
@@ -90,13 +91,10 @@ class Rig:
         gateways: int,
         flags: Sequence[object] = (),
         worker_flags: Sequence[object] = (),
+        nodes: int = 1,
     ) -> None:
-        program = require_nats_server()
-        (address, inside), port = self.network.place("broker"), free_port("127.0.0.1")
-        password = secrets.token_hex(16)
-        command = [program, "-a", address, "-p", port, "-js", "-sd", "nats", "--auth", password]
-        self.broker.append(Part("broker", [*inside, *self._prefix, *command], self._folder))
-        shared = ["--nats", f"nats://{password}@{address}:{port}", *flags]
+        self._start_broker(nodes)
+        shared = ["--nats", ",".join(self.broker_urls), "--replicas", nodes, *flags]
         for number in range(1, workers + 1):
             name = f"worker{number}"
             command = [*AGGRO, "worker", "world.yaml", "--expect-workers", workers, *shared]
@@ -105,6 +103,19 @@ class Rig:
         for number in range(1, gateways + 1):
             self._add_gateway(f"gateway{number}", "gateway", shared)
         await self.wait_until_whole()
+
+    def _start_broker(self, nodes: int) -> None:
+        program, password = require_nats_server(), secrets.token_hex(16)
+        address, inside = self.network.place("broker")
+        routes = [f"nats://{address}:{free_port('127.0.0.1')}" for _ in range(nodes)]
+        for number, route in enumerate(routes, 1):
+            name, port = "broker" if nodes == 1 else f"node{number}", free_port("127.0.0.1")
+            command = [program, "-a", address, "-p", port, "-js", "-sd", name, "--auth", password]
+            if nodes > 1:
+                command += ["-n", name, "--cluster_name", "test", "--cluster", route]
+                command += ["--routes", ",".join(routes)]
+            self.broker.append(Part(name, [*inside, *self._prefix, *command], self._folder))
+            self.broker_urls.append(f"nats://{password}@{address}:{port}")
 
     def _add_gateway(self, name: str, kind: str, flags: Sequence[object]) -> None:
         (address, inside), port = self.network.place(name), free_port("127.0.0.1")

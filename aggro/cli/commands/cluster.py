@@ -4,7 +4,9 @@ import asyncio
 import gc
 import json
 import logging
+import os
 import secrets
+import time
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ import click
 
 from aggro.cli import server_options
 from aggro.cli.cluster_options import BROKER_OPTIONS, broker_settings
-from aggro.cli.common import BAD_INPUT, SUCCESS, UsageError, whole_number
+from aggro.cli.common import BAD_INPUT, FAILED, SUCCESS, UsageError, whole_number
 from aggro.cli.options import (
     Args,
     command,
@@ -99,6 +101,12 @@ def _content(args: Args) -> tuple[ContentBundle, ContentFiles]:
     return bundle, files
 
 
+def _exit_at_once() -> None:
+    """From any thread, with only a moment for the log to be written."""
+    time.sleep(0.2)
+    os._exit(FAILED)
+
+
 async def _first_of(*events: asyncio.Event) -> None:
     waits = [asyncio.create_task(event.wait()) for event in events]
     await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
@@ -162,6 +170,7 @@ async def _worker(args: Args) -> int:
             health=health,
             record=process.record_from(args, bundle),
             expected_workers=args.expect_workers,
+            give_up=_exit_at_once,
         ) as worker:
             stopping = process.stop_on_signal()
             if not args.expect_workers:

@@ -20,7 +20,6 @@ from aggro.cli.options import (
 )
 from aggro.cli.supervision import process
 from aggro.cli.supervision.logs import server_logs
-from aggro.cli.supervision.private_broker import FOLDER_NAME
 from aggro.cli.supervision.supervisor import supervise
 from aggro.content.bundle import ContentFiles
 from aggro.content.loader import collector_paused
@@ -57,8 +56,6 @@ async def _run(args: Args) -> int:
     files = process.content_files(args, with_source=args.record is not None)
     async with running_server(args, files, guests=args.guests) as (server, stopping):
         process.announce(server, f"with seed {server.world.seed}")
-        if (args.data / FOLDER_NAME).exists():
-            logger.warning("what was saved here under --workers is not seen by a single process")
         if args.watch:
             await process.reload_on_change(files, server.reloader, stopping)
         await stopping.wait()

@@ -20,8 +20,7 @@ from aggro.cli.keys import data_folder
 from aggro.cli.server_options import LOOPBACK
 from aggro.cli.supervision.children import Child, stop_children
 from net.errors import StartError, cause_of
-
-FOLDER_NAME = "nats"
+from net.storage.folder import BROKER_FOLDER
 
 _SBIN = ("/usr/sbin", "/usr/local/sbin", "/sbin", "/opt/homebrew/sbin")
 _START_SECONDS = 60
@@ -63,7 +62,7 @@ def free_port(host: str) -> int:
 
 @contextlib.asynccontextmanager
 async def private_broker(program: str, data: Path) -> AsyncIterator[PrivateBroker]:
-    folder = data_folder(data_folder(data) / FOLDER_NAME).resolve()
+    folder = data_folder(data_folder(data) / BROKER_FOLDER).resolve()
     port, password, log_path = free_port(LOOPBACK), secrets.token_hex(24), folder / "broker.log"
     config = {
         "listen": f"{LOOPBACK}:{port}",

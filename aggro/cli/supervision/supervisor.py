@@ -14,6 +14,7 @@ from aggro.cli.cluster_options import require_extra
 from aggro.cli.commands.cluster import keep_running_content
 from aggro.cli.commands.import_store import import_folder
 from aggro.cli.common import BAD_INPUT, SUCCESS
+from aggro.cli.keys import data_folder
 from aggro.cli.options import (
     Args,
 )
@@ -26,7 +27,8 @@ from aggro.cli.supervision.private_broker import (
     private_broker,
     require_nats_server,
 )
-from net.storage.sqlite import STORE_NAME
+from net.storage.folder import locked
+from net.storage.sqlite import STORE_NAME, Store
 
 logger = logging.getLogger("aggro.server")
 
@@ -45,7 +47,7 @@ async def supervise(args: Args) -> int:
     args.port = args.port or free_port(args.host)
     if args.admin_port == 0:
         args.admin_port = free_port(args.admin_host)
-    with server_logs(args.log_format):
+    with server_logs(args.log_format), locked(data_folder(args.data)):
         for warning in bundle.warnings:
             logger.warning("%s", warning)
         stopping = process.stop_on_signal()
@@ -74,11 +76,23 @@ async def _prepare(private: PrivateBroker, args: Args) -> None:
 
     settings = BrokerSettings(urls=(private.url,), lease_seconds=args.lease_seconds)
     await forget_leases(settings)
-    imported = private.folder / "imported"
-    if (args.data / STORE_NAME).exists() and not imported.exists():
+    imported, path = private.folder / "imported", args.data / STORE_NAME
+    if not path.exists():
+        return
+    if not imported.exists():
         async with connect(settings, "import") as broker:
-            logger.info("%s", await import_folder(broker, args.data, args.max_kills_kept))
+            done = await import_folder(broker, args.data, args.max_kills_kept, logger.info)
+        logger.info("%s", done)
         imported.touch()
+        return
+    # Version 0.1 let a single process play on from the store after it had been imported.
+    with contextlib.closing(Store(path)) as store:
+        if store.last_saved_at() > imported.stat().st_mtime:
+            logger.warning(
+                "%s has saves from after it was imported, which the cluster does not see. To go on "
+                "from them, move %s away; to silence this, move the store away",
+                *(path, private.folder),
+            )
 
 
 async def _keep_alive(children: list[Child], broker: Child, stopping: asyncio.Event) -> int:

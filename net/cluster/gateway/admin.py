@@ -35,6 +35,7 @@ _SETTLE_TICKS = 100
 _SUMMED = (
     *("players", "monsters", "npcs", "in_combat", "returning", "dead", "links", "messages"),
     *("backlog", "crashes", "joins_waiting", "late_ticks", "busy_seconds", "paused_seconds"),
+    "instances_evicted",
 )
 _WORST = ("tick_ms_median", "tick_ms_p99", "tick_ms_max", "lag_ms")
 

@@ -23,6 +23,8 @@ from net.cluster.membership import Membership, WorkerStatus
 from net.cluster.worker.players import LOST
 from net.gateway.backend import Client
 from net.gateway.gateway import TRY_AGAIN, ref_of
+from net.gateway.openings import Openings
+from net.hosting.characters import require_resumable
 from net.process.health import Check
 from protocol.errors import Refusal
 
@@ -42,6 +44,7 @@ class RemoteBackend:
         broker: Broker,
         membership: Membership,
         characters: CharacterStore,
+        openings: Openings,
         name: str,
         content: Content,
     ) -> None:
@@ -51,6 +54,7 @@ class RemoteBackend:
         self.overload: Check = lambda: None
         self._membership = membership
         self._characters = characters
+        self._openings = openings
         self._name = name
         self._by_worker: dict[str, WorkerLink] = {}
         self._by_name: dict[str, WorkerLink] = {}
@@ -67,11 +71,15 @@ class RemoteBackend:
 
     async def attach(self, handle: RemotePlayer, order: JoinOrder, seconds: float) -> None:
         """Find the player's worker, and join there. Raises Refusal."""
-        deadline, attempts = time.monotonic() + seconds, 0
+        deadline, attempts, counted = time.monotonic() + seconds, 0, order.again
         while handle.client.outbox.end_reason is None and time.monotonic() < deadline:
             with contextlib.suppress(Unreachable):
-                record, _, zone = await self._characters.find(order.ticket.name, self.content)
-                zone = zone or plan_entry(order, record, self.content, time.time())[0].zone or ""
+                # The store may be electing a leader, and a lost batch must not make a fight wait.
+                stayed = not attempts and not order.in_step and self._is_unmoved(handle)
+                zone = handle.zone if stayed else await self._zone_for(order)
+                if not counted and ":" in zone and self._membership.owner(zone) is None:
+                    self._openings.count(order.ticket, handle.client)
+                    counted = True
                 if claim := await self.place(zone):
                     handle.zone, handle.fence = zone, claim.fence
                     link = self._link_to(claim.worker)
@@ -83,6 +91,18 @@ class RemoteBackend:
             attempts += 1
             await asyncio.sleep(_RETRY_SECONDS if attempts > 1 else 0)
         raise Refusal("busy", "no worker has the player's zone just now; try again")
+
+    def _is_unmoved(self, handle: RemotePlayer) -> bool:
+        owner = self._membership.owner(handle.zone)
+        return owner is not None and owner.zones[handle.zone] == handle.fence
+
+    async def _zone_for(self, order: JoinOrder) -> str:
+        record, _, held_in = await self._characters.find(order.ticket.name, self.content)
+        if record is None or held_in is None:
+            return plan_entry(order, record, self.content, time.time())[0].zone or ""
+        if not order.again:
+            require_resumable(order.ticket, resumes=order.resumes(record))
+        return held_in
 
     async def place(self, zone: str) -> Claim | None:
         """The zone's owner. If it has none, the least loaded worker is asked to take it."""
@@ -116,7 +136,7 @@ class RemoteBackend:
     # Links
 
     def tick(self) -> None:
-        silent_since = time.monotonic() - self.broker.settings.lease_seconds
+        silent_since = time.monotonic() - self.broker.lease_seconds
         for link in list(self._by_worker.values()):
             if link.heard_at < silent_since:
                 self._end(link)

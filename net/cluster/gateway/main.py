@@ -18,6 +18,7 @@ from net.cluster.kill_stream import KillStream
 from net.cluster.membership import Membership
 from net.cluster.process import until_next_tick
 from net.gateway.gateway import Gateway
+from net.gateway.openings import Openings
 from net.gateway.settings import Settings
 from net.hosting.reloader import ContentBundle, Loader, Reloader
 from net.listeners import Listeners, open_listeners
@@ -95,7 +96,8 @@ async def run_gateway(
             CharacterStore(broker),
             KillStream(broker),
         )
-        backend = RemoteBackend(broker, membership, characters, name, bundle.content)
+        openings = Openings(settings.limits.max_instances_per_minute)
+        backend = RemoteBackend(broker, membership, characters, openings, name, bundle.content)
         content_sync = ContentSync(broker, bundle, extensions, load, adopt)
         await content_sync.join()
         await kills.open(settings.limits.max_kills_kept)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,11 +21,14 @@ from net.cluster.worker.links import GatewayLinks
 from net.cluster.worker.placement import Placement
 from net.cluster.worker.players import WorkerPlayers
 from net.cluster.worker.rpc import WorkerOps
+from net.cluster.worker.stalls import Stalls
+from net.hosting.instance_watch import InstanceWatch
 from net.hosting.reloader import ContentBundle, Loader
 from net.hosting.world_host import Host
 from net.limits import Limits
 from net.process.health import Health
 from net.process.ticker import Ticker
+from net.process.watchdog import Watchdog
 from net.server import StartRecording
 
 logger = logging.getLogger("aggro.cluster")
@@ -57,7 +60,9 @@ async def run_worker(
     health: Health,
     record: StartRecording | None = None,
     expected_workers: int = 0,
+    give_up: Callable[[], None] = lambda: None,
 ) -> AsyncIterator[Worker]:
+    """`give_up` is called, in another thread, to end a process whose tick never ends."""
     world, ticker = World(bundle.content, seed, owns_all_zones=False), Ticker(limits.max_lag_ms)
     host = Host(world, ticker, limits, guests=False)
 
@@ -75,14 +80,18 @@ async def run_worker(
         )
         players, kills = WorkerPlayers(broker, host, lease, characters), KillStream(broker)
         links = GatewayLinks(broker, players)
+        stalls = Stalls(broker, lambda: content_sync.digest)
+        watchdog = Watchdog(stalls.alarms(give_up))
         placement = Placement(
-            broker, host, lease, membership, players, characters, expected_workers
+            broker, host, lease, membership, players, characters, stalls, expected_workers
         )
         ops = WorkerOps(broker, host, placement, players, links, content_sync, health)
-        steps = [host.tick, placement.tick, links.tick]
+        instances = InstanceWatch(world)
+        steps = [host.tick, instances.tick, placement.tick, links.tick]
         health.checks |= {"broker": broker.problem, "store": players.problem}
         health.checks["lease"] = lambda: None if lease.valid else "it has lapsed"
-        health.checks["lag"] = ticker.overload
+        health.checks |= {"lag": ticker.overload, "stalls": stalls.problem}
+        health.checks["instances"] = instances.problem
         if record is not None:
             recorder = stack.enter_context(record(host.inputs))
             health.checks["recording"] = recorder.problem
@@ -97,7 +106,7 @@ async def run_worker(
             if kill["zone"] not in lease.lost:
                 kills.add(kill)
 
-        ticker.work.append(tick)
+        ticker.work.append(partial(watchdog.run_tick, tick))
         world.kill_listeners.append(report)
         await kills.open(limits.max_kills_kept)
         await broker.listen(broker.subject("worker", name), links.hear)
@@ -105,6 +114,7 @@ async def run_worker(
         await membership.start()
         await placement.start()
         broker.every(save_seconds, players.checkpoint)
+        stack.enter_context(watchdog.running())
         stack.callback(ticker.stop)
         ticker.start(until_next_tick())
         try:

@@ -8,12 +8,14 @@ from functools import partial
 
 from actors.units.player import Player
 from actors.world.lookup import zone_plan
-from net.cluster.broker import Broker
+from net.cluster.broker import ANSWER_SECONDS, Broker
 from net.cluster.character_store import RESUME_SECONDS, CharacterStore
 from net.cluster.errors import Unreachable
-from net.cluster.leases import Claim, Lease
+from net.cluster.leases import Claim, Lease, read_claim
 from net.cluster.membership import Membership, WorkerStatus
+from net.cluster.streams import patiently
 from net.cluster.worker.players import LOST, WorkerPlayers
+from net.cluster.worker.stalls import Stalls
 from net.hosting.world_host import Host
 from net.process.keyed_lock import KeyedLock
 from protocol.errors import Refusal
@@ -21,8 +23,10 @@ from protocol.errors import Refusal
 logger = logging.getLogger("aggro.cluster")
 
 _ROUND_SECONDS = 0.25
-# After a start or a broker's outage, the others get this share of a lease to be heard from.
-_SETTLE_SHARE = 0.25
+# A worker renews its lease, and says how it is, five times in a lease but at least this often.
+_BEAT_SECONDS = 1
+# After a start or a broker's outage, the others get this many beats to be heard from.
+_SETTLE_BEATS = 1.25
 _EXPECT_SECONDS = 20
 # A zone that has just been opened has players on their way to it.
 _YOUNG_SECONDS = 3
@@ -37,6 +41,7 @@ class Placement:
         membership: Membership,
         players: WorkerPlayers,
         characters: CharacterStore,
+        stalls: Stalls,
         expected_workers: int,
     ) -> None:
         self.drained = asyncio.Event()
@@ -47,7 +52,10 @@ class Placement:
         self._membership = membership
         self._players = players
         self._characters = characters
-        self._lease_seconds = broker.settings.lease_seconds
+        self._lease_seconds = broker.lease_seconds
+        self._beat_seconds = min(_BEAT_SECONDS, broker.lease_seconds / 5)
+        self._settle_seconds = _SETTLE_BEATS * self._beat_seconds
+        self._stalls = stalls
         self._expected_workers = expected_workers
         self._started_at = time.monotonic()
         self._locks = KeyedLock()
@@ -56,9 +64,11 @@ class Placement:
         self._drain_by: float | None = None
 
     async def start(self) -> None:
-        await self._renew()
+        await patiently(self._renew)
         await self._broker.listen(self._broker.subject("roll_call"), lambda _: self.announce())
-        self._renewing = self._broker.every(self._lease_seconds / 5, self._renew)
+        self._renewing = self._broker.every(self._beat_seconds, self._renew)
+        # Apart from renewing, which has no answer while a broker's nodes elect a leader.
+        self._broker.every(self._beat_seconds, self._beat)
         self._broker.every(_ROUND_SECONDS, self._round)
 
     def status(self) -> WorkerStatus:
@@ -97,10 +107,17 @@ class Placement:
             self._close(zone)
 
     async def _renew(self) -> None:
-        lapsed = not self._lease.valid and self._lease.zones
-        await self._lease.renew()
-        if lapsed:
-            logger.warning("the lease had lapsed, and the world stood still until now")
+        lease, began = self._lease, time.monotonic()
+        had_zones = bool(lease.zones)
+        await lease.renew()
+        if lease.held_seconds() < time.monotonic() - began:
+            if had_zones:
+                logger.warning("the lease had lapsed, and the world stood still until now")
+                # If the broker was away, others may still be waiting for an answer that is lost.
+                self._settle_seconds = _SETTLE_BEATS * self._beat_seconds + ANSWER_SECONDS
+            self.announce()
+
+    async def _beat(self) -> None:
         self.announce()
 
     async def _round(self) -> None:
@@ -127,12 +144,20 @@ class Placement:
             lease = self._lease
             if zone in lease.zones:
                 return Claim(lease.worker, lease.zones[zone])
+            set_aside = await self._stalls.refusal(zone)
+            # If a lost worker has the claim, it is taken and dropped, which frees the players.
+            if set_aside and (await read_claim(self._broker, zone))[0] is None:
+                raise set_aside
             if self.draining or lease.lost or not self._settled():
                 return None
             claim, old = await lease.claim(zone)
             if claim is None or claim.worker != lease.worker:
                 return claim
+            if old is not None:
+                self._broker.start(self._settle_later(old.fence))
             try:
+                if set_aside:
+                    raise set_aside
                 await self._host.on_next_tick(partial(self._open, zone))
             except Refusal:
                 lease.zones.pop(zone, None)
@@ -141,7 +166,6 @@ class Placement:
         self.announce()
         if old is not None:
             logger.info("took over %s from %s", zone, old.worker)
-            self._broker.start(self._settle_later(old.fence))
         return claim
 
     def _open(self, zone: str) -> None:
@@ -153,7 +177,7 @@ class Placement:
         if len(self._membership.live()) >= self._expected_workers:
             self._expected_workers = 0
         waiting = self._expected_workers and time.monotonic() - self._started_at < _EXPECT_SECONDS
-        return not waiting and self._lease.held_seconds() >= _SETTLE_SHARE * self._lease_seconds
+        return not waiting and self._lease.held_seconds() >= self._settle_seconds
 
     def _mine_to_take(self) -> list[str]:
         """Every worker works out the same shares. If one stays untaken, anybody may try."""
@@ -182,6 +206,8 @@ class Placement:
 
     def _unwanted(self) -> list[str]:
         world, now = self._world, time.monotonic()
+        if self._stalls.to_close:
+            return [self._stalls.to_close.pop()]
         if self._drain_by is not None:
             overdue = now >= self._drain_by
             return [zone for zone in self._opened_at if overdue or self._can_move(zone)]

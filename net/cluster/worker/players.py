@@ -69,6 +69,10 @@ class WorkerPlayers:
         self, order: JoinOrder, outbox: Outbox, visit: Visit
     ) -> PlayerHandle | None:
         name, host, online = order.ticket.name, self._host, self._online
+        if order.again and order.connection == visit.connection:
+            # The same client after a lost batch. Its fight need not wait for the store.
+            outbox.resume_key = order.ticket.resume or order.resume_key
+            return await host.when_admitted(partial(online.resume, name, visit, outbox, order.ref))
         record, _ = await self._characters.read(name)
         if record is None or record.visit != visit.key:
             await host.on_next_tick(partial(online.dismiss, name, LOST))
@@ -81,6 +85,7 @@ class WorkerPlayers:
         outbox.resume_key = (resumes and order.ticket.resume) or order.resume_key
         taken = partial(replace, connection=order.connection, resume=fingerprint(outbox.resume_key))
         if not order.again:
+            visit.connection = order.connection
             await self._characters.change(name, visit.key, taken)
         return await host.when_admitted(partial(online.resume, name, visit, outbox, order.ref))
 
@@ -137,7 +142,7 @@ class WorkerPlayers:
         if arrival.id in self._world.units:
             # Only a broker that has lost its latest writes can give an id out twice.
             raise Refusal("busy", "the player's id is in use; try again later")
-        visit = Visit(claim.visit, claim.saved.refitted_at)
+        visit = Visit(claim.visit, claim.saved.refitted_at, order.connection)
         return self._online.enter(arrival, visit, outbox, order.ref)
 
     # Leaving and saving

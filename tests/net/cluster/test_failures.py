@@ -1,12 +1,15 @@
 """Partitions, lost batches, drains, and faults in the middle of a hand-off."""
 
 import asyncio
+import time
 
 import pytest
 
 from net.cluster import batches
 from net.cluster.broker import Broker, connect
 from net.cluster.character_store import CharacterStore
+from net.cluster.errors import Unreachable
+from net.cluster.kill_stream import KillStream
 from net.cluster.leases import Lease
 from tests.net.cluster.rig import LEASE_SECONDS, until
 from tests.support.client import dial
@@ -199,6 +202,60 @@ async def test_of_many_rivals_one_gets_a_zone_and_a_returning_owner_beats_a_slow
         broker.zones.swap = slow_swap
         assert await rival.claim("z") == (None, None)
         assert (list(owner.zones), rival.zones) == (["z"], {})
+
+
+async def test_a_lost_batch_is_made_good_while_the_store_has_no_leader(cluster, monkeypatch):
+    async def no_answer(*_):
+        raise Unreachable("the broker")
+
+    await cluster.start(1)
+    ann = await fighter(cluster, "ann", "field", "alpha")
+    monkeypatch.setattr(CharacterStore, "read", no_answer)
+    backend = cluster.gateways[0].backend
+    backend._end(*backend._by_worker.values())
+    assert (await welcome(ann))["state"] == "combat"
+    monkeypatch.undo()
+
+
+async def test_a_renewal_whose_answer_was_lost_does_not_break_the_lease(cluster):
+    async with connect(cluster.settings(), "test") as broker:
+        lease = Lease(broker, "w")
+        await lease.renew()
+        await asyncio.sleep(0.1)
+        await broker.leases.put("worker w", b"alive")
+        await lease.renew()
+        assert lease.held_seconds() >= 0.1
+
+
+async def test_a_checkpoint_counts_though_the_clock_has_stepped_back(cluster, monkeypatch):
+    admin = (await cluster.start()).admin
+    ann, now = await cluster.enter("ann"), time.time
+    await admin.request("set_character", name="ann", level=1)
+    monkeypatch.setattr(time, "time", lambda: now() - 3600)
+    assert await ann.ask("cast", skill="bleed") is None
+    await asyncio.sleep(0.5)
+    cluster.owner("field").cable.cut()
+    assert (await welcome(ann))["hp"] == 750
+
+
+async def test_a_kill_is_stored_once_however_late_it_is_sent_again(cluster, monkeypatch):
+    async def unanswered(*arguments, **keys):
+        monkeypatch.undo()
+        await broker.jetstream.publish(*arguments, **keys)
+        # Far longer than the broker remembers messages for, as set below.
+        await asyncio.sleep(0.3)
+        raise TimeoutError
+
+    async with connect(cluster.settings(), "test") as broker:
+        stream = KillStream(broker)
+        await stream.open(10)
+        config = (await broker.jetstream.stream_info(f"{cluster.name}_kills")).config
+        await broker.jetstream.update_stream(config.evolve(duplicate_window=0.1))
+        for number in range(2):
+            monkeypatch.setattr(broker.jetstream, "publish", unanswered)
+            stream.add({"number": number})
+            await stream.flush()
+        assert [kill["number"] for kill in (await stream.read(0, 10))[0]] == [0, 1]
 
 
 def test_a_batch_too_large_for_one_message_is_split_and_loses_nothing():

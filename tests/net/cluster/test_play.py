@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 
 import pytest
 
@@ -175,3 +176,26 @@ async def test_a_data_folder_is_imported_and_its_cursors_stay_good(cluster, tmp_
         assert [kill["victim"]["name"] for kill in page["kills"]] == [name]
         cursor = page["cursor"]
     assert await admin.request("kills", after=cursor) == {"kills": [], "cursor": cursor}
+
+
+async def test_a_visit_leaves_nothing_for_the_garbage_collector(cluster):
+    """Full collections are rare, so cycles would make a gateway grow with every join."""
+
+    async def visit(name):
+        async with contextlib.AsyncExitStack() as stack:
+            await enter(stack, cluster.gateways[0].url, token=token_for(name))
+
+    await cluster.start(1)
+    gc.collect()
+    gc.disable()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        await asyncio.gather(*(visit(f"p{number}") for number in range(5)))
+        await until(lambda: not cluster.workers[0].world.players)
+        gc.collect()
+        garbage = {f"{type(each).__module__}.{type(each).__name__}" for each in gc.garbage}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+        gc.enable()
+    assert not {kind for kind in garbage if kind.startswith(("net.", "websockets.server"))}

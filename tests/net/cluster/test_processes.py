@@ -12,10 +12,11 @@ import orjson
 import pytest
 import trustme
 
-from aggro import Bot
+from aggro import Bot, Refused
 from aggro.cli.main import main
 from aggro.cli.supervision.private_broker import free_port
 from aggro.client.admin import connect_admin
+from net.cluster.urls import logins, split_urls, without_credentials
 from scripts.server_process import serving
 from tests.net.cluster.rig import GAME, until, wait_for_port
 from tests.support.command import run, running
@@ -61,7 +62,7 @@ async def test_serve_with_workers_survives_the_death_of_each_child(short_dir, st
     flags = ("--workers", 2, "--lease-seconds", 2, "--save-seconds", 0.2, "--record", record)
     with serving(short_dir, world, *flags) as server:
         assert "imported 1 characters" in server.log.read_text()
-        assert "another cluster" in run(short_dir, "serve", "--workers", 1, "--data", "data").stderr
+        assert "another server" in run(short_dir, "serve", "--workers", 1, "--data", "data").stderr
         ann = await stack.enter_async_context(Bot(server.url, token=server.token("ann")))
         assert (await ann.join()).hp == 750
         # An edit that nobody has reloaded must not keep a child from coming back.
@@ -95,6 +96,62 @@ async def test_serve_with_workers_survives_the_death_of_each_child(short_dir, st
         character, family = await ask("character", name="ann"), children(server.process.pid)
         assert (character["zone"], character["hp_percent"]) == ("cave", 75)
     await until(lambda: not any(map(alive, family)))
+    alone = run(short_dir, "serve", "--port", 0, "--data", "data")
+    assert (alone.returncode, "last saved under --workers" in alone.stderr) == (2, True)
+
+
+HANGS = """
+import time
+def register(game):
+    @game.effect
+    def hang(context):
+        time.sleep(600)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+async def test_a_zone_that_keeps_hanging_workers_is_set_aside_until_a_reload(short_dir, stack):
+    async def ask(op, **fields):
+        async with connect_admin(server.admin_path) as admin:
+            return await admin.request(op, **fields)
+
+    async def join(name, zone):
+        bot = Bot(server.url, token=server.token(name, zone=zone), reconnect_seconds=0)
+        with contextlib.suppress(Refused):
+            return await (await stack.enter_async_context(bot)).join() and bot
+
+    world, rules = short_dir / "world.yaml", short_dir / "rules.py"
+    trap = {"kind": "monster", "faction": "beasts", "ai": [{"cast": "hang"}]}
+    trapped = WORLD | {
+        "units": WORLD["units"] | {"trap": trap | {"aggressive": True, "sight": 10}},
+        "skills": WORLD["skills"] | {"hang": {"effects": [{"custom": "hang"}]}},
+        "zones": WORLD["zones"] | {"cave": {"spawns": [{"unit": "trap", "at": [1, 0]}]}},
+    }
+    world.write_bytes(orjson.dumps(trapped))
+    rules.write_text(HANGS)
+    with serving(
+        short_dir, world, "--workers", 3, "--lease-seconds", 2, "--extend", rules
+    ) as server:
+        bob, first = await join("bob", "field"), await ask("stats")
+        (hung,) = [each["pid"] for each in first["workers"] if "cave" in each["zones"]]
+        entering = asyncio.create_task(join("ann", "cave"))
+        await until(lambda: "cave keeps stalling workers" in server.log.read_text())
+        assert "time.sleep(600)" in server.log.read_text()
+        await until(lambda: not alive(hung))
+        await until(lambda: _has_problem(ask("stats"), "set aside for stalling workers: cave"))
+        entering.cancel()
+        with pytest.raises(Refused, match="cave is set aside"):
+            async with Bot(server.url, token=server.token("cy", zone="cave")) as cy:
+                await cy.join()
+        assert await join("ann", "field") and bob.connected
+
+        world.write_bytes(orjson.dumps(WORLD))
+        await ask("reload")
+        assert await until(lambda: join("cy", "cave"))
+
+
+async def _has_problem(stats, problem):
+    return problem in (await stats)["problems"].values()
 
 
 def test_a_broker_with_tls_and_a_password(short_dir, nats_server):
@@ -103,15 +160,16 @@ def test_a_broker_with_tls_and_a_password(short_dir, nats_server):
     for name in ("broker", "client"):
         pair = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem
         pair.write_to_path(short_dir / f"{name}.pem")
-    command = (
-        f"{nats_server} -a 127.0.0.1 -p {port} -js -sd . --user game --pass hunter2 --tlsverify"
-    )
+    command = f"{nats_server} -a 127.0.0.1 -p {port} -js -sd . --tlsverify"
+    command += " --user game --pass hunter/2,#@%41"
     command += " --tlscert broker.pem --tlskey broker.pem --tlscacert ca.pem"
     tls = ("--nats-ca", "ca.pem", "--nats-cert", "client.pem")
     with subprocess.Popen(command.split(), cwd=short_dir, stderr=subprocess.DEVNULL) as broker:
         try:
             wait_for_port(port)
-            good, bad = (f"tls://game:{word}@127.0.0.1:{port}" for word in ("hunter2", "hunter3"))
+            good, bad = (
+                f"tls://game:{word}@127.0.0.1:{port}" for word in ("hunter/2,#@%41", "hunter/3")
+            )
             with running(short_dir, "worker", "--nats", good, *tls) as worker:
                 done = run(short_dir, "worker", "--nats", bad, *tls)
                 assert (done.returncode, "Authorization" in done.stderr) == (2, True)
@@ -121,6 +179,13 @@ def test_a_broker_with_tls_and_a_password(short_dir, nats_server):
                 assert worker.wait(5) == 0
         finally:
             broker.kill()
+
+
+def test_a_password_may_be_written_with_escapes_or_as_it_is():
+    urls = split_urls("nats://u:a%2Fb,c@one:1 , nats://u:a%2Fb,c@two:2")
+    assert [without_credentials(url) for url in urls] == ["nats://one:1", "nats://two:2"]
+    assert [login["password"] for login in logins(urls)] == ["a/b,c", "a%2Fb,c"]
+    assert logins(("nats://a/b@host",)) == [{"token": "a/b"}]
 
 
 def test_tls_is_never_given_up_for_a_broker_that_lacks_it(short_dir, broker_port):

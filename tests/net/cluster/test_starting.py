@@ -76,3 +76,12 @@ async def test_the_format_is_not_raised_until_the_older_processes_have_stopped(c
 async def test_a_lease_need_not_be_a_whole_number_of_nanoseconds_as_a_float(cluster):
     for _ in range(2):
         assert await open_all(replace(cluster.settings(), lease_seconds=4.1))
+
+
+async def test_a_changed_length_of_the_kill_feed_takes_effect(cluster, caplog):
+    await open_all(cluster.settings())
+    async with connect(cluster.settings(), "test") as broker:
+        await KillStream(broker).open(3)
+        await KillStream(broker).open(99, resize=False)
+        assert (await broker.jetstream.stream_info(f"{cluster.name}_kills")).config.max_msgs == 3
+    assert "--max-kills-kept was 10, and is now 3" in caplog.text
