@@ -13,7 +13,6 @@ from aggro import Bot, simulate
 from aggro.cli.main import find_command
 from aggro.codegen.reference import markdown
 from aggro.content.loader import load
-from aggro.content.source.yaml_reader import read_yaml
 from aggro.demo import DEMO_WORLD
 from combat.hate.changes import GainReason, RetargetCause
 from combat.trees.agent import Selector
@@ -123,15 +122,13 @@ def test_the_extension_example_passes(tmp_path):
     assert [event["amount"] for event in events if event["ev"] == "damage"] == [90, 10, 10, 10, 15]
 
 
-def test_the_tutorials_files_pass_and_end_at_the_demos_boss():
+def test_the_tutorials_files_pass_and_hold_its_examples():
     files = re.findall(r"aggro sim (\S+)", page("tutorial"))
     assert [ROOT / file for file in files] == sorted((ROOT / "docs/tutorial").iterdir())
     for file in files:
         assert any(event["ev"] == "met" for event in simulate(ROOT / file).events)
     last = ROOT / files[-1]
     assert all(text in last.read_text() for text in examples("tutorial", "yaml"))
-    built, bundled = read_yaml(last, []), read_yaml(DEMO_WORLD / "tomb.yaml", [])
-    assert all(built[section] == bundled[section] for section in ("units", "skills", "buffs"))
 
 
 def test_the_simulator_examples_pass(tmp_path, monkeypatch):

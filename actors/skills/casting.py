@@ -226,15 +226,13 @@ class Casting:
             target_id = unit.target
         if target_id is None:
             raise Refusal("invalid_target", f"{skill.id} needs a target")
-        return unit.find_target(target_id, skill.targets)
+        return unit.find_target(target_id, skill.targets, skill.range)
 
     def _check_range(self, cast: Cast) -> None:
         unit, me, skill = self._unit, self._unit.presence, cast.skill
         x, y = cast.point_in(unit.zone)
         if not within(x - me.x, y - me.y, skill.range):
-            distance = math.hypot(x - me.x, y - me.y)
-            # A client may not learn where a unit is by casting at it from out of view.
-            away = f"{distance:.2f} m" if distance <= unit.zone.interest.vanish_metres else "far"
+            away = f"{math.hypot(x - me.x, y - me.y):.2f} m"
             raise Refusal(
                 "out_of_range", f"the target is {away} away; {skill.id} reaches {skill.range:g} m"
             )

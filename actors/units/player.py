@@ -170,7 +170,7 @@ class Player(Unit):
     @handles(commands.Attack)
     def _on_attack(self, command: commands.Attack) -> None:
         self.require_able()
-        target = self.find_target(command.target, "enemy")
+        target = self.find_target(command.target, "enemy", self.vitals.sheet.stats["attack_range"])
         self.auto_attack.engage(target, chase=command.chase)
         self.set_target(target.id)
         self.summons.engage(target.id, target.epoch, attack=True)

@@ -217,12 +217,15 @@ class Unit(LoopActor[AlarmName]):
         if me.controlled and (control := self.vitals.buffs.control_among(*unless)):
             raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
 
-    def find_target(self, unit_id: int, wanted: Targets) -> Presence:
+    def find_target(self, unit_id: int, wanted: Targets, reach: float = 0) -> Presence:
         me, target = self.presence, self.zone.units.get(unit_id)
+        # A client could try every id, so it learns nothing of what it can neither see nor reach.
+        if target and me.type.kind == "player" and not me.near(target, reach):
+            target = target if self.zone.interest.in_view(me, target) else None
         stance = target and relation(me, target)
         allied = stance in ALLIES
         if target is None or (target.hidden and (wanted == "enemy" or not allied)):
-            raise Refusal("unknown_target", "there is no such unit here, or it is hidden")
+            raise Refusal("unknown_target", "there is no such unit in view or in range")
         if wanted == "enemy" and stance not in ENEMIES:
             raise Refusal("invalid_target", "the target is not an enemy")
         if wanted in ("ally", "dead_ally") and not allied:

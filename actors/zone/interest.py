@@ -54,6 +54,12 @@ class Interest(Awareness):
         self._holding = self._holding or outbox.budget is not None
         self.audiences.setdefault(viewer.id, {})[viewer.id] = outbox
 
+    def in_view(self, viewer: Presence, subject: Presence) -> bool:
+        """Whether the viewer's client knows of it, or would if there were one."""
+        if viewer.id not in self._feeds:
+            return viewer.near(subject, self.vanish_metres)
+        return self.aware(viewer.id, subject.id) or viewer.near(subject, self._view)
+
     def broadcast(self, event: Event) -> None:
         """Tell every client in the zone."""
         deliver(event, self._feeds)

@@ -10,13 +10,14 @@ from contextlib import suppress
 from aggro import BadTarget, Bot, CannotAct, OnCooldown, OutOfRange, UnitView
 
 ROLES = ("tank", "mage", "rogue", "healer")
-# Every four bots are a party, with an instance that no other run shares.
+# Every four bots are a party, with an instance that no other run shares. Their names are new too,
+# or they would take over the last run's heroes, who linger for a while where they fought.
 RUN = secrets.token_hex(2)
 
 
 async def main(bot: Bot) -> None:
     party, seat = divmod(bot.index, len(ROLES))
-    await bot.join(unit=ROLES[seat], zone="tomb", instance=f"{RUN}-{party + 1}")
+    await bot.join(f"{bot.name}-{RUN}", ROLES[seat], zone="tomb", instance=f"{RUN}-{party + 1}")
     await fight(bot)
 
 

@@ -3,6 +3,9 @@
 # Any section can move to a table beside this file, such as units.csv.
 format: 1
 
+rules:
+  linger_seconds: 10 # A player who disconnects stays this long, so it is no way out of a fight.
+
 factions:
   heroes: {hostile: [beasts]} # Hostility is mutual.
   beasts: {}

@@ -3,6 +3,7 @@ format: 1
 
 rules:
   global_cooldown: 1
+  linger_seconds: 10 # A player whose connection ends stays in the world for this long.
 
 factions:
   heroes: {hostile: [beasts, raiders, undead]}

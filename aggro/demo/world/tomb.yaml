@@ -1,43 +1,4 @@
-# The demo's dungeon, of which each party gets its own. docs/tutorial.md builds its boss.
-units:
-  bone_king:
-    kind: monster
-    faction: undead
-    stats: {max_hp: 9000, attack: 130, attack_interval: 1.5, attack_range: 4, armor: 30}
-    aggressive: true
-    respawn: 600
-    hate: {preset: trinity}
-    immune: [stun, slow]
-    ai:
-      - {cast: cleave, every: 6}
-      - phases:
-          - name: awake
-          - name: summoning
-            below: 66
-            do:
-              - {summon: skeleton, count: 2, every: 20, first: 0}
-              - {cast: hex, target: random_other, every: 7}
-          - name: frenzy
-            below: 33
-            do:
-              - {effects: [buff: frenzied], target: self}
-              - {fixate: 3, target: second, every: 12, first: 4}
-  skeleton:
-    kind: monster
-    faction: undead
-    stats: {max_hp: 350, attack: 30, attack_range: 2}
-
-skills:
-  cleave: {cast_time: 1, range: 8, area: {cone: 8, angle: 90}, effects: [damage: 1.5 * caster.attack]}
-  hex: {cast_time: 1.5, speed: 15, effects: [{damage: 80, school: magic}, buff: hexed]}
-
-buffs:
-  hexed: {duration: 10, period: 2, tags: [magic], effects: [{damage: 25, school: magic}]}
-  frenzied:
-    modifiers: [{to: damage_dealt, percent: 20, school: physical}]
-    aura: {buff: decaying, radius: 30, affects: enemy}
-  decaying: {period: 2, effects: [{damage: 20, school: magic}]}
-
+# The demo's dungeon, of which each party gets its own.
 zones:
   tomb:
     instanced: true
