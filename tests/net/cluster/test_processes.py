@@ -12,13 +12,14 @@ import orjson
 import pytest
 import trustme
 
-from aggro import Bot, Refused
+from aggro import Bot
 from aggro.cli.main import main
 from aggro.cli.supervision.private_broker import free_port
 from aggro.client.admin import connect_admin
 from net.cluster.urls import logins, split_urls, without_credentials
 from scripts.server_process import serving
 from tests.net.cluster.rig import GAME, until, wait_for_port
+from tests.support.client import dial, enter
 from tests.support.command import run, running
 
 WORLD = {
@@ -115,10 +116,12 @@ async def test_a_zone_that_keeps_hanging_workers_is_set_aside_until_a_reload(sho
         async with connect_admin(server.admin_path) as admin:
             return await admin.request(op, **fields)
 
-    async def join(name, zone):
-        bot = Bot(server.url, token=server.token(name, zone=zone), reconnect_seconds=0)
-        with contextlib.suppress(Refused):
-            return await (await stack.enter_async_context(bot)).join() and bot
+    async def refusal(name, zone):
+        client = await dial(stack, server.url)
+        return await client.join(token=server.token(name, zone=zone)) and client.message
+
+    async def admitted(name, zone):
+        return not await refusal(name, zone)
 
     world, rules = short_dir / "world.yaml", short_dir / "rules.py"
     trap = {"kind": "monster", "faction": "beasts", "ai": [{"cast": "hang"}]}
@@ -132,22 +135,22 @@ async def test_a_zone_that_keeps_hanging_workers_is_set_aside_until_a_reload(sho
     with serving(
         short_dir, world, "--workers", 3, "--lease-seconds", 2, "--extend", rules
     ) as server:
-        bob, first = await join("bob", "field"), await ask("stats")
+        bob = await enter(stack, server.url, token=server.token("bob", zone="field"))
+        first = await ask("stats")
         (hung,) = [each["pid"] for each in first["workers"] if "cave" in each["zones"]]
-        entering = asyncio.create_task(join("ann", "cave"))
+        entering = asyncio.create_task(refusal("ann", "cave"))
         await until(lambda: "cave keeps stalling workers" in server.log.read_text())
         assert "time.sleep(600)" in server.log.read_text()
         await until(lambda: not alive(hung))
         await until(lambda: _has_problem(ask("stats"), "set aside for stalling workers: cave"))
         entering.cancel()
-        with pytest.raises(Refused, match="cave is set aside"):
-            async with Bot(server.url, token=server.token("cy", zone="cave")) as cy:
-                await cy.join()
-        assert await join("ann", "field") and bob.connected
+        assert "cave is set aside" in await refusal("cy", "cave")
+        assert await admitted("ann", "field")
+        assert await bob.ask("ping") is None
 
         world.write_bytes(orjson.dumps(WORLD))
         await ask("reload")
-        assert await until(lambda: join("cy", "cave"))
+        assert await until(lambda: admitted("cy", "cave"))
 
 
 async def _has_problem(stats, problem):
@@ -174,7 +177,7 @@ def test_a_broker_with_tls_and_a_password(short_dir, nats_server):
                 done = run(short_dir, "worker", "--nats", bad, *tls)
                 assert (done.returncode, "Authorization" in done.stderr) == (2, True)
                 assert "hunter" not in done.stderr
-                assert "in the cluster aggro" in worker.stderr.readline()
+                assert any("in the cluster aggro" in line for line in worker.stderr)
                 worker.terminate()
                 assert worker.wait(5) == 0
         finally:
