@@ -135,3 +135,7 @@ class Introduce(NamedTuple):
     """From the zone: this player's client has you in view."""
 
     viewer: int
+
+
+class PortalEntered(NamedTuple):
+    """From the zone: you have stepped into a portal."""

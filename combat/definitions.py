@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from combat.display import Display
 from combat.effects import ApplyBuff, Effect
+from combat.encounters import EncounterPlan, Portal, ResetPolicy, ReviveRules
 from combat.modifiers import Modifier
 from combat.pool import MANA
 from combat.space.areas import Area
@@ -134,6 +135,7 @@ class UnitType:
     leash: float
     answers_help: bool
     respawn_ticks: int
+    reset: ResetPolicy
     hate: HateRules
     ai: Node | None
     idle_ai: Node | None
@@ -160,6 +162,13 @@ class ZonePlan:
     instanced: bool
     empty_ticks: int
     terrain: Terrain | None = None
+    portals: Mapping[str, Portal] = field(default_factory=dict)
+    encounters: Mapping[str, EncounterPlan] = field(default_factory=dict)
+    revive: ReviveRules = field(default_factory=ReviveRules)
+
+    def entry_point(self, name: str | None = None) -> Point:
+        """The entry of this name, or else the first, or else the origin."""
+        return self.entries.get(name or "") or next(iter(self.entries.values()), (0.0, 0.0))
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,7 @@ ErrorCode = Literal[
     "controlled",
     "dead",
     "not_dead",
+    "cannot_revive",
     "returning",
     "bad_content",
     "no_listener",

@@ -10,6 +10,7 @@ from protocol.errors import ErrorCode, Refusal
 from protocol.traffic import Throttle, Traffic
 
 State = Literal["idle", "combat", "returning", "dead"]
+EncounterState = Literal["ready", "on", "won", "wiped"]
 Point = tuple[float, float]
 
 
@@ -424,6 +425,35 @@ class Revive(TypedDict):
     hp: int
 
 
+class Revival(TypedDict):
+    ev: Literal["revival"]
+    id: int
+    where: Literal["in_place", "entry", "never"]
+    seconds: float
+    during_fight: bool
+
+
+class EncounterChanged(TypedDict):
+    ev: Literal["encounter"]
+    encounter: str
+    state: EncounterState
+    phase: str | None
+
+
+class Announce(TypedDict):
+    ev: Literal["announce"]
+    id: int | None
+    encounter: str | None
+    text: str
+
+
+class PortalRefused(TypedDict):
+    ev: Literal["portal_refused"]
+    id: int
+    portal: str
+    message: str
+
+
 class Ok(TypedDict):
     ev: Literal["ok"]
     ref: int
@@ -474,6 +504,10 @@ Event = (
     | Annotated[Standing, Traffic(Throttle.PRIVATE)]
     | Annotated[Death, Traffic(Throttle.AT_ONCE)]
     | Annotated[Revive, Traffic(Throttle.AT_ONCE)]
+    | Annotated[Revival, Traffic(Throttle.PRIVATE)]
+    | Annotated[EncounterChanged, Traffic(Throttle.AT_ONCE)]
+    | Annotated[Announce, Traffic(Throttle.AT_ONCE)]
+    | Annotated[PortalRefused, Traffic(Throttle.PRIVATE)]
     | Annotated[Ok, Traffic(Throttle.PRIVATE)]
     | Annotated[Error, Traffic(Throttle.PRIVATE)]
 )

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from actors.ai import values
 from actors.ai.custom_nodes import CustomRun
+from actors.ai.running_tree import RunningTree
 from actors.ai.selectors import select
 from actors.skills.delivery import release
 from actors.skills.messages import Cast
+from actors.zone.doors import set_door
 from actors.zone.presence import Presence
 from combat.definitions import Skill
 from combat.effects import Dash
@@ -21,7 +23,7 @@ from combat.space.geometry import Point, to_edge, within
 from combat.space.ground import Ground
 from combat.ticks import TICKS_PER_SECOND
 from combat.trees.agent import Selector
-from combat.trees.base import ANY_EVENT, Node, Running, Wait
+from combat.trees.base import Node
 from protocol import commands
 from protocol.errors import Refusal
 from protocol.values import MAX_COORDINATE
@@ -48,67 +50,21 @@ class _Mark(NamedTuple):
         return aim.at if aim.life == self.life and not aim.hidden else None
 
 
-class TreeRun:
+class TreeRun(RunningTree):
     def __init__(self, unit: Unit, tree: Node, cast: Cast | None) -> None:
         """`cast` is the cast whose stages these are, and None for the unit's AI."""
-        self.cooldowns: dict[object, int] = {}
         self._is_player = unit.presence.type.kind == "player"
-        self.glance_ticks = _PLAYER_GLANCE_TICKS if self._is_player else TICKS_PER_SECOND
-        self.wait = Wait(("start",))
-        # As of the last `resume`, which is the only time that a node runs.
-        self.tick = unit.runtime.tick
-        self.due_tick: float = self.tick
-        self.over = False
+        glance_ticks = _PLAYER_GLANCE_TICKS if self._is_player else TICKS_PER_SECOND
+        super().__init__(unit.runtime, tree, glance_ticks)
         self._unit = unit
         self._cast = cast
-        self._tree = tree
-        self._state: Running | None = None
         self._movement_holds = 0
         # The latest dash: where it has to end, and when it should.
         self._dash: tuple[Point, int] | None = None
-        self._running = False
-        self._retry_ticks: set[int] = set()
 
-    def notice(self, event: str) -> bool:
-        """Whether the tree has to be woken. What it does itself may end another branch's wait."""
-        if event not in (ANY_EVENT if self._running else self.wait.events):
-            return False
-        self.due_tick = self._unit.runtime.tick
-        return True
-
-    def resume(self) -> None:
-        if self.over:
-            return
-        self.tick, self.due_tick, self._running = self._unit.runtime.tick, math.inf, True
-        try:
-            step = self._tree.start(self, "") if self._state is None else self._state.resume(self)
-        except Exception:
-            # The state may be half changed, so it is dropped and not unwound.
-            self._state, self._running = None, False
-            self.abort()
-            raise
-        self._running = False
-        if isinstance(step, bool):
-            self._state, self.over = None, True
-            return
-        self._state, self.wait = step, step.wait
-        if step.wait.tick < self.due_tick:
-            self.due_tick = step.wait.tick
-        if self.over:
-            self.abort()
-
-    def abort(self) -> None:
-        # A tree can end itself, as by a spell that kills its caster; `resume` then unwinds it.
-        self.over = True
-        if self._running:
-            return
-        state, self._state = self._state, None
-        try:
-            if state is not None:
-                state.abort(self)
-        finally:
-            while self._movement_holds:
-                self.release_movement()
+    def let_go(self) -> None:
+        while self._movement_holds:
+            self.release_movement()
 
     # What the nodes read
 
@@ -153,22 +109,10 @@ class TreeRun:
                 return self._is_player
             case "fight.summons":
                 return False
-        return name.startswith(("fight.", "target_buffs."))
+        return name.startswith(("fight.", "target_buffs.", "alive.", "won."))
 
     def count(self, event: str) -> int:
         return self._unit.ai.counts.get(event, 0)
-
-    def retry_at(self, tick: int) -> None:
-        now = self.tick
-        if tick > now and tick not in self._retry_ticks:
-            self._retry_ticks = {each for each in (*self._retry_ticks, tick) if each > now}
-
-    def retry_tick(self) -> int:
-        soonest = self.tick + self.glance_ticks
-        for each in self._retry_ticks:
-            if self.tick < each < soonest:
-                soonest = each
-        return soonest
 
     def busy(self) -> bool:
         unit = self._unit
@@ -202,6 +146,10 @@ class TreeRun:
         away = (1, 0) if me.at == (x, y) else (me.x - x, me.y - y)
         return to_edge(me.at, away, MAX_COORDINATE)
 
+    def waypoint(self, route: tuple[Point, ...]) -> int:
+        kept = self._unit.ai.waypoint
+        return kept[1] if kept is not None and kept[0] == route else 0
+
     def single_out(self, selector: Selector) -> _Mark:
         aim = self._aim(selector, self._unit.zone.interest.vanish_metres)
         return _Mark(aim, aim.life if isinstance(aim, Presence) else 0)
@@ -217,6 +165,22 @@ class TreeRun:
     def enter_phase(self, name: str) -> None:
         if not self.over:
             self._unit.ai.set_phase(name)
+
+    def announce(self, text: str) -> None:
+        if not self.over:
+            unit = self._unit
+            unit.publish({"ev": "announce", "id": unit.id, "encounter": None, "text": text})
+
+    def set_door(self, door: str, *, opened: bool) -> bool:
+        unit = self._unit
+        if self.over or door not in unit.zone.ground.doors:
+            return False
+        set_door(unit.zone, door, opened, unit.world.trace)
+        return True
+
+    def keep_waypoint(self, route: tuple[Point, ...], index: int) -> None:
+        if not self._unit.presence.type.reset.go_home:
+            self._unit.ai.waypoint = route, index
 
     def cast(self, skill: Skill, selector: Selector) -> bool:
         unit = self._unit

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from actors.ai.agent import TreeRun
 from actors.runtime.dispatch import handles
 from actors.skills.messages import Cast
+from combat.space.geometry import Point
 from combat.trees.base import Node, TreeEvent
 
 if TYPE_CHECKING:
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
 class AiController:
     """A tree never runs in the middle of a change. An event only sets the alarm that wakes it."""
 
-    __slots__ = ("_runs", "_unit", "board", "counts", "phase")
+    __slots__ = ("_runs", "_unit", "board", "counts", "phase", "waypoint")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.board: dict[str, float] = {}
         self.counts: dict[str, int] = {}
         self.phase: str | None = None
+        # For one that does not go home: its patrol, and the point for which it was heading.
+        self.waypoint: tuple[tuple[Point, ...], int] | None = None
         # The AI is under None, and each skill's stages under its id.
         self._runs: dict[str | None, TreeRun] = {}
 

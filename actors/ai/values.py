@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 from actors.ai.selectors import allies, enemies, enemies_in_view, select, target_of, targetable
 from actors.zone.presence import IN_PLAY
+from actors.zone.zone import Zone
 
 if TYPE_CHECKING:
+    from actors.units.context import WorldContext
     from actors.units.unit import Unit
 
 
@@ -26,7 +28,20 @@ def reader(name: str) -> Callable[[Unit], float]:
             return lambda unit: unit.vitals.buffs.stacks().get(key, 0)
         case "target_buffs":
             return _of_target(lambda _, target: target.vitals.buffs.stacks().get(key, 0))
+        case "alive" | "won":
+            return lambda unit: zone_value(unit.world, unit.zone, name)
     return _fight_readers()[key]
+
+
+def zone_value(world: WorldContext, zone: Zone, name: str) -> float:
+    """`won.ENCOUNTER`, or `alive.` with a unit's id or a spawn's name."""
+    group, _, key = name.partition(".")
+    if group == "won":
+        encounter = world.encounters.get(zone.id, {}).get(key)
+        return encounter is not None and encounter.state == "won"
+    if key in world.content.units:
+        return zone.take_census().alive[key]
+    return key in zone.names and zone.names[key].state != "dead"
 
 
 def _of_target(read: Callable[[Unit, Unit], float]) -> Callable[[Unit], float]:

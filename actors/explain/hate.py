@@ -29,6 +29,7 @@ _CHANGES: dict[str, tuple[str, str | None]] = {
     "fixate": ("a fixation", None),
     "redirect": ("an ally's redirected hate", None),
     "owner": ("its owner's fight", None),
+    "encounter": ("its encounter's fight", "E1"),
     "reduce": ("lowering its own hate", "H13"),
     "cap": ("halving at the cap", "H14"),
 }
@@ -204,6 +205,8 @@ def release_line(monster: Monster, entry: Entry) -> Line:
     left = seconds(table.idle.ticks_left(monster.runtime.tick))
     paused = " (the count stands still for now)" if table.idle.paused else ""
     text = f"{me.name} drops {unit} after {left} more without a gain{paused}"
+    if monster.membership and monster.membership.keeps_targets:
+        text = f"{me.name} is in an encounter, and so drops {unit} only when it dies or leaves"
     if other := monster.zone.units.get(entry.unit):
         metres = number(round(math.dist(me.home, other.at), 1))
         text += f", or beyond {number(me.type.leash)} m from its home ({metres} m now)"

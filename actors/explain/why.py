@@ -5,6 +5,7 @@ Like a snapshot, this only reads, and only between two messages.
 
 from typing import Any, TypedDict, cast
 
+from actors.explain import encounters
 from actors.explain.hate import choice_line, entry_line, membership_line, release_line, target_lines
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
 from actors.explain.terrain import terrain_lines, way_lines
@@ -12,7 +13,7 @@ from actors.explain.wording import Line, Section, line, section
 from actors.tracing.history import TargetChanged, TargetKept
 from actors.units.monster import Monster
 from actors.units.unit import Unit
-from actors.world.world import World
+from actors.world.world import World, split_label
 from combat.modifiers import PASSING_VALUES
 from combat.ticks import to_seconds
 from protocol.errors import Refusal, unknown
@@ -23,6 +24,18 @@ _OVERVIEW_LINES = 5
 class Answer(TypedDict):
     name: str
     sections: list[Section]
+
+
+def why_named(world: World, label: str, about: str | None = None) -> Answer:
+    """About a unit, or else about an encounter."""
+    try:
+        unit = world.find(label)
+    except Refusal as refusal:
+        if not any(split_label(label)[1] in each for each in world.encounters.values()):
+            raise refusal from None
+        encounter = world.find_encounter(label)
+        return {"name": encounter.plan.id, "sections": encounters.explain(encounter)}
+    return why(unit, about)
 
 
 def why(unit: Unit, about: str | None = None) -> Answer:
@@ -66,6 +79,7 @@ def _overview(unit: Unit) -> list[Section]:
         *section("Target", _target(unit)),
         *section("Hate", _table(unit)),
         *section("Combat", _combat(unit)),
+        *encounters.situation(unit),
         *section("Latest choices", _choices(unit)[-_OVERVIEW_LINES:]),
         *section("Latest entries and removals", _membership(unit)[-_OVERVIEW_LINES:]),
         *section("Latest hits", hits[-_OVERVIEW_LINES:]),

@@ -131,6 +131,8 @@ def _lose_health(unit: Unit, event: events.Damage, means: str | None, steps: Ste
     if source != unit.id:
         histories[source].hits.append(record)
     unit.note_damage(source, before - after)
+    if unit.membership is not None:
+        unit.membership.health_changed(after - before, source)
     if after == 0:
         unit.die(source)
         return True
@@ -147,6 +149,8 @@ def _restore(unit: Unit, amount: int, source: int, skill: str | None) -> events.
     before = health.current(now)
     hp = health.change(amount, now)
     unit.ai.notice("healed")
+    if unit.membership is not None:
+        unit.membership.health_changed(hp - before, source)
     return {
         "ev": "heal",
         "source": source,

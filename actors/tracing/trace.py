@@ -20,6 +20,7 @@ EVENT_KINDS = (
     *("command", "refused", "swing", "cast", "cast_end", "cooldown", "damage", "heal", "evade"),
     *("buff", "buff_end", "stat", "hate", "hate_refused", "retarget", "target", "crash", "mail"),
     *("projectile", "immune", "trigger", "phase", "door", "level", "equipment", "party", "label"),
+    *("encounter", "announce", "portal_refused", "revival"),
 )
 MAIL_KINDS = (
     *("establish", "accept", "refuse", "clear", "death", "logout", "teleport", "forget"),

@@ -43,6 +43,8 @@ class Character:
     # The seconds left, by skill.
     cooldowns: dict[str, float] = field(default_factory=dict)
     buffs: tuple[CarriedBuff, ...] = ()
+    # If it is dead: the seconds until it may rise by its own command (E6).
+    revive_seconds: float = 0
     # So that a backend's retry does nothing, even in another zone or after a restart.
     done_keys: tuple[str, ...] = ()
 
@@ -86,6 +88,7 @@ def character_of(player: Player) -> Character:
         at=me.at,
         health=health.current(now) / health.maximum,
         mana=mana.current(now) / mana.maximum if mana.maximum else 1,
+        revive_seconds=to_seconds(max(0, player.revive_tick - now)) if me.state == "dead" else 0,
         cooldowns={
             skill or _GLOBAL_COOLDOWN: to_seconds(tick - now)
             for skill, tick in player.casting.ready_ticks.items()
@@ -103,6 +106,7 @@ def take_on(player: Player, character: Character) -> None:
     player.vitals.mana.fill(character.mana, now)
     if not character.health:
         player.presence.state = "dead"
+        player.revive_tick = now + to_ticks(character.revive_seconds)
     for skill, seconds in character.cooldowns.items():
         player.casting.ready_ticks[skill or None] = now + to_ticks(seconds)
 

@@ -15,6 +15,7 @@ from combat.effects import Summon
 from combat.space.routes import SearchBudget
 
 if TYPE_CHECKING:
+    from actors.encounters.encounter import Encounter
     from actors.units.character import Character
     from actors.units.kill_credit import Credit, Kill
     from actors.units.unit import Unit
@@ -50,6 +51,10 @@ class WorldContext(Protocol):
     trace: Trace
     max_coordinate: int
     max_restarts: int
+    # False on a cluster's worker.
+    owns_all_zones: bool
+    # By zone, and then by id.
+    encounters: dict[str, dict[str, Encounter]]
     searches: SearchBudget
     checkpoints: int
 
@@ -88,6 +93,8 @@ class WorldContext(Protocol):
     def zone(self, zone_id: str | None, instance: str | None = None) -> Zone: ...
 
     def summon(self, spawn: Spawn, zone: Zone, owner: int, how: Summon) -> int: ...
+
+    def spawn_for(self, encounter: Encounter, spawn: Spawn) -> Presence: ...
 
     def vacated(self, zone: Zone) -> None: ...
 

@@ -306,6 +306,10 @@ class Hate:
 
     def _remember_membership(self, note: HateChanged | EntryRefused) -> None:
         me, unit = self._unit.presence, self._unit.zone.units.get(note.unit)
+        zone = self._unit.zone
+        binds = not zone.plan.revive.during_fight and isinstance(note, HateChanged)
+        if binds and unit is not None and unit.type.kind == "player":
+            zone.fought.setdefault(me.id, set()).add(unit.name)
         what: Literal["entered", "removed", "refused"] = "refused"
         value, metres = 0, 0 if unit is None else math.dist(me.home, unit.at)
         if isinstance(note, HateChanged):

@@ -51,7 +51,9 @@ class DamageLog:
 def report(victim: Unit, killer: int | None, log: DamageLog | None) -> Kill:
     me, world = victim.presence, victim.world
     totals = sorted(log.totals().items(), key=lambda pair: -pair[1]) if log else []
+    encounter = {"encounter": victim.membership.encounter.plan.id} if victim.membership else {}
     return {
+        **encounter,
         "t": to_seconds(world.tick),
         "zone": victim.zone.id,
         "at": [round(me.x, 2), round(me.y, 2)],

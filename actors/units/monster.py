@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from actors import messages
+from actors.encounters import messages as encounter_mail
+from actors.encounters.membership import Membership
 from actors.runtime.dispatch import handles
 from actors.skills.messages import Impact
 from actors.units import orders
@@ -27,6 +29,8 @@ class Monster(Unit):
     PARTS: ClassVar[dict[str, type]] = {**Unit.PARTS, "hate": Hate}
 
     hate: Hate
+    # During a fight of one that does not go home, whose leash starts where the fight began.
+    _spawn_point: Point | None = None
 
     def __init__(self, world: WorldContext, zone: Zone, presence: Presence) -> None:
         super().__init__(world, zone, presence, None)
@@ -53,14 +57,19 @@ class Monster(Unit):
         if me.state not in IN_PLAY:
             return
         if table.ranking and me.state == "idle":
+            if not me.type.reset.go_home:
+                self._spawn_point = me.home
+                self.movement.set_home(me.at)
             self.set_state("combat")
             self.ai.start_ai(me.type.ai)
         while (target := self._current_target()) and not me.has_in_leash(target):
             table.remove(target.id, "leash")
         self.hate.flush()
         if me.state == "combat" and not table.entries:
-            self._go_home()
+            self.reset()
             return
+        if self.membership is not None:
+            self.membership.table_changed()
         if not table.entries:
             self._take_redefinition()
         if table.target:
@@ -92,6 +101,8 @@ class Monster(Unit):
             self.set_alarm("hold", min(hold.end_tick for hold in table.holds.values()))
         helpless = table.rules.idle_pauses and target is not None and target.controlled
         paused = helpless or bool(table.holds)
+        if self.membership is not None:
+            paused = paused or self.membership.keeps_targets
         table.idle.pause(paused, self.runtime.tick)
         if paused:
             self.cancel_alarm("idle")
@@ -165,12 +176,39 @@ class Monster(Unit):
         if me.state == "returning":
             self._walk_home()
 
+    # Being in an encounter
+
+    @handles(encounter_mail.Enlist)
+    def _on_enlist(self, message: encounter_mail.Enlist) -> None:
+        old = self.membership
+        if old is not None and old.encounter is not message.encounter:
+            if not message.joins:
+                return
+            old.leave()
+        self.membership = None
+        if message.joins:
+            self.membership = Membership(self, message.encounter, is_member=True)
+            self.membership.joined()
+        elif self.presence.state == "dead":
+            self._await_respawn()
+
+    @handles(encounter_mail.Pull, encounter_mail.ShareHealth, encounter_mail.Regroup)
+    def _on_encounter_order(self, order: encounter_mail.Order) -> None:
+        if self.membership is not None:
+            self.membership.obey(order)
+
     # Going home, dying and starting again
 
     def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
         self.table.remove_all(reason)
         self.hate.flush()
         self.world.trace.histories.fight_over(self.id)
+        self.zone.fought.pop(self.id, None)
+        if self._spawn_point is not None:
+            self.movement.set_home(self._spawn_point)
+            self._spawn_point = None
+        if self.membership is not None:
+            self.membership.left_combat()
         self.hate.cut_off = None
         for alarm in ("idle", "hold", "home", "look", "cut_off"):
             self.cancel_alarm(alarm)
@@ -180,18 +218,24 @@ class Monster(Unit):
     @handles(orders.Reset)
     def _on_reset(self, _: orders.Reset) -> None:
         self.require_able()
-        self._go_home()
+        if self.membership is not None and self.membership.is_member:
+            self.membership.encounter.tell(encounter_mail.Wipe())
+        self.reset()
 
-    def _go_home(self) -> None:
-        """Reset: forget the fight, heal, and walk back to the spawn point (H3)."""
-        me = self.presence
-        self.set_state("idle" if self.is_home() else "returning")
+    def reset(self) -> None:
+        """Forget the fight, heal, and walk back to the spawn point (H3), as its policy has it."""
+        me, policy = self.presence, self.presence.type.reset
+        self.set_state("returning" if policy.go_home and not self.is_home() else "idle")
         self.report({"ev": "reset"})
         self.leave_combat("reset")
         self.leave_hate_tables(messages.Forget)
-        self.vitals.restore(1)
-        self.casting.reset_cooldowns()
-        self.auto_attack.ready()
+        if policy.heal:
+            shared = self.membership is not None and self.membership.shares_health
+            self.vitals.restore(1, keep_health=shared)
+            self.casting.reset_cooldowns()
+            self.auto_attack.ready()
+        else:
+            self.vitals.remove_buffs(self.vitals.buffs)
         self.zone.forget(me)
         if me.state == "returning":
             self._home_by_tick = self.runtime.tick + me.type.hate.return_ticks
@@ -253,16 +297,25 @@ class Monster(Unit):
             self.vitals.apply_passives()
 
     def die(self, killer: int | None) -> None:
-        self.set_alarm("respawn", self.runtime.tick + max(1, self.presence.type.respawn_ticks))
+        self._await_respawn()
+        if self.membership is not None:
+            self.membership.dying(killer)
         super().die(killer)
+
+    def _await_respawn(self) -> None:
+        self.set_alarm("respawn", self.runtime.tick + max(1, self.presence.type.respawn_ticks))
 
     @handles("respawn")
     def _respawn(self) -> None:
-        self.rise(self.presence.home, 1)
+        if self.membership is None or not self.membership.stays_dead:
+            self.rise(self.presence.home, 1)
 
     def rise(self, at: Point, share: float) -> None:
         self.cancel_alarm("respawn")
         self.casting.reset_cooldowns()
+        self.ai.waypoint = None
+        if self.membership is not None:
+            self.membership.rising()
         super().rise(at, share)
 
     def restart(self) -> None:
@@ -278,13 +331,18 @@ class Monster(Unit):
 
     def change_zone(self, zone: Zone, to: Point) -> None:
         """Its home moves with it, since it could never walk back."""
+        if self.membership is not None:
+            self.membership.leave()
         super().change_zone(zone, to)
         self.planned = None
         if self.presence.state != "dead":
-            self._go_home()
+            self.reset()
 
     def despawn(self, reason: str) -> None:
         self.hate.clear_links()
+        self.zone.fought.pop(self.id, None)
+        if self.membership is not None:
+            self.membership.leave()
         super().despawn(reason)
 
     def dismantle(self) -> None:

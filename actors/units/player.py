@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from actors import messages
 from actors.runtime.dispatch import handles
-from actors.units import client_state, orders
+from actors.units import client_state, orders, revival, travel
 from actors.units.character import (
     Arrival,
     Character,
@@ -48,6 +48,8 @@ class Player(Unit):
         self.guest = arrival is not None and arrival.character.guest
         self._arrival = arrival
         self._bound_for: Character | None = None
+        # While it is dead: when it may rise by its own command.
+        self.revive_tick = 0
 
     @property
     def role(self) -> str:
@@ -62,6 +64,7 @@ class Player(Unit):
         elif self.outbox is not None:
             self.outbox.push(client_state.welcome(self, self.outbox.resume_key))
         zone.add(self.presence, self.outbox)
+        self._tell_situation()
         if self.presence.in_play:
             self.on_spawned()
             unpack_buffs(self, arrival.character.buffs if arrival else ())
@@ -227,9 +230,35 @@ class Player(Unit):
         outbox.push(client_state.welcome(self, outbox.resume_key))
         interest.add_viewer(me, outbox)
         interest.update(me)
+        self._tell_situation()
+
+    def _tell_situation(self) -> None:
+        """What a client that is new to the zone has missed."""
+        if self.outbox is not None:
+            for encounter in self.world.encounters.get(self.zone.id, {}).values():
+                if encounter.state != "ready":
+                    self.outbox.push(encounter.event())
+            revival.tell_terms(self)
+
+    def die(self, killer: int | None) -> None:
+        self.revive_tick = self.runtime.tick + self.zone.plan.revive.after_ticks
+        super().die(killer)
+        revival.tell_terms(self)
+
+    @handles(commands.Revive)
+    def _on_revive(self, _: commands.Revive) -> None:
+        revival.revive(self)
+
+    @handles(messages.PortalEntered)
+    def _on_portal_entered(self, _: messages.PortalEntered) -> None:
+        travel.take_portal(self)
+
+    def change_zone(self, zone: Zone, to: Point) -> None:
+        super().change_zone(zone, to)
+        self._tell_situation()
 
     @handles(orders.Depart)
-    def _on_depart(self, order: orders.Depart) -> None:
+    def depart(self, order: orders.Depart) -> None:
         self.interrupt()
         self.leave_hate_tables(messages.Teleport)
         self._bound_for = replace(

@@ -31,6 +31,7 @@ from protocol.errors import Refusal
 from protocol.events import Event, State, wire_point
 
 if TYPE_CHECKING:
+    from actors.encounters.membership import Membership
     from actors.units.context import WorldContext
     from actors.units.hate import Hate
 
@@ -58,6 +59,8 @@ class Unit(LoopActor[AlarmName]):
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _damage_log: kill_credit.DamageLog | None = None
     crash_ticks: tuple[int, ...] = ()
+    # Only a monster in an encounter has one.
+    membership: Membership | None = None
     # Those of the latest orders that were to be carried out only once.
     done_keys: tuple[str, ...] = ()
 
@@ -423,7 +426,7 @@ class Unit(LoopActor[AlarmName]):
         self.zone.interest.update(self.presence)
 
     @handles(orders.Relocate)
-    def _on_relocate(self, order: orders.Relocate) -> None:
+    def relocate(self, order: orders.Relocate) -> None:
         zone = self.world.zone(order.zone)
         if zone is not self.zone:
             zone.require_free_name(self.name)

@@ -46,11 +46,17 @@ class Vitals:
         pool, now = self.pools[name], self._unit.runtime.tick
         self._announce(name, pool.current(now), pool.change(amount, now))
 
-    def restore(self, share: float) -> None:
+    def change_health(self, amount: int) -> None:
+        """With no hit and no heal. The caller sees to a death."""
+        now = self._unit.runtime.tick
+        self._announce("hp", self.health.current(now), self.health.change(amount, now))
+
+    def restore(self, share: float, *, keep_health: bool = False) -> None:
         """No buffs, and this share of health and mana."""
         self.remove_buffs(self.buffs)
         before = self.figures()
-        self.health.fill(share, self._unit.runtime.tick)
+        if not keep_health:
+            self.health.fill(share, self._unit.runtime.tick)
         for pool in self.pools.values():
             pool.fill(share, self._unit.runtime.tick)
         self._announce_pools(before)

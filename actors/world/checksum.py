@@ -30,4 +30,6 @@ def checksum(world: World) -> str:
                 vitals.buffs.stacks(),
             )
         )
+    for encounters in world.encounters.values():
+        state += [(id_, encounter.state) for id_, encounter in encounters.items()]
     return blake2b(orjson.dumps(state), digest_size=8).hexdigest()

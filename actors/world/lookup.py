@@ -46,8 +46,6 @@ def zone_plan(content: Content, full_id: str) -> ZonePlan:
 
 
 def entry_point(plan: ZonePlan, name: str | None) -> Point:
-    if name is None:
-        return next(iter(plan.entries.values()), (0.0, 0.0))
-    if name not in plan.entries:
+    if name is not None and name not in plan.entries:
         raise Refusal("unknown_entry", unknown("entry", name, plan.entries))
-    return plan.entries[name]
+    return plan.entry_point(name)

@@ -50,6 +50,8 @@ def reload(world: World, content: Content) -> Changes:
             world.zones[plan.id] = Zone(plan.id, plan, world.tell)
             added += [(plan.id, spawn) for spawn in plan.spawns]
     world.spawn_planned(added)
+    for zone in world.zones.values():
+        world.plan_encounters(zone)
     world.drain()
     return Changes(len(added), removed, deferred)
 

@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 import pykka
 
+from actors.encounters.encounter import Encounter
+from actors.encounters.membership import Membership
+from actors.encounters.messages import Replan
+from actors.encounters.spawned import Spawned
 from actors.messages import Establish, Refuse
 from actors.runtime.scheduler import Runtime
 from actors.tracing.trace import Trace
@@ -95,6 +99,7 @@ class World:
         }
         self.units: dict[int, Unit] = {}
         self.players: dict[str, Player] = {}
+        self.encounters: dict[str, dict[str, Encounter]] = {}
         self.crashes = 0
         # How many have been taken. Only a custom node that is too old to be saved minds.
         self.checkpoints = 0
@@ -198,6 +203,8 @@ class World:
         """Start every zone's spawns and any `extra` ones, each given with its zone's id."""
         spawns = [(zone.id, spawn) for zone in self.zones.values() for spawn in zone.plan.spawns]
         self.spawn_planned([*spawns, *extra])
+        for zone in self.zones.values():
+            self.plan_encounters(zone)
         self.drain()
 
     def spawn_planned(self, spawns: list[tuple[str, Spawn]]) -> None:
@@ -247,6 +254,23 @@ class World:
         self._start(Summoned(self, zone, presence, how))
         return presence.id
 
+    def spawn_for(self, encounter: Encounter, spawn: Spawn) -> Presence:
+        self._last_id += 1
+        presence = Presence(self._last_id, encounter.zone.fresh_name(spawn.type.id), spawn)
+        unit = Spawned(self, encounter.zone, presence)
+        unit.membership = Membership(unit, encounter, is_member=False)
+        self._start(unit)
+        return presence
+
+    def plan_encounters(self, zone: Zone) -> None:
+        """Bring them into line with the zone's plan. Each finds its members by mail, afterwards."""
+        for id_, plan in zone.plan.encounters.items():
+            if id_ not in self.encounters.setdefault(zone.id, {}):
+                encounter = self.encounters[zone.id][id_] = Encounter(self, zone, plan)
+                self.runtime.start(encounter)
+        for id_, encounter in self.encounters.get(zone.id, {}).items():
+            encounter.tell(Replan(zone.plan.encounters.get(id_)))
+
     def _start(self, unit: Unit) -> None:
         me = unit.presence
         self.units[unit.id] = unit
@@ -279,6 +303,7 @@ class World:
             self._opened[zone_id] = self.tick
         zone = self.zones[zone_id] = Zone(zone_id, plan, self.tell)
         self.spawn_planned([(zone_id, spawn) for spawn in plan.spawns])
+        self.plan_encounters(zone)
         self.vacated(zone)
         return zone
 
@@ -316,6 +341,8 @@ class World:
     def close_zone(self, zone: Zone) -> None:
         del self.zones[zone.id]
         self._closing.pop(zone.id, None)
+        for encounter in self.encounters.pop(zone.id, {}).values():
+            encounter.close()
         self._opened.pop(zone.id, None)
         for unit_id in zone.units:
             self.tell(unit_id, orders.Leave("the zone closed"))
@@ -359,6 +386,20 @@ class World:
         if len(found) > 1:
             labels = " or ".join(quote(self.label(unit)) for unit in found[:5])
             raise Refusal("unknown_target", f"{quote(name)} is in several zones: say {labels}")
+        return found[0]
+
+    def find_encounter(self, label: str) -> Encounter:
+        """By its id, or by "zone/id"."""
+        zone_id, id_ = split_label(label)
+        zones = [self.zone(zone_id).id] if zone_id else self.encounters
+        here = [each for zone in zones for each in self.encounters.get(zone, {}).values()]
+        found = [each for each in here if each.plan.id == id_]
+        if not found:
+            known = (each.plan.id for each in here)
+            raise Refusal("unknown_target", unknown("encounter", id_, known))
+        if len(found) > 1:
+            labels = " or ".join(quote(f"{each.zone.id}/{id_}") for each in found[:5])
+            raise Refusal("unknown_target", f"{quote(id_)} is in several zones: say {labels}")
         return found[0]
 
     def label(self, unit: Unit) -> str:

@@ -77,8 +77,11 @@ class Presence:
         return hypot(other.x - self.x, other.y - self.y) <= radius + SLACK_METRES
 
     def has_in_leash(self, other: "Presence") -> bool:
-        """Whether the other is near enough to this monster's home to be its target (H17)."""
-        x, y = self.home
+        """Whether the other is near enough to this monster's home to be its target (H17).
+
+        One that never goes home makes its home wherever a fight begins (E4).
+        """
+        x, y = self.home if self.state == "combat" or self.type.reset.go_home else self.at
         return hypot(other.x - x, other.y - y) <= self.type.leash + SLACK_METRES
 
     def face(self, x: float, y: float) -> None:

@@ -5,8 +5,10 @@ from math import dist, inf
 from actors.messages import GroundChanged
 from actors.zone.auras import Auras
 from actors.zone.awareness import Awareness, Tell, drop_member
+from actors.zone.census import Census
 from actors.zone.grid import Grid, cell_of
 from actors.zone.interest import LEEWAY_METRES, Interest, Outbox
+from actors.zone.portals import Portals
 from actors.zone.presence import Presence
 from actors.zone.range_watch import NUDGE, RangeWatches
 from actors.zone.sight import Sight
@@ -33,6 +35,11 @@ class Zone:
         self.sight = Sight(self.grid, self.ground, tell)
         self.interest = Interest(self.grid, plan.view, tell)
         self.auras = Auras(self.grid, self.ground, tell)
+        self.portals = Portals(plan.portals, tell)
+        # Made when a formula first asks.
+        self._census: Census | None = None
+        # Only under `during_fight: false`: the players that each monster has hated in its fight.
+        self.fought: dict[int, set[str]] = {}
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
@@ -50,6 +57,11 @@ class Zone:
     def require_free_name(self, name: str) -> None:
         if name in self.names:
             raise Refusal("name_taken", f"the name {quote(name)} is taken in {self.id}")
+
+    def take_census(self) -> Census:
+        if self._census is None:
+            self._census = Census(self.units.values())
+        return self._census
 
     def neighbours(self, unit: Presence, radius: float, factions: frozenset[str]) -> list[Presence]:
         """For trees, which ask the same again and again. The list is shared: do not change it."""
@@ -84,6 +96,7 @@ class Zone:
         unit.cell = cell_of(unit.x, unit.y)
         self.grid.add(unit)
         self._enlist(unit)
+        self.portals.arrived(unit)
         if outbox is not None:
             self.interest.add_viewer(unit, outbox)
         self.refresh(unit)
@@ -109,6 +122,7 @@ class Zone:
     def replan(self, plan: ZonePlan) -> None:
         self.plan = plan
         self.interest.resize(plan.view)
+        self.portals.by_id = plan.portals
         if plan.terrain is not self.ground.terrain:
             self.ground.adopt(plan.terrain)
             self.ground_changed((0, 0), inf)
@@ -134,6 +148,9 @@ class Zone:
         self.player_count -= unit.type.kind == "player"
         for awareness in (*self._rules(), self.interest):
             awareness.remove(unit)
+        self.portals.remove(unit)
+        if self._census is not None:
+            self._census.remove(unit)
         self.watches.nudge(unit.id)
 
     def refresh(self, unit: Presence) -> None:
@@ -141,6 +158,8 @@ class Zone:
         self._neighbours.clear()
         for awareness in (*self._rules(), self.interest):
             awareness.update(unit)
+        if self._census is not None:
+            self._census.update(unit)
         self.watches.nudge(unit.id)
 
     def jumped(self, unit: Presence) -> None:
@@ -148,6 +167,7 @@ class Zone:
         self._refile(unit)
         self.forget(unit)
         self.refresh(unit)
+        self.portals.moved(unit)
 
     def forget(self, unit: Presence) -> None:
         """Take the unit out of all sight and auras, until it next moves or is refreshed."""
@@ -183,6 +203,9 @@ class Zone:
             if unit.may_leave_anchor:
                 self._refile(unit)
                 self.interest.stepped(unit)
+        if self.portals.by_id:
+            for unit in movers:
+                self.portals.moved(unit)
         rules = [each for each in self._rules() if each.in_use]
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
         for unit in movers:

@@ -112,10 +112,10 @@ class _Meter:
 
     def _bosses(self) -> list[Presence]:
         boss = self._terms.boss
-        return [self._referee.presence(boss)] if boss else self._referee.quarry()
+        return self._referee.presences([boss]) if boss else self._referee.quarry()
 
     def _tank(self) -> Presence | None:
-        return self._referee.presence(self._terms.tank) if self._terms.tank else None
+        return next(iter(self._referee.presences(filter(None, [self._terms.tank]))), None)
 
     def _note_targets(self) -> None:
         self._targets_changed, tank = False, self._tank()
@@ -138,7 +138,7 @@ class _Meter:
             full = sum(unit.health.maximum for unit in units)
             return sum(unit.health.current(now) for unit in counted) / full if full else 1
 
-        quarry, party = referee.quarry(), [referee.presence(each) for each in self._terms.party]
+        quarry, party = referee.quarry(), referee.presences(self._terms.party)
         return (
             share(quarry, [unit for unit in quarry if unit.id not in referee.slain]),
             share(party, [unit for unit in party if self._stands(unit)]),

@@ -59,7 +59,7 @@ class NotEnoughMana(Refused):
 class CannotAct(Refused):
     """The player's state forbids it: casting, stunned, dead and the like."""
 
-    _codes = ("casting", "not_charging", "controlled", "dead", "not_dead")
+    _codes = ("casting", "not_charging", "controlled", "dead", "not_dead", "cannot_revive")
 
 
 class Unanswered(Refused):

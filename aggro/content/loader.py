@@ -111,7 +111,7 @@ def merge(document: Document, sections: Mapping, *, override_rules: bool = False
     def combine(old: Mapping, new: Mapping, route: tuple[str, ...]) -> None:
         for key, value in new.items():
             here, place, existing = (*route, key), new.places[key], old.get(key)
-            opens = not route or here == ("rules", "hate")
+            opens = not route or here in (("rules", "hate"), ("rules", "revive"))
             if opens and isinstance(value, Mapping) and isinstance(existing, Mapping | None):
                 if existing is None:
                     old.put(key, Mapping(), place)

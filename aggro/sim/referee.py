@@ -17,7 +17,7 @@ from protocol.errors import Refusal
 
 Outcome = Literal["won", "lost", "timeout"]
 
-HEEDED_KINDS = frozenset({"spawn", "zone", "death", "leave", "damage", "hate"})
+HEEDED_KINDS = frozenset({"spawn", "zone", "death", "leave", "damage", "hate", "encounter"})
 
 
 class Verdict(NamedTuple):
@@ -40,6 +40,9 @@ class Terms:
     survive: bool
     boss: Entrant | None
     tank: Entrant | None
+    # The encounter that decides, and otherwise whether any that the party meets does.
+    encounter: str | None = None
+    any_encounter: bool = False
 
 
 def draw_up_terms(
@@ -65,6 +68,13 @@ def draw_up_terms(
     hostile = party[0].type.enemies if party else frozenset()
     foes = tuple(each for each in cast if each.type.faction in hostile and each not in party)
 
+    if fight.encounter is not None:
+        foes = ()
+        try:
+            roster.require_encounter(fight.encounter)
+        except Refusal as refusal:
+            check.complain(("fight", "encounter"), refusal.message)
+
     open_ended = file.fight is not None or any(each.type.ai for each in players)
     last_step = file.steps[-1].t if file.steps else 0
     limit = fight.limit or max(last_step, DEFAULT_LIMIT_SECONDS if open_ended else 0)
@@ -77,6 +87,8 @@ def draw_up_terms(
         survive=fight.survive,
         boss=next(iter(find(fight.boss, "boss")), None),
         tank=next(iter(find(fight.tank, "tank") or party), None),
+        encounter=fight.encounter,
+        any_encounter=fight.encounter is None and not fight.kill,
     )
 
 
@@ -98,6 +110,8 @@ class Referee:
         self._quarry: dict[int, Presence] = {}
         # The names already weighed for that, since anybody last came or changed zone.
         self._weighed: set[tuple[str, str]] = set()
+        # The states of the encounters that count, by zone and id, from when each begins.
+        self._encounters: dict[tuple[str, str], str] = {}
         self._news = True
         world.trace.listeners.append(self._hear)
 
@@ -116,29 +130,56 @@ class Referee:
             if terms.open_ended:
                 self._world.trace.emit("outcome", {"outcome": outcome, "reason": reason})
 
-    def presence(self, entrant: Entrant) -> Presence:
-        return self._watched[entrant[:2]]
-
     def quarry(self) -> list[Presence]:
         """Those that the party has to kill, as far as that is known yet."""
-        return self._presences(self._terms.kill) or list(self._quarry.values())
+        return self.presences(self._terms.kill) or list(self._quarry.values())
 
     def _decide(self) -> tuple[Outcome, str] | None:
         terms, units = self._terms, self._world.units
-        for each in self._presences(terms.protect):
+        for each in self.presences(terms.protect):
             if each.id in self.slain:
                 return "lost", f"{each.name} is dead"
         quarry = self.quarry()
-        if quarry and all(each.id in self.slain for each in quarry):
-            many = len(quarry) > 1
-            return "won", "the enemies are dead" if many else f"{quarry[0].name} is dead"
-        party = self._presences(terms.party)
+        left = [each for each in quarry if each.id not in self.slain]
+        # A unit of an instance that has yet to open is still to be killed.
+        if len(quarry) >= len(terms.kill) and (victory := self._victory(quarry, left)):
+            return "won", victory
+        party = self.presences(terms.party)
         if party and all(each.state == "dead" or each.id not in units for each in party):
             return "lost", "the party is dead"
+        for (_, id_), state in self._encounters.items():
+            if state == "wiped":
+                return "lost", f"the encounter {id_} is wiped"
         return None
 
-    def _presences(self, entrants: Iterable[Entrant]) -> list[Presence]:
-        return [self.presence(each) for each in entrants]
+    def _victory(self, quarry: list[Presence], left: list[Presence]) -> str | None:
+        terms, encounters = self._terms, self._encounters
+        if not encounters and terms.encounter is None:
+            if quarry and not left:
+                return "the enemies are dead" if len(quarry) > 1 else f"{quarry[0].name} is dead"
+            return None
+        if not encounters or any(state != "won" for state in encounters.values()):
+            return None
+        for each in left if terms.kill else ():
+            # A `win` node may leave members alive.
+            unit = self._world.units.get(each.id)
+            if not (terms.any_encounter and unit and unit.membership):
+                return None
+        return f"the encounter {[*encounters][-1][1]} is won"
+
+    def presences(self, entrants: Iterable[Entrant]) -> list[Presence]:
+        """Those that have spawned."""
+        return [self._watched[key] for each in entrants if (key := each[:2]) in self._watched]
+
+    def _note_encounter(self, zone: str, id_: str, state: str) -> None:
+        terms, units = self._terms, self._world.units
+        party = [units[each.id] for each in self.presences(terms.party) if each.id in units]
+        met = not party or any(unit.zone.id == zone for unit in party)
+        counts = terms.encounter == f"{zone}/{id_}" or (
+            met and (terms.any_encounter or terms.encounter == id_)
+        )
+        if state != "ready" and (counts or (zone, id_) in self._encounters):
+            self._encounters[zone, id_], self._news = state, True
 
     def _hear(self, event: TraceEvent) -> None:
         ev = event["ev"]
@@ -150,10 +191,12 @@ class Referee:
             self._weighed.clear()
         elif ev == "spawn":
             self._weighed.clear()
-            key = event["zone"], event["who"]
-            if key in self._wanted and key not in self._watched:
-                # It is not in its zone yet, but is the newest in the world.
-                self._watched[key] = next(reversed(self._world.units.values())).presence
+            for zone in (event["zone"], event["zone"].partition(":")[0]):
+                if (key := (zone, event["who"])) in self._wanted and key not in self._watched:
+                    # It is not in its zone yet, but is the newest in the world.
+                    self._watched[key] = next(reversed(self._world.units.values())).presence
+        elif ev == "encounter":
+            self._note_encounter(event["zone"], event["encounter"], event["state"])
         elif ev in ("death", "leave"):
             self._news = True
             concerned = (*self._watched.values(), *self._quarry.values())
@@ -163,7 +206,7 @@ class Referee:
         if (ours, theirs) in self._weighed or self._terms.kill or ours not in self._party_names:
             return
         self._weighed.add((ours, theirs))
-        for member in self._presences(self._terms.party):
+        for member in self.presences(self._terms.party):
             if member.name == ours and (unit := self._world.units.get(member.id)):
                 other = unit.zone.names.get(theirs)
                 if other and other.owner is None and other.type.faction in member.type.enemies:

@@ -1,17 +1,21 @@
 """Plays a scenario's steps against a world."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from random import Random
+from typing import Any
 
+from actors.explain import encounters
 from actors.explain.snapshot import snapshot, snapshot_world
-from actors.explain.why import why
+from actors.explain.why import why_named
 from actors.tracing.trace import EVENT_KINDS, Listener
 from actors.units import orders
 from actors.units.autopilot import Autopilot
 from actors.units.unit import Unit
 from actors.world.world import DEFAULT_INSTANCE, World
 from actors.zone.doors import set_door
+from actors.zone.zone import Zone
 from aggro.sim.expectations import Miss, differences
 from aggro.sim.referee import HEEDED_KINDS, Referee
 from aggro.sim.scenario import Scenario
@@ -85,8 +89,8 @@ class Runner:
 
     def _move_doors(self, step: Step) -> None:
         world = self.world
-        named = step.zone and step.teleport is None
-        zones = [world.zone(step.zone, DEFAULT_INSTANCE)] if named else [*world.zones.values()]
+        named = step.zone if step.teleport is None else None
+        zones = [self._zone(named)] if named else [*world.zones.values()]
         for verb, door in step.doors.items():
             for zone in zones:
                 if door in zone.ground.doors:
@@ -95,7 +99,7 @@ class Runner:
 
     def _explain(self, who: str, about: str | None) -> None:
         try:
-            self.world.trace.emit("why", why(self._present(who), about))
+            self.world.trace.emit("why", why_named(self.world, who, about))
         except Refusal as refusal:
             self._refuse(who, refusal)
 
@@ -105,7 +109,7 @@ class Runner:
 
     def _order(self, index: int, step: Step, unit: Unit) -> object:
         if step.cast is not None:
-            target = None if step.target is None else self._present(step.target).id
+            target = None if step.target is None else self._present(step.target, unit).id
             skill = self._scenario.casts[index]
             if step.level is None:
                 skill = unit.presence.type.skills.get(skill.id, skill)
@@ -113,11 +117,11 @@ class Runner:
         if step.release:
             return commands.Release()
         if step.attack is not None:
-            return commands.Attack(target=self._present(step.attack).id)
+            return commands.Attack(target=self._present(step.attack, unit).id)
         if step.move is not None:
             return commands.Move(to=step.move)
         if step.teleport is not None:
-            zone = self.world.zone(step.zone or unit.zone.id, DEFAULT_INSTANCE)
+            zone = self._zone(step.zone or unit.zone.id)
             return orders.Relocate(zone.id, step.teleport)
         if step.buff is not None:
             return orders.GiveBuff(self.world.content.buffs[step.buff, 1])
@@ -127,23 +131,37 @@ class Runner:
             return orders.Leave("logout")
         return orders.Kill() if step.kill else commands.Revive()
 
+    def _zone(self, label: str) -> Zone:
+        plan, _, key = label.partition(":")
+        return self.world.zone(plan, key or DEFAULT_INSTANCE)
+
     def _find(self, label: str) -> Unit | None:
         try:
             return self.world.find(label)
         except Refusal:
             return None
 
-    def _present(self, label: str) -> Unit:
+    def _present(self, label: str, beside: Unit | None = None) -> Unit:
+        """A name that several instances have means the one beside the unit that acts."""
+        if beside is not None and label in beside.zone.names:
+            return self.world.units[beside.zone.names[label].id]
         unit = self._find(label)
         if unit is None:
             raise Refusal("unknown_target", f"{quote(label)} is not here")
         return unit
 
+    def _look_at(self, label: str) -> dict[str, Any] | None:
+        if unit := self._find(label):
+            return snapshot(unit)
+        if self._scenario.roster.is_encounter(label):
+            with suppress(Refusal):
+                return encounters.describe(self.world.find_encounter(label))
+        return None
+
     def _check(self, index: int, step: Step) -> None:
         document, now, misses = self._scenario.document, to_seconds(self.world.tick), []
         for who, expectation in (step.expect or {}).items():
-            unit = self._find(who)
-            for field, wanted, got in differences(expectation, snapshot(unit) if unit else None):
+            for field, wanted, got in differences(expectation, self._look_at(who)):
                 file, line, *_ = document.place(("steps", index, "expect", who, field or ""))
                 misses.append(Miss(file, line, now, who, field, wanted, got))
         for miss in misses:

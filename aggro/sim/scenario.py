@@ -2,8 +2,9 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.terrain import check_place
@@ -19,6 +20,7 @@ from aggro.sim.referee import Terms, draw_up_terms
 from aggro.sim.schema import Expectation, ScenarioFile, Step
 from combat.definitions import Content, Skill, Spawn
 from protocol.errors import Refusal, quote
+from protocol.events import EncounterState, State
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def recompile(scenario: Scenario, extensions: Extensions) -> Scenario:
 
 
 def _compile(document: Document, file: ScenarioFile, extensions: Extensions) -> Scenario:
-    compiler = Compiler(document, file, extensions)
+    compiler = Compiler(document, file, extensions, _monsters_in_scene(file))
     scene = _scene(compiler, file)
     casts = _casts(compiler, file)
     # Names are checked only in content that is sound, since they depend on its spawns.
@@ -112,12 +114,24 @@ def _read(path: Path, other_content: Path | None, encoding: str | None) -> Docum
     return document
 
 
+def _monsters_in_scene(file: ScenarioFile) -> dict[str | None, list[str]]:
+    """By zone. An encounter may have them as members."""
+    names: dict[str | None, list[str]] = {}
+    for name, spawn in file.scene.items():
+        unit = file.units.get(spawn.unit)
+        if (spawn.kind or (unit and unit.kind)) != "player":
+            names.setdefault(spawn.zone, []).append(name)
+    return names
+
+
 def _scene(compiler: Compiler, file: ScenarioFile) -> list[tuple[str, Spawn]]:
     zones, scene = compiler.content.zones, []
     for name, written in file.scene.items():
         route = ("scene", name)
         zone = written.zone or next(iter(zones))
         spawn = compiler.spawn(written, name, route)
+        if spawn and written.party is not None:
+            spawn = replace(spawn, type=replace(spawn.type, party=written.party))
         if written.name not in (None, name):
             compiler.check.complain((*route, "name"), "in a scene, the key is the name")
         if compiler.check.known("zone", zone, zones, (*route, "zone")) and spawn:
@@ -146,8 +160,13 @@ def _casts(compiler: Compiler, file: ScenarioFile) -> dict[int, Skill]:
 
 def _check_step(compiler: Compiler, roster: Roster, step: Step, route: Route) -> None:
     content = compiler.content
-    for key in ("who", "target", "attack", "why"):
-        _check_label(compiler, roster, getattr(step, key), (*route, key))
+    for key in ("who", "target", "attack"):
+        if (label := getattr(step, key)) is not None:
+            with _complaining(compiler, (*route, key)):
+                roster.require(label)
+    if step.why is not None:
+        with _complaining(compiler, (*route, "why")):
+            roster.is_encounter(step.why)
     if step.about is not None:
         with _complaining(compiler, (*route, "about")):
             roster.require_subject(step.about, compiler.stats)
@@ -155,16 +174,33 @@ def _check_step(compiler: Compiler, roster: Roster, step: Step, route: Route) ->
         if buff := getattr(step, key):
             compiler.check.known("buff", buff, compiler.abilities.file.buffs, (*route, key))
     if step.zone is not None:
-        compiler.check.known("zone", step.zone, content.zones, (*route, "zone"))
+        plan = content.zones.get(step.zone.partition(":")[0])
+        if plan is None or not plan.instanced or step.zone.endswith(":"):
+            compiler.check.known("zone", step.zone, content.zones, (*route, "zone"))
     for verb, door in step.doors.items():
         named = step.zone.partition(":")[0] if step.zone and not step.teleport else None
         plans = [plan for plan in content.zones.values() if named in (None, plan.id)]
         doors = {id_ for plan in plans if plan.terrain for id_ in plan.terrain.doors}
         compiler.check.known("door", door, doors, (*route, verb))
     for label, expectation in (step.expect or {}).items():
-        _check_label(compiler, roster, label, (*route, "expect", label))
+        here, of_encounter = (*route, "expect", label), False
+        with _complaining(compiler, here):
+            of_encounter = roster.is_encounter(label)
         if expectation is not None:
-            _check_expectation(compiler, expectation, (*route, "expect", label))
+            _check_expectation(compiler, expectation, here)
+            _check_subject(compiler, expectation, here, of_encounter=of_encounter)
+
+
+def _check_subject(
+    compiler: Compiler, expectation: Expectation, route: Route, *, of_encounter: bool
+) -> None:
+    """A unit and an encounter have different states, and an encounter has few other fields."""
+    states = get_args(EncounterState if of_encounter else State)
+    if expectation.state not in (None, *states):
+        compiler.check.complain((*route, "state"), f"should be one of {', '.join(states)}")
+    for field in sorted(expectation.model_fields_set - {"state", "phase", "zone"}):
+        if of_encounter:
+            compiler.check.complain((*route, field), "an encounter has only state, phase and zone")
 
 
 def _check_expectation(compiler: Compiler, expectation: Expectation, route: Route) -> None:
@@ -177,12 +213,6 @@ def _check_expectation(compiler: Compiler, expectation: Expectation, route: Rout
             and field not in ("target", "phase")
         ):
             compiler.check.complain((*route, field), "needs a value")
-
-
-def _check_label(compiler: Compiler, roster: Roster, label: str | None, route: Route) -> None:
-    if label is not None:
-        with _complaining(compiler, route):
-            roster.require(label)
 
 
 @contextlib.contextmanager

@@ -26,7 +26,7 @@ from aggro.content.schema.fields import (
 )
 from aggro.content.schema.world import ContentFile, Spawn
 from combat.ticks import TICK_SECONDS
-from protocol.events import State
+from protocol.events import EncounterState, State
 from protocol.values import Flag, Position, Text
 
 MAX_SCENARIO_SECONDS = 24 * 3600
@@ -58,15 +58,18 @@ class SceneSpawn(Spawn):
     """A spawn in a scenario, which may be a player. Its key is its name."""
 
     zone: Id | None = key(None, "Otherwise the first zone.")
+    party: Id | None = key(None, "Its party, which shares the instance behind a portal (E5).")
 
 
 class Expectation(BaseModel):
-    """The fields to compare with a unit. Real numbers match to 0.001."""
+    """The fields to compare with a unit, or with an encounter's `state`, `phase` and `zone`. Real
+    numbers match to 0.001.
+    """
 
     # Not a Record, because here `target: null` says something.
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    state: State | None = key(None, "A player is in combat while it is hated.")
+    state: State | EncounterState | None = key(None, "A player is in combat while it is hated.")
     hp: Whole | None = key(None, "Its health.")
     mana: Whole | None = key(None, "Its mana.")
     at: Position | None = key(None, "Its position.")
@@ -91,7 +94,8 @@ class Step(Record):
     level: Count | None = key(None, "For `cast`; otherwise the unit's own.")
     zone: Id | None = key(
         None,
-        "For `teleport`. For a door, its zone or instance; otherwise every open one that has it.",
+        "A zone, or an instance as `crypt:red`. For `teleport`; or for a door, and otherwise "
+        "every open one that has it.",
     )
     cast: (
         Annotated[
@@ -110,16 +114,20 @@ class Step(Record):
     teleport: Position | None = key(None, "Teleports there.")
     logout: Literal[True] | None = key(None, "Leaves.")
     kill: Literal[True] | None = key(None, "Dies.")
-    revive: Literal[True] | None = key(None, "Rises in place, at full health.")
+    revive: Literal[True] | None = key(
+        None, "Rises: a player by `rules.revive`, a monster in place."
+    )
     buff: Id | None = key(None, "Gains a buff, which never gives hate.")
     unbuff: Id | None = key(None, "Loses a buff.")
     open: Id | None = key(None, "Opens a door. It needs no `who`.")
     close: Id | None = key(None, "Shuts one.")
     expect: dict[Label, Expectation | None] | None = key(
-        None, "By unit name. Null expects the unit not to be there."
+        None, "By unit name or encounter id. Null expects the unit not to be there."
     )
     snapshot: Flag = key(False, "Prints every unit.")
-    why: Label | None = key(None, "Explains this unit: its target, its hate and its latest hits.")
+    why: Label | None = key(
+        None, "Explains this unit (its target, its hate and its latest hits), or this encounter."
+    )
     about: Label | None = key(None, "For `why`: `target`, `hate`, `hits`, a stat, or another unit.")
 
     @model_validator(mode="after")
@@ -164,6 +172,11 @@ class Fight(Record):
         None,
         "The party wins when each of these has died. Otherwise they are its enemies in the scene, "
         "or if there are none, those that it fights, apart from summons.",
+    )
+    encounter: Label | None = key(
+        None,
+        "The party wins when this is won, and loses when it is wiped. With neither this nor "
+        "`kill`, that holds for the encounters that begin where the party is.",
     )
     protect: list[Label] = key(list, "The party loses when any of these dies.")
     survive: Flag = key(False, "Whether the party also wins by lasting until time is up.")

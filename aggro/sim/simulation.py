@@ -10,7 +10,7 @@ import orjson
 
 from actors.explain.snapshot import snapshot_world
 from actors.explain.text import why_text
-from actors.explain.why import why
+from actors.explain.why import why_named
 from actors.tracing.trace import TraceEvent
 from actors.world.world import World
 from aggro.content.compile.extensions import load_extensions
@@ -53,7 +53,7 @@ class Simulation:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def why(self, name: str, about: str | None = None) -> Explanation:
-        """Explain a unit as it was at the end. Raises ValueError if there is no such thing.
+        """Explain a unit or an encounter as it was at the end. Raises ValueError if it is unknown.
 
         `about` is `target`, `hate`, `hits`, a stat or another unit's name.
         """
@@ -61,7 +61,7 @@ class Simulation:
         if world is None:
             raise ValueError("a copy of a simulation cannot say why; ask the original")
         try:
-            return Explanation(why(world.find(name), about))
+            return Explanation(why_named(world, name, about))
         except Refusal as refusal:
             raise ValueError(refusal.message) from None
 

@@ -18,6 +18,7 @@ GainReason = Literal[
     "fixate",
     "redirect",
     "owner",
+    "encounter",
 ]
 Departure = Literal["death", "logout", "teleport", "forget"]
 LossReason = (

@@ -136,11 +136,11 @@ class HateTable:
             self._add(unit, epoch, amount, reason, skill)
         self._settle()
 
-    def notice(self, unit: int, epoch: int) -> None:
-        """H5: sight makes an entry, and never adds to one."""
+    def notice(self, unit: int, epoch: int, reason: GainReason = "sight") -> None:
+        """Sight (H5) and a linked pull (E1) make an entry, and never add to one."""
         entry = self.entries.get(unit)
         if entry is None or entry.epoch != epoch:
-            self.gain(unit, epoch, self.rules.initial, "sight")
+            self.gain(unit, epoch, self.rules.initial, reason)
 
     def answer_help(self, entries: Iterable[HateSnapshot]) -> None:
         """Gain the initial hate for each unit that the caller hates (H11)."""

@@ -168,7 +168,7 @@ class Patrol(Node):
     pause_ticks: int
 
     def start(self, agent: Agent, path: str) -> Step:
-        return PatrolRun(self, path, agent.tick).begin(agent)
+        return PatrolRun(self, path, agent.tick, agent.waypoint(self.route)).begin(agent)
 
 
 @dataclass(slots=True, eq=False)
@@ -176,7 +176,7 @@ class PatrolRun(Walking):
     node: Patrol
     path: str
     set_out_tick: int
-    index: int = 0
+    index: int
     # When the pause at this point ends. None on the way there.
     rested_tick: int | None = None
 
@@ -184,6 +184,7 @@ class PatrolRun(Walking):
         route, now = self.node.route, agent.tick
         if self.rested_tick is not None and now >= self.rested_tick:
             self.index = (self.index + 1) % len(route)
+            agent.keep_waypoint(route, self.index)
             self.set_out_tick, self.rested_tick = now, None
         doing = (f"{self.path}patrol {self.index + 1}/{len(route)}",)
         if self.rested_tick is None:

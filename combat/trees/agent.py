@@ -86,6 +86,11 @@ class Agent(Protocol):
 
     def enter_phase(self, name: str) -> None: ...
 
+    def announce(self, text: str) -> None: ...
+
+    def set_door(self, door: str, *, opened: bool) -> bool:
+        """False if the zone has no such door."""
+
     def retry_at(self, tick: int) -> None:
         """Something has failed that could succeed at this tick."""
 
@@ -133,6 +138,11 @@ class Agent(Protocol):
         """Walk there: round walls, or with `slides` along them. None once it is as near as it can
         get; else the soonest tick of arrival, which is infinite if it cannot walk.
         """
+
+    def waypoint(self, route: tuple[Point, ...]) -> int:
+        """Where a patrol begins: at 0, unless the unit goes on from where a fight stopped it."""
+
+    def keep_waypoint(self, route: tuple[Point, ...], index: int) -> None: ...
 
     def way_to_flee(self) -> Point | None: ...
 

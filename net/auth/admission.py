@@ -124,7 +124,8 @@ def rested(saved: Saved, now: float) -> Character:
     """Cooldowns run while a player is away. Regeneration does not."""
     away, cooldowns = max(0.0, now - saved.saved_at), saved.character.cooldowns
     left = {skill: seconds - away for skill, seconds in cooldowns.items() if seconds > away}
-    return replace(saved.character, cooldowns=left)
+    revive_seconds = max(0.0, saved.character.revive_seconds - away)
+    return replace(saved.character, revive_seconds=revive_seconds, cooldowns=left)
 
 
 def _loadout(claims: Claims, saved: Saved | None, content: Content) -> Loadout:

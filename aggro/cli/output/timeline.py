@@ -25,6 +25,8 @@ _TEMPLATES = {
     "stat": "{who}'s {stat} goes from {old:.12g} to {new:.12g}",
     "revive": "{who} is alive again at {at}",
     "reset": "{who} resets",
+    "announce": "{who} announces: {text}",
+    "portal_refused": "{who} cannot take the portal {portal}: {message}",
     "refused": "{who} is refused: {message} ({code})",
     "hate_refused": "{who} cannot hate {target} ({reason})",
     "crash": "{who} crashed and restarts: {error}",
@@ -50,7 +52,7 @@ _RETARGET_CAUSES = {
 
 def is_routine(event: Event) -> bool:
     """Whether the event only repeats what another line says, and so is shown only on request."""
-    return event["ev"] in ("command", "swing", "target") or event.get("kind") == "impact"
+    return event["ev"] in ("command", "swing", "target", "revival") or event.get("kind") == "impact"
 
 
 def timeline_line(event: Event) -> str:
@@ -93,6 +95,13 @@ def _describe(event: Event) -> str:
             return f"the door {event['door']} {verb} in {event['zone']}"
         case "cooldown":
             return f"{who}'s {event['skill'] or 'next skill'} is ready in {event['seconds']:g} s"
+        case "encounter" if "cause" in event:
+            return f"the encounter {who} is {event['state']} in {event['zone']}: {event['cause']}"
+        case "encounter":
+            return f"the encounter {who} enters the phase {event['phase']}"
+        case "revival":
+            when = "never" if event["where"] == "never" else f"in {event['seconds']:g} s at best"
+            return f"{who} may rise {when}"
         case "phase":
             return (
                 f"{who} enters the phase {event['phase']}"

@@ -119,14 +119,13 @@ class Abilities:
             for index, each in enumerate(written)
         )
 
-    def summonable(self, unit: str, route: Route) -> Mapping[str, made.UnitType]:
+    def summonable(
+        self, unit: str, route: Route, verb: str = "summon"
+    ) -> Mapping[str, made.UnitType]:
         units = self.file.units
         self.summoned.add(unit)
-        if (
-            self.check.known("unit", unit, units, (*route, "summon"))
-            and units[unit].kind == "player"
-        ):
-            self.check.complain((*route, "summon"), "a player cannot be summoned")
+        if self.check.known("unit", unit, units, (*route, verb)) and units[unit].kind == "player":
+            self.check.complain((*route, verb), f"a player cannot be {verb}ed")
         return self.units
 
     def give(self, buff: str, level: int, route: Route) -> effects.ApplyBuff:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from aggro.content.compile.terrain import check_place
 from aggro.content.schema import trees as schema
 from aggro.content.schema.fields import Record
 from aggro.content.source.document import Route
 from combat import effects
-from combat.definitions import Skill, Targets, UnitKind
+from combat.definitions import Skill, Targets, UnitKind, ZonePlan
 from combat.formula import Formula, Vocabulary
 from combat.ticks import to_ticks
-from combat.trees import actions, nodes
+from combat.trees import actions, nodes, script
 from combat.trees.agent import FIGHT_VALUES, PLAYER_SELECTORS, PLAYER_VALUES, Selector
 from protocol.values import MAX_COORDINATE
 
@@ -28,6 +30,12 @@ MAX_DEPTH = 40
 _PLAYER_VERBS = ("attack", "stop")
 # These work on the unit's own hate table.
 _MONSTER_VERBS = ("fixate", "call_help", "rally")
+_ENCOUNTER_VERBS = ("spawn", "win", "wipe")
+# All that a tree with no body can do.
+_SCRIPT_VERBS = (
+    *("sequence", "selector", "parallel", "race", "random", "phases", "tree"),
+    *("if", "wait", "wait_until", "set", "announce", "open", "close", *_ENCOUNTER_VERBS),
+)
 _DEFAULT_SELECTORS: dict[Targets, Selector] = {
     "enemy": "current",
     "ground": "current",
@@ -36,16 +44,29 @@ _DEFAULT_SELECTORS: dict[Targets, Selector] = {
     "dead_ally": "dead_ally",
 }
 _NOTHING = nodes.Sleep(0)
+_BODILESS_NAMES = ("alive.", "won.", "board.")
+
+
+class Setting(NamedTuple):
+    """What an encounter's tree may name."""
+
+    zone: ZonePlan
+    encounters: Collection[str]
+    spawn_names: Collection[str]
+    has_members: bool
+    # For `won` and `wiped`.
+    over: bool = False
 
 
 @dataclass
 class _Owner:
-    """Whose tree is being compiled: a unit's, or with `stage` a skill's."""
+    """Whose tree is being compiled: a unit's, with `stage` a skill's, or an encounter's."""
 
     skill_levels: Mapping[str, int] = field(default_factory=dict)
     stage: Skill | None = None
     # None for stages, and for a shared tree, which is checked again for each unit that runs it.
     kind: UnitKind | None = None
+    encounter: Setting | None = None
     nodes: int = 0
     inside: list[str] = field(default_factory=list)
     depth: int = 0
@@ -55,6 +76,8 @@ class TreeCompiler:
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
         self._check = abilities.check
+        # Those in units' trees, which can be checked only once the zones are compiled.
+        self.doors_named: list[tuple[str, Route]] = []
 
     def ai(
         self,
@@ -82,30 +105,86 @@ class TreeCompiler:
         owner = _Owner(stage=Skill(id_, targets, (), level=level, hate=hate))
         return nodes.Series("sequence", self._children(branches, owner, (*route, "stages")))
 
+    def script(
+        self, branches: list[schema.Node], setting: Setting, route: Route
+    ) -> nodes.Node | None:
+        """An encounter's nodes run side by side."""
+        children = self._children(branches, _Owner(encounter=setting), route)
+        return nodes.Parallel(children) if children else None
+
+    def encounter_formula(self, text: str, setting: Setting, route: Route) -> Formula:
+        named = {f"alive.{name}": None for name in setting.spawn_names if name in text}
+        words = Vocabulary(self._abilities.stats, 1, ChainMap(self._values, named))
+        formula = self._check.formula(text, words, route)
+        for name in sorted(formula.names):
+            if name not in script.ENCOUNTER_VALUES and not name.startswith(_BODILESS_NAMES):
+                known = ", ".join((*script.ENCOUNTER_VALUES, "alive.UNIT", "won.ID", "board.KEY"))
+                self._check.complain(route, f"an encounter cannot read {name!r}; it has {known}")
+        self._check_encounters_named(formula, setting.encounters, route)
+        return formula
+
+    def portal_formula(self, text: str, encounters: Collection[str], route: Route) -> Formula:
+        """It reads what the tree of the player who enters would."""
+        formula = self._formula(text, _Owner(kind="player"), route)
+        self._check_encounters_named(formula, encounters, route)
+        return formula
+
+    def _check_encounters_named(
+        self, formula: Formula, encounters: Collection[str], route: Route
+    ) -> None:
+        for group, _, id_ in (name.partition(".") for name in sorted(formula.names)):
+            if group == "won":
+                self._check.known("encounter of this zone", id_, encounters, route)
+
     @cached_property
-    def _values(self) -> Collection[str]:
+    def _values(self) -> dict[str, None]:
         """A blackboard key is known if any tree sets it, since a unit's trees share one board."""
         file = self._abilities.file
         board = (f"board.{key}" for key in _keys_set(file))
         buffs = (f"{group}.{id_}" for group in ("buffs", "target_buffs") for id_ in file.buffs)
-        return dict.fromkeys((*FIGHT_VALUES, *PLAYER_VALUES, *board, *buffs))
+        spawns = (*file.spawns, *(each for zone in file.zones.values() for each in zone.spawns))
+        alive = (f"alive.{id_}" for id_ in (*file.units, *(each.name for each in spawns)) if id_)
+        won = (f"won.{id_}" for zone in file.zones.values() for id_ in zone.encounters)
+        fight = (*FIGHT_VALUES, *PLAYER_VALUES, *script.ENCOUNTER_VALUES)
+        return dict.fromkeys((*fight, *board, *buffs, *alive, *won))
 
     def _formula(self, text: str, owner: _Owner, route: Route) -> Formula:
+        if owner.encounter is not None:
+            return self.encounter_formula(text, owner.encounter, route)
         level = owner.stage.level if owner.stage else 1
         words = Vocabulary(self._abilities.stats, level, self._values)
         formula = self._check.formula(text, words, route)
         for name in sorted(formula.names):
             if name in PLAYER_VALUES or name.startswith("target_buffs."):
                 self._require_player(name, owner, route)
+            elif name in script.ENCOUNTER_VALUES:
+                self._require_encounter(name, owner, route)
         return formula
 
     def _require_player(self, word: str, owner: _Owner, route: Route) -> None:
         if owner.stage is not None or owner.kind not in (None, "player"):
             self._check.complain(route, f"only a player's ai can use {word!r}")
 
+    def _require_encounter(self, word: str, owner: _Owner, route: Route) -> None:
+        if owner.stage is not None or owner.kind is not None:
+            self._check.complain(route, f"only an encounter's tree can use {word!r}")
+
+    def _check_script_node(self, node: schema.Node, setting: Setting, route: Route) -> None:
+        verb, here = node.verb, (*route, node.verb)
+        if verb not in _SCRIPT_VERBS and node.wait_for != "board":
+            self._check.complain(here, f"an encounter has no body, and so cannot use {verb!r}")
+        elif verb in ("win", "wipe") and setting.over:
+            self._check.complain(here, f"{verb!r} belongs in 'ai', since here the fight is over")
+        elif verb == "spawn" and node.at is None and not setting.has_members:
+            self._check.complain(here, "needs an 'at', since the encounter has no members")
+
     def _check_owner(self, node: schema.Node, owner: _Owner, route: Route) -> None:
         verb = node.verb
-        if verb in _PLAYER_VERBS:
+        if owner.encounter is not None:
+            self._check_script_node(node, owner.encounter, route)
+        elif verb in _ENCOUNTER_VERBS:
+            self._require_encounter(verb, owner, (*route, verb))
+        elif verb in _PLAYER_VERBS:
             self._require_player(verb, owner, (*route, verb))
         elif node.target in PLAYER_SELECTORS:
             self._require_player(node.target, owner, (*route, "target"))
@@ -139,7 +218,7 @@ class TreeCompiler:
             made = nodes.Repeat(math.inf if node.repeat == schema.FOREVER else node.repeat, made)
         if node.every is not None:
             first = node.every if node.first is None else node.first
-            what = f"{node.verb} {node.cast or node.summon or ''}".strip()
+            what = f"{node.verb} {node.cast or node.summon or node.spawn or ''}".strip()
             made = nodes.Every(to_ticks(node.every), to_ticks(first), what, made)
         if node.guard is not None:
             made = nodes.While(self._formula(node.guard, owner, (*route, "while")), made)
@@ -150,7 +229,8 @@ class TreeCompiler:
     def _start_condition(
         self, node: schema.Node | schema.Phase, owner: _Owner, route: Route
     ) -> Formula | None:
-        below = None if node.below is None else f"caster.hp_percent < {node.below:.12g}"
+        health = "caster.hp_percent" if owner.encounter is None else "fight.hp_percent"
+        below = None if node.below is None else f"{health} < {node.below:.12g}"
         text = f"{below} and ({node.when})" if below and node.when else below or node.when
         return None if text is None else self._formula(text, owner, (*route, "when"))
 
@@ -196,11 +276,31 @@ class TreeCompiler:
                 return actions.Patrol(tuple(value), to_ticks(node.pause))
             case "flee":
                 return actions.Flee(to_ticks(value))
+            case "announce":
+                return script.Announce(value)
+            case "open" | "close":
+                self._check_door(value, owner, here)
+                return script.SetDoor(value, opened=verb == "open")
+            case "spawn":
+                if owner.encounter is not None and node.at is not None:
+                    check_place(self._check, owner.encounter.zone.terrain, node.at, (*route, "at"))
+                self._abilities.summonable(value, route, "spawn")
+                return script.SpawnUnits(value, node.at, node.count)
+            case "win" | "wipe":
+                return script.End("won" if verb == "win" else "wiped")
             case "custom":
                 known = self._abilities.extensions._nodes
                 call = self._check.custom("node", value, known, node.arguments, here)
                 return actions.CustomNode(value, call)
         return self._unleash(node, owner, route)
+
+    def _check_door(self, door: str, owner: _Owner, route: Route) -> None:
+        if owner.encounter is None:
+            self.doors_named.append((door, route))
+        else:
+            zone = owner.encounter.zone
+            doors = zone.terrain.doors if zone.terrain else {}
+            self._check.known(f"door of {zone.id}", door, doors, route)
 
     def _phases(self, phases: list[schema.Phase], owner: _Owner, route: Route) -> nodes.Node:
         made = []

@@ -1,9 +1,11 @@
 """Turns validated content into the definitions that the rules use, checking every reference."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError
 
-from aggro.content.compile import lint
+from aggro.content.compile import encounters, lint
 from aggro.content.compile.abilities import Abilities
 from aggro.content.compile.checker import Checker
 from aggro.content.compile.extensions import Extensions
@@ -14,6 +16,7 @@ from aggro.content.source.document import Document, Route
 from combat import definitions as made
 from combat.display import Display
 from combat.effects import ApplyBuff
+from combat.encounters import ResetPolicy
 from combat.modifiers import PASSING_VALUES
 from combat.rounding import MAX_AMOUNT
 from combat.stats import DEFAULT_STATS, STAT_FLOORS, Grants, StatSources, order_grants
@@ -29,7 +32,14 @@ _Written = list[tuple[world.Spawn, Route]]
 
 
 class Compiler:
-    def __init__(self, document: Document, file: world.ContentFile, extensions: Extensions) -> None:
+    def __init__(
+        self,
+        document: Document,
+        file: world.ContentFile,
+        extensions: Extensions,
+        scene: Mapping[str | None, Collection[str]] | None = None,
+    ) -> None:
+        """`scene` has the names of a scenario's own monsters, by zone. None is the first zone."""
         self.check = Checker(document)
         self.stats = {id_: DEFAULT_STATS.get(id_, 0) for id_ in (*DEFAULT_STATS, *file.stats)}
         self.abilities = abilities = Abilities(self.check, file, self.stats, extensions)
@@ -53,6 +63,7 @@ class Compiler:
         self._variants: dict[str, made.UnitType] = {}
         zones = file.zones or {DEFAULT_ZONE: world.Zone()}
         spawns = self._spawns_by_zone(zones)
+        plans = {id_: self._zone(id_, zone, spawns[id_]) for id_, zone in zones.items()}
         added_levels: list[tuple[str, int]] = []
         self.content = made.Content(
             linger_ticks=to_ticks(file.rules.linger_seconds),
@@ -61,7 +72,7 @@ class Compiler:
             skills={id_: abilities.named_skill(id_, 1) for id_ in file.skills},
             items=self._items,
             buffs=abilities.buffs,
-            zones={id_: self._zone(id_, zone, spawns[id_]) for id_, zone in zones.items()},
+            zones={id_: self._link_zone(zones[id_], id_, plans, scene or {}) for id_ in plans},
             hit_modifiers=tuple(extensions._hit_modifiers),
             displays={
                 (section, id_): record.display
@@ -76,6 +87,14 @@ class Compiler:
 
     def finish(self) -> made.Content:
         self.abilities.compile_wanted_buffs()
+        terrains = (plan.terrain for plan in self.content.zones.values() if plan.terrain)
+        doors, named = (
+            {id_ for each in terrains for id_ in each.doors},
+            self.abilities.trees.doors_named,
+        )
+        while named:
+            door, route = named.pop(0)
+            self.check.known("door", door, doors, route)
         self.check.finish()
         return self.content
 
@@ -203,6 +222,7 @@ class Compiler:
             leash=unit.leash,
             answers_help=unit.answers_help,
             respawn_ticks=to_ticks(unit.respawn),
+            reset=ResetPolicy(unit.reset.heal, unit.reset.go_home),
             hate=_hate_rules(unit.hate.over(self._hate))
             if unit.hate.model_fields_set
             else self._hate_rules,
@@ -248,6 +268,24 @@ class Compiler:
         empty_ticks = to_ticks(zone.empty_seconds)
         return made.ZonePlan(
             id_, zone.view, zone.entries, tuple(spawns), zone.instanced, empty_ticks, terrain
+        )
+
+    def _link_zone(
+        self,
+        zone: world.Zone,
+        id_: str,
+        plans: Mapping[str, made.ZonePlan],
+        scene: Mapping[str | None, Collection[str]],
+    ) -> made.ZonePlan:
+        """Add what refers to spawns, doors and entries, now that every zone has those."""
+        plan, first = plans[id_], id_ == next(iter(plans))
+        named: dict[str, made.UnitType | None] = {s.name: s.type for s in plan.spawns if s.name}
+        named |= dict.fromkeys((*scene.get(id_, ()), *(scene.get(None, ()) if first else ())))
+        return replace(
+            plan,
+            encounters=encounters.encounters(self.abilities, zone, plan, named),
+            portals=encounters.portals(self.abilities, zone, plan, plans),
+            revive=encounters.revive_rules(self.abilities, zone, plan),
         )
 
 

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from aggro.content.schema.effects import Area, Effect
 from aggro.content.schema.fields import (
+    AS_TEXT,
     Count,
     FormulaText,
     Id,
@@ -26,6 +27,8 @@ from combat.trees.nodes import TreeEvent
 from protocol.values import Flag, Position
 
 FOREVER = 0
+
+Announcement = Annotated[str, Field(strict=True, min_length=1, max_length=500), AS_TEXT]
 
 
 class Phase(Record):
@@ -51,6 +54,8 @@ _NODES: dict[str, tuple[str, ...]] = {
     "patrol": ("pause",),
     "summon": ("count",),
     "fixate": ("target",),
+    **dict.fromkeys(("announce", "open", "close", "win", "wipe"), ()),
+    "spawn": ("at", "count"),
     "custom": ("with",),
 }
 _DECORATORS = ("while", "when", "below", "every", "first", "repeat", "cooldown")
@@ -115,6 +120,14 @@ class Node(Record):
     rally: Literal[True] | None = key(None, "Short for that effect.")
     summon: Id | None = key(None, "Short for that effect.")
     fixate: Interval | None = key(None, "Short for that effect, on a `random` target.")
+    announce: Announcement | None = key(
+        None, "Says this to all who see the monster, or from an encounter to the whole zone."
+    )
+    open: Id | None = key(None, "Opens this door of the zone.")
+    close: Id | None = key(None, "Shuts it.")
+    spawn: Id | None = key(None, "An encounter makes monsters of this unit.")
+    win: Literal[True] | None = key(None, "An encounter ends as won.")
+    wipe: Literal[True] | None = key(None, "An encounter ends as wiped.")
     custom: Id | None = key(None, "Runs the game's own node of this name.")
 
     weights: list[Annotated[float, Field(strict=True, gt=0, le=10**9)]] | None = key(
@@ -128,7 +141,8 @@ class Node(Record):
     area: Area | None = key(None, "For `effects`.")
     speed: Speed | None = key(None, "For `effects`: makes them a projectile.")
     pause: Seconds = key(0, "For `patrol`: the wait at each point.")
-    count: Count = key(1, "For `summon`.")
+    count: Count = key(1, "For `summon` and `spawn`.")
+    at: Position | None = key(None, "For `spawn`; otherwise where the first living member stands.")
     arguments: dict[str, Any] = key(dict, "The arguments of `custom`.", alias="with")
 
     guard: FormulaText | None = key(
@@ -148,6 +162,11 @@ class Node(Record):
         "failure it waits for an event, a cooldown or a second (half for a player).",
     )
     cooldown: Interval | None = key(None, "Fails for this long after a success.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_word(cls, data: Any) -> Any:
+        return {data: True} if data in ("win", "wipe") else data
 
     @property
     def verb(self) -> str:

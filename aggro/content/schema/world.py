@@ -6,6 +6,7 @@ from pydantic import Field
 
 from aggro.content.schema.abilities import Buff, Modifier, Skill
 from aggro.content.schema.display import Displayed
+from aggro.content.schema.encounters import MAX_PORTALS, Encounter, Portal, Reset, Revive
 from aggro.content.schema.fields import (
     AS_INT,
     Amount,
@@ -89,6 +90,7 @@ class Rules(Record):
     linger_seconds: Seconds = key(0, "How long a player stays after losing its connection.")
     global_cooldown: Seconds = key(0, "The wait between any two skills.")
     hate: HateOptions = key(DEFAULT_HATE, "The world's hate options.")
+    revive: Revive = key(Revive, "How dead players rise again.")
 
 
 class Faction(Record):
@@ -127,6 +129,7 @@ class UnitOptions(Displayed):
     leash: Metres = key(40, "How far from its spawn point it keeps a target (H17).")
     answers_help: Flag = key(True, "Whether it answers calls for help (H11).")
     respawn: Seconds = key(30, "How long a monster stays dead.")
+    reset: Reset = key(Reset(), "What a monster does when its table empties.")
     hate: HateOptions = key(DEFAULT_HATE, "Its exceptions to `rules.hate`.")
     ai: list[Node] = key(
         list, "Nodes that run side by side in a fight. A player's run only in scenarios."
@@ -170,6 +173,9 @@ class Zone(Record):
         "0]`.",
     )
     spawns: list[Spawn] = key(list, "Its monsters and NPCs.")
+    portals: Annotated[dict[Id, Portal], Field(max_length=MAX_PORTALS)] = key(dict, "By id.")
+    encounters: dict[Id, Encounter] = key(dict, "By id.")
+    revive: Revive = key(Revive, "Its exceptions to `rules.revive`.")
     instanced: Flag = key(False, "Whether each party gets its own copy.")
     empty_seconds: Interval = key(60, "How long an instance lasts with no player in it.")
     terrain: Terrain | None = key(None, "Its walls.")

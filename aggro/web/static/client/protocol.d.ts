@@ -55,6 +55,10 @@ export type Event =
   | StandingEvent
   | DeathEvent
   | ReviveEvent
+  | RevivalEvent
+  | EncounterChangedEvent
+  | AnnounceEvent
+  | PortalRefusedEvent
   | OkEvent
   | ErrorEvent;
 
@@ -88,6 +92,7 @@ export type ErrorCode =
   | "controlled"
   | "dead"
   | "not_dead"
+  | "cannot_revive"
   | "returning"
   | "bad_content"
   | "no_listener"
@@ -333,7 +338,7 @@ export interface CastEndEvent {
   ev: "cast_end";
   id: number;
   skill: string;
-  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal";
+  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal";
 }
 
 export interface ProjectileEvent {
@@ -483,6 +488,35 @@ export interface ReviveEvent {
   id: number;
   at: [number, number];
   hp: number;
+}
+
+export interface RevivalEvent {
+  ev: "revival";
+  id: number;
+  where: "in_place" | "entry" | "never";
+  seconds: number;
+  during_fight: boolean;
+}
+
+export interface EncounterChangedEvent {
+  ev: "encounter";
+  encounter: string;
+  state: "ready" | "on" | "won" | "wiped";
+  phase: string | null;
+}
+
+export interface AnnounceEvent {
+  ev: "announce";
+  id: number | null;
+  encounter: string | null;
+  text: string;
+}
+
+export interface PortalRefusedEvent {
+  ev: "portal_refused";
+  id: number;
+  portal: string;
+  message: string;
 }
 
 export interface OkEvent {

@@ -1,0 +1,1 @@
+"""Encounters: fights of several monsters, or of waves, that begin and end as one."""
