@@ -101,7 +101,7 @@ class Kit(TypedDict):
     hostile: list[str]
     stats: dict[str, float]
     skills: list[SkillDetails]
-    # Only in a zone that has walls or doors, which the `terrain` command then gives.
+    # Only in a zone that has walls, doors or portals, which the `terrain` command then gives.
     terrain: NotRequired[bool]
 
 
@@ -230,6 +230,12 @@ class DoorShape(TypedDict):
     open: bool
 
 
+class PortalShape(TypedDict):
+    portal: str
+    outline: list[Point]
+    zone: str
+
+
 class TerrainDetails(TypedDict):
     zone: str
     radius: float
@@ -237,6 +243,7 @@ class TerrainDetails(TypedDict):
     bounds: tuple[float, float, float, float] | None
     walls: list[WallShape]
     doors: list[DoorShape]
+    portals: list[PortalShape]
 
 
 class Terrain(TerrainDetails):

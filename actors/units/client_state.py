@@ -131,7 +131,7 @@ def kit(unit: Unit) -> Kit:
         "stats": dict(unit.vitals.sheet.stats),
         "skills": [_skill_details(skill, content) for skill in unit_type.skills.values()],
     }
-    return shown if unit.zone.ground.open else {**shown, "terrain": True}
+    return {**shown, "terrain": True} if _has_terrain(unit.zone) else shown
 
 
 def zone_entered(unit: Unit) -> ZoneEntered:
@@ -143,27 +143,34 @@ def zone_entered(unit: Unit) -> ZoneEntered:
         "view": zone.plan.view,
         "at": at,
     }
-    return event if zone.ground.open else {**event, "terrain": True}
+    return {**event, "terrain": True} if _has_terrain(zone) else event
 
 
 def terrain(zone: Zone) -> TerrainDetails:
     """Open ground has no walls, no doors and a radius of 0."""
     baked, opened = zone.ground.terrain, zone.ground.doors
-    if baked is None:
-        return {"zone": zone.id, "radius": 0, "bounds": None, "walls": [], "doors": []}
+    walls, doors = (baked.walls, baked.doors) if baked else ((), {})
     return {
         "zone": zone.id,
-        "radius": baked.radius,
-        "bounds": baked.bounds,
+        "radius": baked.radius if baked else 0,
+        "bounds": baked.bounds if baked else None,
         "walls": [
             {"blocks": wall.blocks, "outline": [*wall.outline], "holes": [*map(list, wall.holes)]}
-            for wall in baked.walls
+            for wall in walls
         ],
         "doors": [
             {"door": id_, "blocks": door.blocks, "outline": [*door.outline], "open": opened[id_]}
-            for id_, door in baked.doors.items()
+            for id_, door in doors.items()
+        ],
+        "portals": [
+            {"portal": id_, "outline": [*portal.outline], "zone": portal.zone}
+            for id_, portal in zone.plan.portals.items()
         ],
     }
+
+
+def _has_terrain(zone: Zone) -> bool:
+    return not zone.ground.open or bool(zone.plan.portals)
 
 
 def _walk_in_progress(unit: Unit) -> WalkInProgress | None:

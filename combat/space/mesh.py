@@ -19,6 +19,7 @@ Exit = tuple[int, bool, float, float, float, float, float]
 # Float error is far below this, and the mesh's millimetre grid far above.
 _EPSILON = 1e-7
 _NUDGE = 1e-4
+_GRAZE = 2 * _NUDGE
 _FINEST_CELL_METRES = 4.0
 _CELLS_ACROSS_POLYGON = 8
 _ROWS = 1 << 22
@@ -120,7 +121,16 @@ class Mesh:
                 x0, y0, x1, y1, _ = stop
                 inside = max(0.0, (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0))
                 outside = (y1 - y0) * (end_x - x0) - (x1 - x0) * (end_y - y0)
-                return inside / (inside + outside), crossed
+                share = inside / (inside + outside)
+                # A ray that only grazes a corner goes on in the polygon beyond it.
+                run = min(share * length + _NUDGE, length)
+                past_x, past_y = x + dx * run, y + dy * run
+                if min(hypot(past_x - x0, past_y - y0), hypot(past_x - x1, past_y - y1)) > _GRAZE:
+                    return share, crossed
+                beyond = self.locate(past_x, past_y, shut)
+                if beyond in (WALL, here) or self.island(beyond, shut) != self.island(here, shut):
+                    return share, crossed
+                here = beyond
         return 0.0, len(polygons)
 
     def _filed_near(self, x: float, y: float, radius: float) -> set[int]:

@@ -9,8 +9,12 @@ from scripts.bench.idle import idle
 from scripts.bench.players import aggressive, crowd, field, scale
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
+from scripts.bench.terrain import lengths, loading, routes, rush
 
-WORKLOADS = {each.__name__: each for each in (field, scale, crowd, aggressive, idle, sim)}
+WORKLOADS = {
+    each.__name__: each
+    for each in (field, scale, crowd, aggressive, idle, sim, routes, lengths, loading, rush)
+}
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

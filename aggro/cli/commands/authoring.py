@@ -20,7 +20,9 @@ from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.compile.extensions import load_extensions
 from aggro.content.loader import load
 from aggro.sim.scenario import holds_scenario, load_scenario
+from combat.definitions import Content
 from net.process.system import shell_line
+from protocol.errors import unknown
 
 _STARTER = Path(__file__).parents[2] / "starter"
 _CONTENT = argument("content", Path, help="a file or a folder")
@@ -59,6 +61,8 @@ def init(args: Args) -> int:
     _CONTENT,
     extend_option(),
     encoding_option(),
+    option("--image", "FILE.png", Path, help="draw a zone, with its walls, doors and spawns"),
+    option("--zone", "ZONE", help="for --image; default: the first that has terrain"),
 )
 def check(args: Args) -> int:
     path, extensions = args.content, load_extensions(args.extend)
@@ -76,7 +80,31 @@ def check(args: Args) -> int:
         "spawns": sum(len(zone.spawns) for zone in content.zones.values()),
     }
     print(f"{path}: ok ({', '.join(f'{what}: {n}' for what, n in counts.items())})")
+    if args.image is not None:
+        _draw(content, args.zone, args.image)
+    elif args.zone is not None:
+        raise UsageError("--zone is only for --image")
     return SUCCESS
+
+
+def _draw(content: Content, zone: str | None, image: Path) -> None:
+    # Only now, since Pillow is slow to import.
+    from aggro.content.maps.picture import cut_off_spawns, draw_zone
+
+    if image.suffix.lower() != ".png":
+        raise UsageError(f"{image} should end in .png")
+    if zone is not None and zone not in content.zones:
+        raise UsageError(unknown("zone", zone, content.zones))
+    plans = sorted(content.zones.values(), key=lambda plan: plan.terrain is None)
+    plan = plans[0] if zone is None else content.zones[zone]
+    try:
+        draw_zone(plan).save(image)
+    except OSError as error:
+        raise UsageError(f"cannot write {image}: {error.strerror}") from None
+    print(f"drew {plan.id} in {image}")
+    for spawn in cut_off_spawns(plan):
+        x, y = spawn.at
+        note(f"{spawn.name or spawn.type.id} at [{x:g}, {y:g}] is cut off from the entries")
 
 
 @command(

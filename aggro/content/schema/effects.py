@@ -89,7 +89,7 @@ class Area(Record):
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
         shapes = {"circle": (), "cone": ("angle",), "line": ("width",)}
-        self.only_verb("an area", shapes, ("affects", "max_targets", "falloff"))
+        self.only_verb("an area", shapes, ("affects", "max_targets", "falloff", "ignores_walls"))
         return self
 
 

@@ -291,6 +291,7 @@ export interface TerrainEvent {
   bounds: [number, number, number, number] | null;
   walls: Array<WallShape>;
   doors: Array<DoorShape>;
+  portals: Array<PortalShape>;
   ev: "terrain";
 }
 
@@ -623,6 +624,12 @@ export interface DoorShape {
   blocks: "walk" | "sight" | "both";
   outline: Array<[number, number]>;
   open: boolean;
+}
+
+export interface PortalShape {
+  portal: string;
+  outline: Array<[number, number]>;
+  zone: string;
 }
 
 export interface SkillDetails {
