@@ -7,6 +7,7 @@ if typing.TYPE_CHECKING:
     from actors.ai.custom_nodes import NodeContext
     from actors.skills.extension_api import EffectContext
     from aggro.client.areas import AreaView
+    from aggro.client.backend import Admin
     from aggro.client.bot import Bot
     from aggro.client.errors import (
         BadCommand,
@@ -23,10 +24,12 @@ if typing.TYPE_CHECKING:
     from aggro.client.unit import UnitView
     from aggro.content.compile.extensions import Extensions
     from aggro.content.source.problems import ContentError
+    from aggro.serving import serve, sign_token
     from aggro.sim.simulation import ExpectationError, Simulation, simulate
     from combat.damage import Hit
 
 __all__ = [
+    "Admin",
     "AreaView",
     "BadCommand",
     "BadTarget",
@@ -47,11 +50,14 @@ __all__ = [
     "Simulation",
     "Unanswered",
     "UnitView",
+    "serve",
+    "sign_token",
     "simulate",
 ]
 
 # The client needs nothing of the engine, so it works beside a game's own net.py or protocol.py.
 _CLIENT_MODULES = {
+    "Admin": "aggro.client.backend",
     "AreaView": "aggro.client.areas",
     "Bot": "aggro.client.bot",
     "UnitView": "aggro.client.unit",
@@ -71,6 +77,8 @@ _ENGINE_MODULES = {
     "Hit": "combat.damage",
     "NodeContext": "actors.ai.custom_nodes",
     "Simulation": "aggro.sim.simulation",
+    "serve": "aggro.serving",
+    "sign_token": "aggro.serving",
     "simulate": "aggro.sim.simulation",
 }
 

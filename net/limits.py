@@ -18,6 +18,8 @@ def _limit(default: int | None, meaning: str, *, low: int = 1, high: int = 2**31
 class Limits:
     max_frame_bytes: int = _limit(16 * 1024, "the size of a client's frame", low=128, high=2**18)
     max_commands_per_second: int = _limit(200, "from one client; ten times as many close it")
+    max_message_bytes: int = _limit(4 * 1024, "the data of a client's message to the backend")
+    max_messages_per_second: int = _limit(20, "from one client to the backend")
     max_read_bytes_per_tick: int = _limit(
         8 * 1024, "read from one client; the rest waits, and 3 s of that closes it", low=128
     )

@@ -78,6 +78,8 @@ async def serve(
             recorder = stack.enter_context(record(host.inputs))
             health.checks["recording"] = recorder.problem
             ticker.work.append(recorder.end_tick)
+            # A hurried command may have begun a tick that the clock never completes.
+            stack.callback(lambda: recorder.end_tick() if host.tick_begun else None)
         stack.callback(characters.save_all)
         stack.callback(ticker.stop)
         ticker.start()

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from protocol.codec import Decoder, Request
+from protocol.errors import Refusal
 from protocol.events import State
 from protocol.values import (
+    MAX_COORDINATE,
     MAX_REF,
     Flag,
     Ids,
@@ -15,6 +17,7 @@ from protocol.values import (
     Level,
     Meta,
     Name,
+    OwnJson,
     Party,
     Position,
     Ref,
@@ -190,6 +193,34 @@ class Revive(Request):
     name: Text
     percent: Annotated[float, Field(strict=True, ge=1, le=100)] = 100
     key: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Messages(Request):
+    op: ClassVar[str] = "messages"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Send(Request):
+    op: ClassVar[str] = "send"
+    type: Text
+    data: OwnJson = None
+    to: Annotated[Ids, BeforeValidator(lambda to: (to,) if isinstance(to, str) else to)] | None = (
+        None
+    )
+    zone: Text | None = None
+    party: Party | None = None
+    # A unit's name, or a point in `zone`.
+    near: Text | Position | None = None
+    radius: Annotated[float, Field(strict=True, ge=0, le=4 * MAX_COORDINATE)] | None = None
+
+    def check(self) -> None:
+        """Raises Refusal."""
+        zone = None if isinstance(self.near, tuple) else self.zone
+        if [self.to, zone, self.party, self.near].count(None) != 3:
+            raise Refusal("bad_value", "send: give exactly one of 'to', 'zone', 'party' and 'near'")
+        if self.radius is not None and self.near is None:
+            raise Refusal("bad_value", "send: 'radius' goes only with 'near'")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,6 +1,6 @@
 """JSON in and out. Whatever comes in leaves here as a checked record or as a Refusal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from dataclasses import fields as declared_fields
 from typing import Any, ClassVar, Generic, TypeVar
@@ -9,9 +9,11 @@ import orjson
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from protocol.errors import Refusal, quote, unknown
-from protocol.values import MAX_REF, Ref
+from protocol.values import MAX_REF, Ref, whole_as_int
 
 NOT_A_PAIR = "should be a pair of numbers, [x, y]"
+# The fields that hold the game's own JSON, which is passed on as it came.
+_OWN_JSON = ("data", "meta")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,8 +29,9 @@ R = TypeVar("R", bound=Request)
 
 
 class Decoder(Generic[R]):
-    def __init__(self, kinds: Iterable[type[R]]) -> None:
+    def __init__(self, kinds: Collection[type[R]]) -> None:
         self._validators = {kind.op: TypeAdapter(kind).validator for kind in kinds}
+        self._fields = {kind.op: {each.name for each in declared_fields(kind)} for kind in kinds}
 
     def decode(self, data: bytes) -> R:
         try:
@@ -45,13 +48,27 @@ class Decoder(Generic[R]):
             raise Refusal("unknown_command", unknown("op", op, self._validators), _ref(fields))
         try:
             request: R = validator.validate_python(fields)
+        except ValidationError:
+            return self._decode_liberally(op, fields)
+        return request
+
+    def _decode_liberally(self, op: str, fields: dict[str, Any]) -> R:
+        """Engines differ: Godot writes 17 as 17.0, and C# writes an absent field as null."""
+        known = self._fields[op]
+        tidied = {
+            name: value if name in _OWN_JSON else whole_as_int(value)
+            for name, value in fields.items()
+            if value is not None or name not in known
+        }
+        try:
+            request: R = self._validators[op].validate_python(tidied)
         except ValidationError as error:
             raise Refusal("bad_value", f"{op}: {_first_cause(error)}", _ref(fields)) from None
         return request
 
 
 def _ref(fields: Mapping[str, Any]) -> int | None:
-    ref = fields.get("ref")
+    ref = whole_as_int(fields.get("ref"))
     return ref if type(ref) is int and abs(ref) <= MAX_REF else None
 
 
@@ -94,8 +111,3 @@ def encode(fields: Mapping[str, object]) -> Encoded:
     encoded = Encoded(orjson.dumps(fields))
     encoded.fields = fields
     return encoded
-
-
-def encode_frame(tick: int, events: Iterable[bytes]) -> bytes:
-    """A server frame from events that were each encoded once, however many clients hear them."""
-    return b'{"tick":%d,"events":[%b]}' % (tick, b",".join(events))

@@ -6,7 +6,9 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from protocol.codec import Decoder, Request
-from protocol.values import Flag, Name, Party, Position, Text, UnitId
+from protocol.values import Flag, Name, OwnJson, Party, Position, Text, UnitId
+
+MIN_FRAME_BYTES = 1024
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +28,9 @@ class Join(Command):
     token: Annotated[str, Field(strict=True)] | None = None
     resume: Text | None = None
     party: Party | None = None
+    immediate: Flag = False
+    compact: Flag = False
+    max_frame_bytes: Annotated[int, Field(strict=True, ge=MIN_FRAME_BYTES)] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,5 +90,23 @@ class Terrain(Command):
     op: ClassVar[str] = "terrain"
 
 
-COMMANDS = (Join, Lobby, Move, Steer, Stop, Attack, Cast, Release, Revive, Terrain, Ping)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Catalog(Command):
+    op: ClassVar[str] = "catalog"
+    page: Annotated[int, Field(strict=True, ge=0)] = 0
+    hash: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message(Command):
+    op: ClassVar[str] = "message"
+    type: Text
+    data: OwnJson = None
+    target: UnitId | None = None
+
+
+COMMANDS = (
+    *(Join, Lobby, Move, Steer, Stop, Attack, Cast, Release, Revive, Terrain, Ping),
+    *(Catalog, Message),
+)
 decode_command = Decoder[Command](COMMANDS).decode

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from protocol.commands import COMMANDS
+from protocol.compact import LAYOUTS
 from protocol.errors import ErrorCode
 from protocol.events import SHAPES
 from protocol.values import PROTOCOL_VERSION
@@ -33,6 +34,17 @@ def protocol_schema() -> Schema:
         },
         "required": ["tick", "events"],
     }
+    rows = {
+        f"Compact{ev.title().replace('_', '')}": _row(code, fields, _object(SHAPES[ev], parts))
+        for code, (ev, *fields) in enumerate(LAYOUTS)
+    }
+    compact_frame = {
+        "description": "The same, for a client that joined with `compact`: the tick, then events.",
+        "type": "array",
+        "prefixItems": [{"type": "integer", "minimum": 0}],
+        "items": _any_of(["CompactEvent", "Event", "UnknownEvent"]),
+        "minItems": 1,
+    }
     unknown = {
         "description": "An event from a newer server, which a client must ignore.",
         "type": "object",
@@ -43,15 +55,18 @@ def protocol_schema() -> Schema:
         "$schema": GenerateJsonSchema.schema_dialect,
         "title": f"aggro protocol {PROTOCOL_VERSION}",
         "description": "One WebSocket text frame, in either direction.",
-        **_any_of(["Command", "Frame"]),
+        **_any_of(["Command", "Frame", "CompactFrame"]),
         "$defs": {
             "Command": {"description": "What a client sends.", **_any_of(commands)},
             "Frame": frame,
+            "CompactFrame": compact_frame,
             "Event": _any_of(events),
+            "CompactEvent": _any_of(rows),
             "UnknownEvent": unknown,
             "ErrorCode": {"type": "string", "enum": list(get_args(ErrorCode))},
             **commands,
             **events,
+            **rows,
             **dict(sorted(parts.items())),
         },
     }
@@ -61,6 +76,20 @@ def _command(kind: Any, parts: dict[str, Schema]) -> Schema:
     schema = _object(kind, parts)
     schema["properties"] = {"op": {"const": kind.op, "type": "string"}, **schema["properties"]}
     return schema | {"required": ["op", *schema.get("required", ())], "additionalProperties": False}
+
+
+def _row(code: int, fields: list[str], event: Schema) -> Schema:
+    """The array that stands for an event. It may end with an object of the event's other fields."""
+    values: list[Schema] = [{"const": code}]
+    for name, _, kind in (field.partition(":") for field in fields):
+        values += [{"type": "integer"}] * 2 if kind else [event["properties"][name]]
+    return {
+        "description": f"[code, {', '.join(fields)}]",
+        "type": "array",
+        "prefixItems": [*values, {"type": "object"}],
+        "minItems": len(values),
+        "maxItems": len(values) + 1,
+    }
 
 
 def _object(kind: Any, parts: dict[str, Schema]) -> Schema:

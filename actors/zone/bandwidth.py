@@ -7,13 +7,14 @@ which event is which. All this happens at the end of a tick, and only to an outb
 """
 
 import math
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple
 
 from actors.zone.presence import Presence
 from combat.space.geometry import short_of
 from combat.ticks import TICK_SECONDS, to_seconds
 from protocol.codec import Encoded, encode
+from protocol.compact import encode_compact
 from protocol.events import TRAFFIC, wire_point
 from protocol.traffic import Throttle
 
@@ -22,12 +23,14 @@ BURST_SECONDS = 2
 # A frame that would fit a tick's share with events of this size is not even measured.
 USUAL_EVENT_BYTES = 100
 
+Encode = Callable[[Mapping[str, Any]], Encoded]
+
 
 class _Held(NamedTuple):
     data: Encoded
     tick: int
 
-    def as_of(self, tick: int) -> Encoded:
+    def as_of(self, tick: int, encode: Encode) -> Encoded:
         """The event as it would be if it happened at `tick`, with what has passed taken off."""
         event, seconds = self.data.fields, to_seconds(tick - self.tick)
         if seconds and event["ev"] == "move":
@@ -44,19 +47,19 @@ class _Held(NamedTuple):
 class HeldEvents:
     """What a client has missed of one unit. It never changes, so a crowd's clients can share it."""
 
-    __slots__ = ("events", "latest", "old_hp", "size", "worded_tick")
+    __slots__ = ("events", "latest", "old_hp", "size", "worded_for")
 
     def __init__(self, latest: dict[Hashable, _Held], old_hp: int | None) -> None:
         self.latest = latest
         self.old_hp = old_hp
         self.events: list[Encoded] = []
         self.size = 0
-        self.worded_tick = -1
+        self.worded_for: object = None
 
     def word(self, unit: int, cache: "TickCache") -> None:
-        """Make `events` and `size` those to send on this tick."""
-        tick = self.worded_tick = cache.tick
-        self.events = [held.as_of(tick) for held in self.latest.values()]
+        """Make `events` and `size` those to send now."""
+        self.worded_for, tick, encode = cache.moment, cache.tick, cache.encode
+        self.events = [held.as_of(tick, encode) for held in self.latest.values()]
         if self.old_hp is not None and unit in cache.units:
             old, new = self.old_hp, cache.units[unit].health.current(tick)
             self.events.append(
@@ -102,10 +105,15 @@ class _Sorted(dict[HeldEvents, HeldEvents]):
 
 
 class TickCache(dict[Encoded, _Sorted]):
-    """What the budgets of one zone share on one tick."""
+    """What the budgets of one zone share at one moment, among clients of one form."""
 
-    def __init__(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
+    def __init__(
+        self, units: Mapping[int, Presence], tick: int, bytes_per_second: int, *, compact: bool
+    ) -> None:
         super().__init__()
+        # Not the tick, since health may change between two frames of one tick.
+        self.moment = object()
+        self.encode: Encode = encode_compact if compact else encode
         self.units = units
         self.tick = tick
         self.bytes_per_second = bytes_per_second
@@ -136,16 +144,19 @@ class Budget:
     def holding(self) -> bool:
         return bool(self._monsters or self._others)
 
-    def apply(self, viewer: int, outbox: list[Encoded], cache: TickCache) -> None:
-        """Make the outbox what the client is to be sent for this tick."""
+    def apply(
+        self, viewer: int, outbox: list[Encoded], cache: TickCache, *, catch_up: bool = True
+    ) -> None:
+        """Make the outbox what the client is to be sent now. It may catch up once in a tick."""
         rate, tick = cache.bytes_per_second, cache.tick
         credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
         if self.holding or _size(outbox) > credit:
             outbox[:] = self._hold_back(viewer, outbox, cache)
             credit -= _size(outbox)
-            # Monsters first, with up to half of the room, since a boss matters more than a crowd.
-            credit -= _catch_up(self._monsters, outbox, credit / 2, cache)
-            credit -= _catch_up(self._others, outbox, credit, cache)
+            if catch_up:
+                # Monsters first, with up to half of the room: a boss matters more than a crowd.
+                credit -= _catch_up(self._monsters, outbox, credit / 2, cache)
+                credit -= _catch_up(self._others, outbox, credit, cache)
         else:
             credit -= _size(outbox)
         self._credit, self._tick = max(0, credit), tick
@@ -169,7 +180,7 @@ class Budget:
                 monsters.clear()
                 others.clear()
             elif backlog and news.throttle is not Throttle.LAST_OF_UNIT:
-                if backlog.worded_tick != cache.tick:
+                if backlog.worded_for is not cache.moment:
                     backlog.word(unit, cache)
                 sent += backlog.events
             sent.append(news.held.data)
@@ -180,10 +191,10 @@ def _catch_up(
     queue: dict[int, HeldEvents], outbox: list[Encoded], room: float, cache: TickCache
 ) -> int:
     """Send the units that have waited longest, and always one. Returns how many bytes that took."""
-    spent, tick = 0, cache.tick
+    spent, moment = 0, cache.moment
     for unit in list(queue):
         backlog = queue.pop(unit)
-        if backlog.worded_tick != tick:
+        if backlog.worded_for is not moment:
             backlog.word(unit, cache)
         outbox += backlog.events
         spent += backlog.size

@@ -22,6 +22,8 @@ VANISH_FACTOR = 1.2
 # Far more than float error, so that the quick look leaves every close call to the exact one.
 _DOUBT_METRES = 0.001
 LEEWAY_METRES = 6.0
+# Of one usual event in each tick.
+_USUAL_BYTES_PER_SECOND = TICKS_PER_SECOND * USUAL_EVENT_BYTES
 
 
 class Interest(Awareness):
@@ -76,15 +78,27 @@ class Interest(Awareness):
 
     def ration(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
         """Hold each outbox to its client's budget."""
-        feeds, free = self._feeds, bytes_per_second // (TICKS_PER_SECOND * USUAL_EVENT_BYTES)
+        feeds, free = self._feeds, bytes_per_second // _USUAL_BYTES_PER_SECOND
         if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
-        cache, self._holding = TickCache(units, tick, bytes_per_second), False
+        caches = [TickCache(units, tick, bytes_per_second, compact=form) for form in (False, True)]
+        self._holding = False
         for viewer, outbox in feeds.items():
             if len(outbox) > free or (outbox.budget and outbox.budget.holding):
                 budget = outbox.budget = outbox.budget or Budget()
-                budget.apply(viewer, outbox, cache)
+                budget.apply(viewer, outbox, caches[outbox.compact])
                 self._holding = self._holding or budget.holding
+
+    def ration_early(
+        self, viewer: int, units: Mapping[int, Presence], tick: int, bytes_per_second: int
+    ) -> None:
+        """The same for one outbox, which is about to be sent in the middle of a tick."""
+        outbox, free = self._feeds.get(viewer), bytes_per_second // _USUAL_BYTES_PER_SECOND
+        if outbox and (len(outbox) > free or (outbox.budget and outbox.budget.holding)):
+            budget = outbox.budget = outbox.budget or Budget()
+            cache = TickCache(units, tick, bytes_per_second, compact=outbox.compact)
+            budget.apply(viewer, outbox, cache, catch_up=False)
+            self._holding = self._holding or budget.holding
 
     def update(self, unit: Presence) -> None:
         self._anchor(unit)

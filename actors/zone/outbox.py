@@ -6,8 +6,12 @@ from typing import Any
 
 from actors.zone.bandwidth import Budget
 from protocol.codec import encode
+from protocol.compact import encode_compact
 from protocol.errors import Refusal
 from protocol.events import Event, error_event
+from protocol.frames import Delivery
+
+_USUAL = Delivery()
 
 
 class Outbox(list[Any]):
@@ -16,10 +20,11 @@ class Outbox(list[Any]):
     Beside a world each is an `Encoded`. In a cluster's gateway they are bytes from a worker.
     """
 
-    __slots__ = ("budget", "end_reason", "refusals", "resume_key")
+    __slots__ = ("budget", "compact", "delivery", "end_reason", "refusals", "resume_key")
 
     def __init__(self, refusals: Counter[str] | None = None) -> None:
         super().__init__()
+        self.deliver_as(_USUAL)
         self.end_reason: str | None = None
         self.budget: Budget | None = None
         # The whole server's count, by code.
@@ -27,8 +32,13 @@ class Outbox(list[Any]):
         # For the client's `welcome` only: it is a secret, and no part of the world.
         self.resume_key = ""
 
+    def deliver_as(self, delivery: Delivery) -> None:
+        self.delivery = delivery
+        # A copy, since it is read for each event.
+        self.compact = delivery.compact
+
     def push(self, event: Event) -> None:
-        self.append(encode(event))
+        self.append(encode_compact(event) if self.compact else encode(event))
 
     def answer(self, ref: int | None, refusal: Refusal | None) -> None:
         """A command with a ref gets exactly one answer, and one without only an error."""
@@ -41,7 +51,10 @@ class Outbox(list[Any]):
 
 
 def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:
-    """Encode an event once, however many hear it. Nobody may change it afterwards."""
-    encoded = encode(event)
+    """Encode an event once in each form that is wanted. Nobody may change it afterwards."""
+    full = compact = None
     for outbox in audience.values():
-        outbox.append(encoded)
+        if outbox.compact:
+            outbox.append(compact or (compact := encode_compact(event)))
+        else:
+            outbox.append(full or (full := encode(event)))

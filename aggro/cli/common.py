@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import orjson
+
+from aggro.data_folder import ADMIN_SOCKET_NAME as ADMIN_SOCKET_NAME
+from aggro.data_folder import DEFAULT_DATA as DEFAULT_DATA
 
 SUCCESS, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
-DEFAULT_DATA = Path(".aggro")
-ADMIN_SOCKET_NAME = "admin.sock"
 
 
 class UsageError(Exception):

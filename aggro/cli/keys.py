@@ -1,9 +1,5 @@
 """The secrets that a server and its tools share."""
 
-import os
-import secrets
-import sys
-import tempfile
 from pathlib import Path
 
 from aggro.cli.common import (
@@ -16,11 +12,13 @@ from aggro.cli.options import (
     section,
     setting,
 )
+from aggro.data_folder import TOKEN_SECRET_NAME as TOKEN_SECRET_NAME
+from aggro.data_folder import data_folder as data_folder
+from aggro.data_folder import own_secret
 from net.auth.keys import ALGORITHMS, KeyFiles, as_text
 from net.auth.tokens import MAX_LIFETIME_SECONDS, TokenKey
 from net.errors import cause_of
 
-TOKEN_SECRET_NAME = "token.secret"
 ADMIN_TOKEN_NAME = "admin.token"
 
 _MIN_ADMIN_TOKEN_CHARS = 16
@@ -54,7 +52,7 @@ KEY_OPTIONS = section(
 
 
 def token_key(args: Args) -> TokenKey:
-    paths = args.token_key or [_own_secret(args.data, TOKEN_SECRET_NAME)]
+    paths = args.token_key or [own_secret(args.data, TOKEN_SECRET_NAME)]
     try:
         return TokenKey(
             KeyFiles(paths, args.token_algorithm),
@@ -67,7 +65,7 @@ def token_key(args: Args) -> TokenKey:
 
 
 def admin_token(file: Path | None, data: Path) -> str:
-    return read_admin_token(file or _own_secret(data, ADMIN_TOKEN_NAME))
+    return read_admin_token(file or own_secret(data, ADMIN_TOKEN_NAME))
 
 
 def read_admin_token(path: Path) -> str:
@@ -81,34 +79,3 @@ def read_admin_token(path: Path) -> str:
         wanted = f"one line of at least {_MIN_ADMIN_TOKEN_CHARS} ASCII characters"
         raise UsageError(f"the admin token in {path} should be {wanted}")
     return token
-
-
-def data_folder(data: Path) -> Path:
-    try:
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the data folder {data}: {cause_of(error)}") from None
-    return data
-
-
-def _own_secret(data: Path, name: str) -> Path:
-    """Made by whichever process needs it first. It appears whole, or not at all."""
-    path = data_folder(data) / name
-    try:
-        if not path.exists():
-            with tempfile.TemporaryDirectory(dir=data) as folder:
-                _write_secret(draft := Path(folder) / name)
-                # Neither replaces a file that another process has made meanwhile.
-                (os.rename if sys.platform == "win32" else os.link)(draft, path)
-    except FileExistsError:
-        pass
-    except OSError as error:
-        raise UsageError(f"cannot make {path}: {cause_of(error)}") from None
-    return path
-
-
-def _write_secret(path: Path) -> None:
-    path.touch(0o600)
-    with path.open("wb", buffering=0) as file:
-        file.write(secrets.token_urlsafe(48).encode() + b"\n")
-        os.fsync(file.fileno())

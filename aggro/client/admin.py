@@ -21,6 +21,10 @@ class AdminClient:
         self._reader = reader
         self._writer = writer
 
+    @property
+    def ended(self) -> bool:
+        return self._reader.at_eof() or self._writer.is_closing()
+
     async def request(self, op: str, **fields: object) -> Any:
         """The request's result. Raises Refused, or ConnectionError if the server has gone."""
         self._writer.write(orjson.dumps({"op": op, **fields}) + b"\n")

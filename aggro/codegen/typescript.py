@@ -50,11 +50,16 @@ def _choices(schema: Schema) -> list[str]:
         case {"enum": values}:
             return [json.dumps(value) for value in values]
         case {"prefixItems": items}:
-            return [f"[{', '.join(map(_type, items))}]"]
+            least = schema["minItems"]
+            members = [_type(item) + "?" * (index >= least) for index, item in enumerate(items)]
+            members += [f"...Array<{_type(schema['items'])}>"] if "items" in schema else []
+            return [f"[{', '.join(members)}]"]
         case {"items": item}:
             return [f"Array<{_type(item)}>"]
         case {"additionalProperties": dict(value)}:
             return [f"Record<string, {_type(value)}>"]
+        case {"type": "object"}:
+            return ["object"]
         case {"type": "null"}:
             return ["null"]
         case {"type": plain} if plain in _PLAIN:

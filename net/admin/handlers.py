@@ -67,6 +67,14 @@ class HostOps(Ops):
     ) -> Callable[[], None]:
         return watching.watch(self._host.world, request, send)
 
+    async def messages(self, send: Callable[[bytes], None]) -> Callable[[], None]:
+        return self._host.messages.listen(send)
+
+    async def send(self, request: admin.Send) -> object:
+        request.check()
+        names = self._host.messages.send(request)
+        return {"sent": len(names), "names": names}
+
 
 class LocalOps(HostOps):
     """A server in one process."""

@@ -52,6 +52,7 @@ class LineClients:
                     await writer.drain()
                     # Requests that are already in the buffer must not keep a tick waiting.
                     await asyncio.sleep(0)
+                await conversation.finish()
         finally:
             conversation.end()
             writer.close()

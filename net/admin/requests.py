@@ -55,6 +55,7 @@ class SessionOnly:
 TABLE: dict[type[Request], Query | Command | Service | SessionOnly] = {
     admin.Login: SessionOnly(),
     admin.Watch: SessionOnly(),
+    admin.Messages: SessionOnly(),
     admin.Zones: Query(queries.zones, Route.EVERY_ZONE),
     admin.Units: Query(queries.units, Route.EVERY_ZONE),
     admin.Map: Query(queries.zone_map, Route.ZONE),
@@ -76,6 +77,7 @@ TABLE: dict[type[Request], Query | Command | Service | SessionOnly] = {
     admin.Reload: Service(lambda ops, request: ops.reload(request)),
     admin.GetCharacter: Service(lambda ops, request: ops.get_character(request)),
     admin.SetCharacter: Service(lambda ops, request: ops.set_character(request)),
+    admin.Send: Service(lambda ops, request: ops.send(request)),
     admin.Kills: Service(lambda ops, request: ops.kills(request)),
     admin.Drain: Service(lambda ops, request: ops.drain(request)),
     admin.Control: Service(lambda ops, request: ops.control(request)),
@@ -106,6 +108,13 @@ class Ops:
         self, request: admin.Watch, send: Callable[[bytes], None]
     ) -> Callable[[], None]:
         """Sends events as lines with no last newline, until what it returns is called."""
+        self.refuse(request)
+
+    async def messages(self, send: Callable[[bytes], None]) -> Callable[[], None]:
+        """The same for clients' messages."""
+        self.refuse(admin.Messages())
+
+    async def send(self, request: admin.Send) -> object:
         self.refuse(request)
 
     async def query(self, request: Request, row: Query) -> object:

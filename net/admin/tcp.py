@@ -120,7 +120,7 @@ class _WebClient(WebSocket):
             missing = plain(HTTPStatus.NOT_FOUND, "This is an aggro server's admin port.")
             self.respond(request, port.health.probe(path) or missing)
 
-    def on_message(self, data: bytes, *, text: bool) -> None:
+    def on_message(self, data: bytes) -> None:
         try:
             self._requests.put_nowait(data)
         except asyncio.QueueFull:

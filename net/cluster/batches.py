@@ -10,11 +10,15 @@ import orjson
 
 from combat.ticks import TICKS_PER_SECOND
 from net.cluster.broker import MAX_MESSAGE_BYTES
+from protocol.frames import split_events
 
 # To a worker: a client's frame, a JoinOrder, and the end of a connection.
 FRAME, JOIN, LEAVE = 0, 1, 2
 # To a gateway: events joined by commas, the answers to a JOIN, and why a handle has ended.
 EVENTS, JOINED, REFUSED, ELSEWHERE, ENDED = 3, 4, 5, 6, 7
+# To a worker: carry out this handle's frames now. To a gateway: that is done, up to the batch whose
+# number is the payload.
+HURRY, HURRIED = 8, 9
 
 # A link with nothing to say still speaks this often, so that a lost last batch is noticed.
 QUIET_TICKS = TICKS_PER_SECOND // 2
@@ -59,10 +63,9 @@ def split(items: list[Item]) -> Iterator[list[Item]]:
     yield items[start:]
 
 
-def join_events(events: list[bytes]) -> list[bytes]:
-    """One payload, unless that would not fit a message."""
-    joined = b",".join(events)
-    if len(joined) <= MAX_MESSAGE_BYTES or len(events) == 1:
+def join_events(events: list[bytes], room: int | None = None) -> list[bytes]:
+    """One payload, unless that would not fit a message or the `room` in the client's frames."""
+    joined, room = b",".join(events), min(room or MAX_MESSAGE_BYTES, MAX_MESSAGE_BYTES)
+    if len(joined) <= room:
         return [joined]
-    half = len(events) // 2
-    return join_events(events[:half]) + join_events(events[half:])
+    return [b",".join(part) for part in split_events(events, room)]

@@ -21,6 +21,7 @@ from net.auth.admission import Saved, Ticket, character_for, rested, same_secret
 from net.cluster.broker import Broker
 from net.cluster.leases import read_claim
 from protocol.errors import Refusal
+from protocol.frames import Delivery
 
 # Above every id that a worker makes up, and still within 32 bits.
 _FIRST_PLAYER_ID = 2**31
@@ -59,6 +60,7 @@ class JoinOrder:
     # Whether the gateway is finding a connected client a new worker, and has not lost any frames.
     again: bool = False
     in_step: bool = False
+    delivery: Delivery = Delivery()  # noqa: RUF009 (it is frozen)
 
     def resumes(self, record: CharacterRecord) -> bool:
         return same_secret(fingerprint(self.ticket.resume or ""), record.resume)

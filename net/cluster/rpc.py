@@ -115,6 +115,22 @@ class Watch(Call[None]):
 
 
 @dataclass(frozen=True)
+class Listen(Call[None]):
+    """Publish clients' messages on a subject, for `WATCH_SECONDS`."""
+
+    op = "listen"
+    subject: str
+
+
+@dataclass(frozen=True)
+class EndStream(Call[None]):
+    """End a watch, or the publishing of messages, before it lapses."""
+
+    op = "end_stream"
+    subject: str
+
+
+@dataclass(frozen=True)
 class Prepare(Call[None]):
     """A reload's first step: read the files, and refuse unless they have this digest and fit."""
 
@@ -133,7 +149,7 @@ class Follow(Call[Changes]):
 
 
 CALLS: dict[str, type[Call[Any]]] = {
-    call.op: call for call in (Admin, Take, Find, Depart, Watch, Prepare, Follow)
+    call.op: call for call in (Admin, Take, Find, Depart, Watch, Listen, EndStream, Prepare, Follow)
 }
 
 

@@ -11,6 +11,12 @@ class PlayerHandle(Protocol):
     def receive(self, data: bytes) -> None:
         """A frame from the client, not yet decoded."""
 
+    def hurry(self) -> bool:
+        """Have the frames so far carried out now. True if their answers are in the outbox.
+
+        If the answers have yet to come, the backend calls the client's `send_early` when they do.
+        """
+
     def leave(self) -> None:
         """The connection has ended."""
 
@@ -23,6 +29,8 @@ class Client(Protocol):
         """Where it connects from. None for loopback, which may be a proxy for everybody."""
 
     def send_frame(self, tick: int) -> None: ...
+
+    def send_early(self) -> None: ...
 
 
 class Backend(Protocol):

@@ -16,15 +16,16 @@ from actors.zone.outbox import Outbox
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 from net.auth.admission import check_join
 from net.gateway.backend import Backend, Client, PlayerHandle
+from net.gateway.catalog import catalog_of
 from net.gateway.settings import Settings
 from net.process.health import Health
 from net.transport.addresses import Address, Addresses, parse_address, party_of
 from net.transport.http import plain, respond
 from net.transport.read_throttle import ReadThrottle
 from net.transport.websocket import WebSocket
-from protocol.codec import encode_frame
-from protocol.commands import Join, Lobby, Ping, decode_command
+from protocol.commands import Catalog, Join, Lobby, Ping, decode_command
 from protocol.errors import Refusal
+from protocol.frames import Delivery, encode_frame, split_events
 
 logger = logging.getLogger("aggro.server")
 
@@ -78,8 +79,7 @@ class Gateway:
                 elif not session.corked:
                     self._deferred.append(session)
                 session.sent_tick, session.corked = tick, True
-                session.send_text(encode_frame(tick, outbox))
-                outbox.clear()
+                session.send_events(tick)
         # In a loop of their own, since each call to the kernel pushes the rest out of the cache.
         for session in (*urgent, *overdue):
             session.flush()
@@ -125,6 +125,8 @@ class Session(WebSocket):
         "_gateway",
         "_handle",
         "_held",
+        "_immediate",
+        "_latest_tick",
         "_proxy",
         "_round",
         "_throttle",
@@ -144,7 +146,8 @@ class Session(WebSocket):
         # While a join is under way, the frames that came after it.
         self._held: list[bytes] | None = None
         self._failed_resumes = 0
-        self.sent_tick = self.spoke_tick = -1
+        self._immediate = False
+        self.sent_tick = self.spoke_tick = self._latest_tick = -1
 
     @property
     def origin(self) -> bytes | None:
@@ -216,14 +219,15 @@ class Session(WebSocket):
         super()._parse(data)
         return not self.ended
 
-    def on_message(self, data: bytes, *, text: bool) -> None:
+    def on_message(self, data: bytes) -> None:
         limit, self.spoke_tick = self._limits.max_commands_per_second, self._gateway.tick
-        if not text:
-            self.outbox.answer(None, Refusal("bad_frame", "commands go in text frames, not binary"))
-        elif self.frames_this_second > limit:
+        if self.frames_this_second > limit:
             self._refuse(data, Refusal("rate_limited", f"more than {limit} commands in a second"))
         elif self._handle is not None:
             self._handle.receive(data)
+            # It is not decoded here, and a command that is hurried by mistake comes to no harm.
+            if self._immediate and b'"ref"' in data and self._handle.hurry():
+                self.send_early()
         else:
             self._pass_on(data)
 
@@ -252,17 +256,24 @@ class Session(WebSocket):
             task = asyncio.create_task(self._join(command))
             gateway.joins.add(task)
             task.add_done_callback(gateway.joins.discard)
-        elif isinstance(command, Ping | Lobby):
+            return
+        content, guests = gateway.backend.content, gateway.settings.guests
+        try:
             if isinstance(command, Lobby):
-                outbox.push(
-                    client_state.lobby(gateway.backend.content, guests=gateway.settings.guests)
-                )
-            outbox.answer(command.ref, None)
+                outbox.push(client_state.lobby(content, guests=guests))
+            elif isinstance(command, Catalog) and guests:
+                outbox.push(catalog_of(content).page(command, None))
+            elif not isinstance(command, Ping):
+                raise Refusal("not_joined", f"{command.op} needs a join first")
+        except Refusal as refusal:
+            outbox.answer(command.ref, refusal)
         else:
-            outbox.answer(command.ref, Refusal("not_joined", f"{command.op} needs a join first"))
+            outbox.answer(command.ref, None)
 
     async def _join(self, join: Join) -> None:
         settings = self._gateway.settings
+        self.outbox.deliver_as(Delivery(join.immediate, join.compact, join.max_frame_bytes))
+        self._immediate = join.immediate
         try:
             ticket = check_join(join, settings.token_key, self._limits, guests=settings.guests)
             self._handle = await self._gateway.backend.join(ticket, self, join.ref)
@@ -273,6 +284,8 @@ class Session(WebSocket):
         except Exception:
             logger.exception("a join failed")
             self.outbox.answer(join.ref, Refusal("internal", "the server failed on this command"))
+        if self._handle is None:
+            self.outbox.deliver_as(Delivery())
         held, self._held = self._held or [], None
         if self._handle is not None or not (self.ended or self.outbox.end_reason):
             for data in held:
@@ -288,14 +301,30 @@ class Session(WebSocket):
 
     # Output, and the end
 
+    def send_events(self, tick: int) -> None:
+        outbox = self.outbox
+        # After a frame that went early, a cluster may still have events of the tick before.
+        tick = self._latest_tick = tick if tick > self._latest_tick else self._latest_tick
+        if outbox.delivery.max_frame_bytes is None:
+            self.send_text(encode_frame(tick, outbox, outbox.compact))
+        else:
+            for events in split_events(outbox, outbox.delivery.room or 0):
+                self.send_text(encode_frame(tick, events, outbox.compact))
+        outbox.clear()
+
+    def send_early(self) -> None:
+        """Send what there is so far of the tick that is under way."""
+        if self.outbox:
+            self.corked = False
+            self.send_events(self._gateway.tick + 1)
+
     def send_frame(self, tick: int) -> None:
         outbox = self.outbox
         if tick == self.sent_tick:
             return
         self.sent_tick = tick
         if outbox:
-            self.send_text(encode_frame(tick, outbox))
-            outbox.clear()
+            self.send_events(tick)
         if outbox.end_reason == TRY_AGAIN:
             self.close(CloseCode.TRY_AGAIN_LATER, TRY_AGAIN)
         elif outbox.end_reason is not None:

@@ -9,9 +9,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from actors.units.character import Arrival, Character, character_of
+from actors.units.character import Arrival, Character, character_of, refitted
 from actors.units.player import REPLACED
-from actors.world.admin_commands import refitted
 from actors.world.lookup import zone_plan
 from actors.zone.outbox import Outbox
 from combat.definitions import Content
@@ -171,6 +170,10 @@ def describe_character(character: Character, content: Content, *, online: bool) 
         "guest": character.guest,
         "unit": loadout.unit,
         **chosen,
+        "skill_levels": loadout.skill_levels or {},
+        "label": loadout.label,
+        "meta": loadout.meta,
+        "party": loadout.party,
         "zone": character.zone,
         "at": character.at and [round(axis, 2) for axis in character.at],
         "hp_percent": round(100 * character.health, 2),

@@ -1,4 +1,8 @@
-"""Runs a world on the clock. Every input waits here, and enters the world on a tick."""
+"""Runs a world on the clock. Inputs wait here, and enter the world on the next tick.
+
+A command that is hurried does not wait: it begins that tick early, and the clock then completes it.
+So it falls in the same tick as it would have, and a recording needs to know nothing of this.
+"""
 
 from __future__ import annotations
 
@@ -15,9 +19,11 @@ from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.outbox import Outbox
 from combat.ticks import TICK_SECONDS
+from net.gateway.catalog import catalog_of
+from net.hosting.messages import MessageCount, MessageRelay
 from net.limits import Limits
 from net.process.ticker import Ticker
-from protocol.commands import Command, Join, Lobby, Ping, decode_command
+from protocol.commands import Catalog, Command, Join, Lobby, Message, Ping, decode_command
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -29,19 +35,26 @@ _PACED_UNTIL_SECONDS = TICK_SECONDS / 2
 # While ticks run late, comings and goings get only this much of each, on average.
 _PACED_WHEN_LATE_SECONDS = TICK_SECONDS / 10
 
+_NOT_FOR_THE_UNIT = frozenset({Join, Ping, Lobby, Catalog, Message})
+
 
 class PlayerHandle:
     """One connection's hold on a player."""
 
-    __slots__ = ("_host", "outbox", "player")
+    __slots__ = ("_host", "outbox", "player", "recent_messages")
 
     def __init__(self, host: Host, player: Player, outbox: Outbox) -> None:
         self._host = host
         self.player = player
         self.outbox = outbox
+        self.recent_messages = MessageCount()
 
     def receive(self, data: bytes) -> None:
-        self._host.inbox.append((self, data))
+        self._host.inbox.setdefault(self, []).append(data)
+
+    def hurry(self) -> bool:
+        self._host.hurry(self)
+        return True
 
     def leave(self) -> None:
         self._host.leaving.append(self)
@@ -57,8 +70,10 @@ class Host:
         self.world = world
         self.ticker = ticker
         self.inputs = Inputs(world)
-        self.inbox: list[tuple[PlayerHandle, bytes]] = []
+        self.inbox: dict[PlayerHandle, list[bytes]] = {}
+        self.messages = MessageRelay(world, limits)
         self.leaving: deque[PlayerHandle] = deque()
+        self.tick_begun = False
         self._limits = limits
         self._guests = guests
         self._orders: deque[Callable[[], None]] = deque()
@@ -77,20 +92,30 @@ class Host:
         """As `on_next_tick`, but in the queue of joins, of which a tick takes only a few."""
         return await _in_turn(self._joining, apply)
 
+    def _begin_tick(self) -> None:
+        if not self.tick_begun:
+            self.tick_begun = True
+            _guarded(self.world.advance)
+
+    def hurry(self, handle: PlayerHandle) -> None:
+        """Carry out one client's commands now, and hold its outbox to its budget."""
+        self._begin_tick()
+        for data in self.inbox.pop(handle, ()):
+            self._carry_out(handle, _decode(data))
+        player = handle.player
+        if player.outbox is handle.outbox:
+            rate = self._limits.max_bytes_per_second
+            player.zone.interest.ration_early(player.id, player.zone.units, self.world.tick, rate)
+
     def tick(self) -> None:
-        _guarded(self.world.advance)
-        inbox, self.inbox = self.inbox, []
+        """Apply all that has waited. The outboxes then hold the tick's frames."""
+        self._begin_tick()
+        self.tick_begun = False
+        inbox, self.inbox = self.inbox, {}
         # All are decoded first, since each kind of work is faster while its code is in the cache.
-        for handle, command in [(handle, _decode(data)) for handle, data in inbox]:
-            try:
-                if isinstance(command, Refusal):
-                    handle.outbox.answer(command.ref, command)
-                else:
-                    self._dispatch(handle, command)
-            except Refusal as refusal:
-                handle.outbox.answer(command.ref, refusal)
-            except Exception:
-                logger.exception("a command of %s failed outside its actor", handle.player.name)
+        decoded = [(handle, _decode(data)) for handle, frames in inbox.items() for data in frames]
+        for handle, command in decoded:
+            self._carry_out(handle, command)
         for _ in range(len(self._orders)):
             self._orders.popleft()()
         self._let_come_and_go()
@@ -120,22 +145,43 @@ class Host:
             if self.ticker.elapsed() > _PACED_UNTIL_SECONDS:
                 return
 
-    def _dispatch(self, handle: PlayerHandle, command: Command) -> None:
-        world, outbox, kind = self.world, handle.outbox, type(command)
-        if world.overloaded:
-            raise Refusal("busy", "the server is overloaded; try again")
-        if kind is Join:
-            raise Refusal("already_joined", f"this connection is {handle.player.name}'s")
-        if kind is Ping or kind is Lobby:
-            if kind is Lobby:
-                outbox.push(client_state.lobby(world.content, guests=self._guests))
-            outbox.answer(command.ref, None)
-        elif outbox.end_reason is None:
-            self.inputs.command(handle.player, command)
-        elif self.world.owns_all_zones:
-            raise Refusal("not_joined", f"{command.op} needs a join first")
-        else:
-            raise Refusal("busy", "the player has left the zone; try again")
+    def _carry_out(self, handle: PlayerHandle, command: Command | Refusal) -> None:
+        try:
+            if isinstance(command, Refusal):
+                handle.outbox.answer(command.ref, command)
+            elif self.world.overloaded:
+                raise Refusal("busy", "the server is overloaded; try again")
+            elif type(command) in _NOT_FOR_THE_UNIT:
+                self._answer(handle, command)
+            elif handle.outbox.end_reason is None:
+                self.inputs.command(handle.player, command)
+            else:
+                raise self._player_gone(command)
+        except Refusal as refusal:
+            handle.outbox.answer(command.ref, refusal)
+        except Exception:
+            logger.exception("a command of %s failed outside its actor", handle.player.name)
+
+    def _answer(self, handle: PlayerHandle, command: Command) -> None:
+        """These change no fight, and so are not recorded."""
+        content, outbox = self.world.content, handle.outbox
+        match command:
+            case Join():
+                raise Refusal("already_joined", f"this connection is {handle.player.name}'s")
+            case Lobby():
+                outbox.push(client_state.lobby(content, guests=self._guests))
+            case Catalog():
+                outbox.push(catalog_of(content).page(command, outbox.delivery.room))
+            case Message() if outbox.end_reason is not None:
+                raise self._player_gone(command)
+            case Message():
+                self.messages.pass_on(handle.player, command, handle.recent_messages)
+        outbox.answer(command.ref, None)
+
+    def _player_gone(self, command: Command) -> Refusal:
+        if self.world.owns_all_zones:
+            return Refusal("not_joined", f"{command.op} needs a join first")
+        return Refusal("busy", "the player has left the zone; try again")
 
 
 def _decode(data: bytes) -> Command | Refusal:

@@ -111,7 +111,8 @@ class WebSocket(asyncio.Protocol):
     def on_cut_off(self, cause: str) -> None:
         """The peer has passed a limit."""
 
-    def on_message(self, data: bytes, *, text: bool) -> None:
+    def on_message(self, data: bytes) -> None:
+        """Text or binary, which makes no difference."""
         raise NotImplementedError
 
     def on_end(self) -> None:
@@ -196,7 +197,7 @@ class WebSocket(asyncio.Protocol):
             and not self._fragments
         ):
             if self._count_frame():
-                self.on_message(_unmask(data[6:], data[2:6]), text=True)
+                self.on_message(_unmask(data[6:], data[2:6]))
         else:
             self._parse(data)
 
@@ -243,15 +244,14 @@ class WebSocket(asyncio.Protocol):
         if self.ended or not self._count_frame():
             return
         if frame.opcode is Opcode.TEXT and frame.fin:
-            self.on_message(bytes(frame.data), text=True)
+            self.on_message(bytes(frame.data))
         elif frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
             # Empty fragments count nothing against the size limit, so they must not be kept.
             if frame.data or not self._fragments:
                 self._fragments.append(frame)
             if frame.fin:
                 fragments, self._fragments = self._fragments, []
-                data = b"".join(fragment.data for fragment in fragments)
-                self.on_message(data, text=fragments[0].opcode is Opcode.TEXT)
+                self.on_message(b"".join(fragment.data for fragment in fragments))
         elif frame.opcode is Opcode.PONG and frame.data == self._ping:
             self._ping = None
 

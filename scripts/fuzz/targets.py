@@ -181,6 +181,9 @@ class _Doorway:
     def receive(self, data: bytes) -> None:
         assert len(data) <= Limits().max_frame_bytes
 
+    def hurry(self) -> bool:
+        return True
+
     def leave(self) -> None:
         pass
 

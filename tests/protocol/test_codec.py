@@ -4,10 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protocol import commands
-from protocol.codec import encode, encode_frame
+from protocol.codec import encode
 from protocol.commands import decode_command
 from protocol.errors import Refusal
 from protocol.events import error_event
+from protocol.frames import encode_frame
 
 
 def test_the_documented_shapes_decode():

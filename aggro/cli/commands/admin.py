@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 import ssl
 import unicodedata
@@ -22,11 +23,11 @@ from aggro.cli.common import (
     whole_number,
 )
 from aggro.cli.keys import ADMIN_TOKEN_NAME, read_admin_token
+from aggro.cli.loadout_options import json_value, loadout_options
 from aggro.cli.options import (
     Args,
     Group,
     argument,
-    comma_list,
     command,
     one_of,
     option,
@@ -151,11 +152,40 @@ _request("reset", "make a monster drop its table and go home", _NAME)
 _request("character", "a player's character, in the world or not", _NAME)
 _request(
     "set-character",
-    "set a player's level, equipment or skills",
+    "set a player's level, equipment, skills, label or party",
     _NAME,
-    option("--level", "N", whole_number(1, 10_000)),
-    option("--equipment", "ID,ID", comma_list),
-    option("--skills", "ID,ID", comma_list),
+    *loadout_options(),
+)
+_KEY = option("--key", "KEY", _text, help="a request whose key has been used does nothing")
+_request(
+    "cast",
+    "have a unit cast any skill",
+    _NAME,
+    argument("skill", _text),
+    argument("target", _text, required=False),
+    _KEY,
+)
+_request("buff", "give a unit a buff", _NAME, argument("buff", _text), _KEY)
+_request("unbuff", "take a buff from a unit", _NAME, argument("buff", _text), _KEY)
+_request(
+    "revive",
+    "raise a dead unit in place",
+    _NAME,
+    option("--percent", "N", real_number, help="of its health and mana; default: 100"),
+    _KEY,
+)
+_request(
+    "send",
+    "send a message to players",
+    argument("type", _text),
+    argument("payload", json_value, required=False, help="the message's data"),
+    *_texts("--to", "--zone", "--party", "--near"),
+    option("--radius", "METRES", real_number, help="for --near; default: the zone's view"),
+)
+_request(
+    "messages",
+    "stream the messages that clients send",
+    option("--count", "N", whole_number(1, 10**9), help="stop after N"),
 )
 _request(
     "drain",
@@ -179,6 +209,9 @@ def _path_in(variable: str, default: Path) -> Path:
 
 def _run(args: Args) -> int:
     fields = {k: v for k, v in vars(args).items() if k not in _NOT_SENT and v not in (None, ())}
+    if "payload" in fields:
+        # `--data` is the server's folder.
+        fields["data"] = fields.pop("payload")
     if getattr(args, "x", None) is not None:
         if args.y is None:
             raise UsageError("a position needs both X and Y")
@@ -210,6 +243,8 @@ async def _converse(args: Args, fields: dict[str, Any]) -> None:
             result = await client.request(args.op, **fields)
         if args.op == "watch":
             await _watch(client, args)
+        elif args.op == "messages":
+            await _print_messages(client, args.count)
         elif getattr(args, "follow", False):
             await _follow(client, result, args)
         else:
@@ -248,3 +283,9 @@ async def _watch(client: AdminClient, args: Args) -> None:
         if args.json or args.kinds or not is_routine(event):
             print(json_line(event) if args.json else timeline_line(event), flush=True)
             shown += 1
+
+
+async def _print_messages(client: AdminClient, count: int | None) -> None:
+    note("listening; Ctrl-C stops")
+    for _ in itertools.islice(itertools.count(), count):
+        print(json_line(await client.next_line()), flush=True)

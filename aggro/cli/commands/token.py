@@ -1,14 +1,13 @@
 """`aggro token`."""
 
 from aggro.cli import keys
-from aggro.cli.common import SUCCESS, UsageError, duration, whole_number
-from aggro.cli.options import Args, argument, comma_list, command, option
+from aggro.cli.common import SUCCESS, UsageError, duration
+from aggro.cli.loadout_options import loadout_options
+from aggro.cli.options import Args, argument, command, option
 
 _CLAIMS = [
     option("--unit", "UNIT", help="default: the saved character's, or the world's first"),
-    option("--level", "N", whole_number(1, 10_000)),
-    option("--equipment", "ID,ID", comma_list),
-    option("--skills", "ID,ID", comma_list),
+    *loadout_options(),
     option("--zone", "ZONE"),
     option("--instance", "INSTANCE"),
     option("--entry", "ENTRY"),

@@ -38,6 +38,10 @@ def render(op: str, result: Any) -> str:
         case "reload":
             counts = ", ".join(f"{result[key]} {key}" for key in ("added", "removed", "deferred"))
             return "\n".join([*result["warnings"], f"reloaded; monsters: {counts}"])
+        case "send":
+            return f"sent to {', '.join(result['names']) or 'nobody'}"
+        case _ if result.get("repeat"):
+            return f"{result['name']} has already had a request with this key"
         case "kick":
             return f"{result['name']} is kicked"
     state = "in combat" if result["state"] == "combat" else result["state"]

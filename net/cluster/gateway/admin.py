@@ -7,6 +7,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from actors.world.admin_commands import check_destination
@@ -83,14 +84,48 @@ class ClusterOps(Ops):
         self, request: admin.Watch, send: Callable[[bytes], None]
     ) -> Callable[[], None]:
         check_watch(request)
+        return await self._stream(partial(rpc.Watch, request=request), send)
+
+    async def messages(self, send: Callable[[bytes], None]) -> Callable[[], None]:
+        return await self._stream(rpc.Listen, send)
+
+    async def send(self, request: admin.Send) -> object:
+        request.check()
+        if isinstance(request.near, str):
+            zone, name = await self._locate(request.near)
+            return await self._in_zone(zone, rpc.Admin(replace(request, near=f"{zone}/{name}")))
+        if request.to is None and request.party is None:
+            return await self._forward(request, Route.ZONE)
+        names = await self._send_by_all(request)
+        missed = [name for name in request.to or () if name not in names]
+        if late := [name for name in missed if await self._has_just_arrived(name)]:
+            names += await self._send_by_all(replace(request, to=tuple(late)))
+        return {"sent": len(names), "names": names}
+
+    async def _send_by_all(self, request: admin.Send) -> list[str]:
+        answers = await self._ask_all(rpc.Admin(request))
+        return [name for answer in answers.values() for name in answer["names"]]
+
+    async def _has_just_arrived(self, name: str) -> bool:
+        """Waits for a player who is being handed over."""
+        record, _ = await self._characters.read(name)
+        with contextlib.suppress(Refusal):
+            return bool(record and record.connection and await self._locate(name))
+        return False
+
+    async def _stream(
+        self, call_for: Callable[[str], rpc.Call[None]], send: Callable[[bytes], None]
+    ) -> Callable[[], None]:
+        """Has every worker publish to this gateway, those that start later too."""
         subject = self._broker.subject("watch", secrets.token_hex(8))
-        call = rpc.Watch(subject, request)
+        call = call_for(subject)
         stop_listening = await self._broker.listen(subject, send)
         repeating = self._broker.every(rpc.WATCH_SECONDS / 5, lambda: self._ask_all(call))
 
         def stop() -> None:
             repeating.cancel()
             stop_listening()
+            self._broker.start(self._end_stream(subject))
 
         try:
             await self._ask_all(call)
@@ -98,6 +133,11 @@ class ClusterOps(Ops):
             stop()
             raise
         return stop
+
+    async def _end_stream(self, subject: str) -> None:
+        # A worker of an older release does not know the call, and lets the stream lapse.
+        with contextlib.suppress(Refusal):
+            await self._ask_all(rpc.EndStream(subject))
 
     # Asking
 

@@ -65,6 +65,7 @@ class RemoteBackend:
         if ticket.resume is None and (overload := self.overload()):
             raise Refusal("busy", f"the server is overloaded: {overload}; try again")
         order = JoinOrder(ticket, secrets.token_hex(8), new_resume_key(ticket.name), ref)
+        order = replace(order, delivery=client.outbox.delivery)
         handle = RemotePlayer(self, client, order)
         await self.attach(handle, order, _JOIN_SECONDS)
         return handle
@@ -206,6 +207,11 @@ class RemotePlayer:
             self._held.append(data)
         else:
             self._refuse([data], "the player's zone is moving to another worker; try again")
+
+    def hurry(self) -> bool:
+        if self._link is not None:
+            self._link.hurry(self._number)
+        return False
 
     def leave(self) -> None:
         self._left = True

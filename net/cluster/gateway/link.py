@@ -34,10 +34,13 @@ class WorkerLink:
         self._joining: dict[int, tuple[RemotePlayer, asyncio.Future[bool]]] = {}
         # Batches whose answers have not all come.
         self._unanswered: deque[tuple[int, list[Item]]] = deque()
+        # By handle, the last batch whose frames were answered ahead of the worker's tick.
+        self._hurried: dict[int, int] = {}
         self._last_number = 0
         self._sent = 0
         self._received = 0
         self._quiet_ticks = 0
+        self._flushing: asyncio.Handle | None = None
 
     def serves_stale(self, fences: dict[str, int]) -> bool:
         """Whether a player is in a zone that has since been claimed anew."""
@@ -55,12 +58,18 @@ class WorkerLink:
             if self._joining.pop(number, None):
                 self.leave(number)
 
+    def hurry(self, number: int) -> None:
+        """All the commands that were read in one turn of the event loop share a batch."""
+        self.outbox.append((number, batches.HURRY, b""))
+        if self._flushing is None:
+            self._flushing = asyncio.get_running_loop().call_soon(self.flush)
+
     def leave(self, number: int) -> None:
         self._handles.pop(number, None)
         self.outbox.append((number, batches.LEAVE, b""))
 
     def flush(self) -> None:
-        self._quiet_ticks += 1
+        self._quiet_ticks, self._flushing = self._quiet_ticks + 1, None
         if not self.outbox and self._quiet_ticks < batches.QUIET_TICKS:
             return
         items, self.outbox, self._quiet_ticks = self.outbox, [], 0
@@ -75,21 +84,26 @@ class WorkerLink:
         if batch.number != self._received + 1:
             return None
         self._received, self.heard_at = batch.number, time.monotonic()
-        clients, handles = [], self._handles
+        clients, handles = {}, self._handles
         for number, kind, payload in batch.items:
             handle = handles.get(number)
             if handle is None:
                 self._hear_answer(number, kind, payload)
                 continue
-            clients.append(handle.client)
+            clients[number] = handle.client
             if kind == batches.EVENTS:
                 handle.client.outbox.append(payload)
+            elif kind == batches.HURRIED:
+                self._hurried[number] = int(payload)
+                clients.pop(number).send_early()
             else:
                 del handles[number]
                 handle.ended(payload.decode(), self._frames_after(batch.applied).get(number, []))
         while batch.complete and self._unanswered and self._unanswered[0][0] <= batch.applied:
             self._unanswered.popleft()
-        return clients if batch.complete else []
+        if not self._unanswered:
+            self._hurried.clear()
+        return list(clients.values()) if batch.complete else []
 
     def end(self) -> None:
         """Nobody can tell what became of the commands that are still unanswered."""
@@ -101,6 +115,8 @@ class WorkerLink:
                 answer.set_result(False)
         self._handles.clear()
         self._joining.clear()
+        if self._flushing is not None:
+            self._flushing.cancel()
 
     def _hear_answer(self, number: int, kind: int, payload: bytes) -> None:
         handle, answer = self._joining.get(number, (None, None))
@@ -117,9 +133,8 @@ class WorkerLink:
 
     def _frames_after(self, applied: int) -> dict[int, list[bytes]]:
         frames: dict[int, list[bytes]] = {}
-        later = [items for number, items in self._unanswered if number > applied]
-        for items in (*later, self.outbox):
+        for number, items in (*self._unanswered, (self._sent + 1, self.outbox)):
             for handle, kind, payload in items:
-                if kind == batches.FRAME:
+                if kind == batches.FRAME and number > max(applied, self._hurried.get(handle, 0)):
                     frames.setdefault(handle, []).append(payload)
         return frames

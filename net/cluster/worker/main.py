@@ -79,7 +79,7 @@ async def run_worker(
             CharacterStore(broker),
         )
         players, kills = WorkerPlayers(broker, host, lease, characters), KillStream(broker)
-        links = GatewayLinks(broker, players)
+        links = GatewayLinks(broker, players, lease)
         stalls = Stalls(broker, lambda: content_sync.digest)
         watchdog = Watchdog(stalls.alarms(give_up))
         placement = Placement(
@@ -96,6 +96,8 @@ async def run_worker(
             recorder = stack.enter_context(record(host.inputs))
             health.checks["recording"] = recorder.problem
             steps.append(recorder.end_tick)
+            # A hurried command may have begun a tick that the clock never completes.
+            stack.callback(lambda: recorder.end_tick() if host.tick_begun else None)
 
         def tick() -> None:
             # Without its lease the world stands still, since another worker may have its zones.

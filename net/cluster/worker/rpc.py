@@ -44,9 +44,9 @@ class WorkerOps(HostOps):
         self._links = links
         self._content_sync = content_sync
         self._health = health
-        # subject -> what ends the watch, and when it lapses
-        self._watches: dict[str, tuple[Callable[[], None], float]] = {}
-        broker.every(1, self._end_old_watches)
+        # subject -> what ends a watch or the messages, and when it lapses
+        self._streams: dict[str, tuple[Callable[[], None], float]] = {}
+        broker.every(1, self._end_old_streams)
 
     async def respond(self, message: list[Any]) -> object:
         if not self._placement.has_lease:
@@ -63,7 +63,11 @@ class WorkerOps(HostOps):
             case rpc.Depart():
                 return await self._host.on_next_tick(partial(self._depart, call))
             case rpc.Watch():
-                self._watch(call.subject, call.request)
+                self._stream(call.subject, partial(watching.watch, self._world, call.request))
+            case rpc.Listen():
+                self._stream(call.subject, self._host.messages.listen)
+            case rpc.EndStream():
+                self._end_stream(call.subject)
             case rpc.Prepare():
                 fit(self._world, (await self._content_sync.prepare(call.digest)).content)
             case rpc.Follow():
@@ -109,7 +113,9 @@ class WorkerOps(HostOps):
         self._host.inputs.depart(unit.id, call.zone, call.to)
         return {"unit": {**inspect(unit), "zone": call.zone, "at": call.to}, "connected": connected}
 
-    def _watch(self, subject: str, request: admin.Watch) -> None:
+    def _stream(
+        self, subject: str, start: Callable[[Callable[[bytes], None]], Callable[[], None]]
+    ) -> None:
         def send(lines: bytes) -> None:
             while len(lines) > MAX_MESSAGE_BYTES:
                 cut = lines.rindex(b"\n", 0, MAX_MESSAGE_BYTES)
@@ -117,12 +123,15 @@ class WorkerOps(HostOps):
                 lines = lines[cut + 1 :]
             self._broker.send(subject, lines)
 
-        known = self._watches.get(subject)
-        stop = known[0] if known else watching.watch(self._world, request, send)
-        self._watches[subject] = stop, time.monotonic() + rpc.WATCH_SECONDS
+        known = self._streams.get(subject)
+        stop = known[0] if known else start(send)
+        self._streams[subject] = stop, time.monotonic() + rpc.WATCH_SECONDS
 
-    async def _end_old_watches(self) -> None:
-        for subject, (stop, lapses_at) in list(self._watches.items()):
+    async def _end_old_streams(self) -> None:
+        for subject, (_, lapses_at) in list(self._streams.items()):
             if time.monotonic() > lapses_at:
-                del self._watches[subject]
-                stop()
+                self._end_stream(subject)
+
+    def _end_stream(self, subject: str) -> None:
+        if known := self._streams.pop(subject, None):
+            known[0]()

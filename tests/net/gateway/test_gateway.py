@@ -95,7 +95,7 @@ async def test_every_ref_is_answered_exactly_once(client):
 
 async def test_bad_frames_get_errors_and_the_connection_goes_on(client):
     await client.socket.send("not json")
-    await client.socket.send(b'{"op":"ping"}')
+    await client.socket.send(b"\xff\x00")
     await client.socket.send(['{"op":"pi', "", 'ng","ref":1}'])
     events = await client.until("ok")
     assert [event.get("code") for event in events] == ["bad_frame", "bad_frame", None]

@@ -28,8 +28,8 @@ class Echo(WebSocket):
     def answer_request(self, request):
         self.respond(request, None)
 
-    def on_message(self, data, *, text):
-        self.messages.append((data, text))
+    def on_message(self, data):
+        self.messages.append(data)
 
     def on_end(self):
         pass
@@ -59,7 +59,7 @@ def test_messages_arrive_whole_however_the_reads_are_cut(seed):
     rng, echo, sent, stream = Random(seed), Echo(), [], b""
     for _ in range(60):
         data, dice = rng.randbytes(rng.choice([0, 1, 40, 125, 126, 300])), rng.random()
-        sent.append((data, dice < 0.9))
+        sent.append(data)
         if dice < 0.2:
             stream += framed(Opcode.TEXT, data[:9], fin=False) + framed(Opcode.PING, b"?")
             stream += framed(Opcode.CONT, data[9:])
@@ -73,14 +73,14 @@ def test_messages_arrive_whole_however_the_reads_are_cut(seed):
     assert echo.messages == sent
     echo._protocol = None
     echo.data_received(framed(Opcode.TEXT, b"needs no parser"))
-    assert echo.messages[-1] == (b"needs no parser", True)
+    assert echo.messages[-1] == b"needs no parser"
 
 
 def test_the_middle_of_a_frame_is_not_taken_for_a_frame():
     echo = Echo()
     for read in (b"\x82\x88\x00\x00\x00\x00", DECOY):
         echo.data_received(read)
-    assert echo.messages == [(DECOY, False)]
+    assert echo.messages == [DECOY]
 
 
 def test_a_text_frame_may_not_interrupt_a_fragmented_message():
@@ -100,7 +100,7 @@ def test_text_of_any_length_is_framed(length):
 def test_a_frame_may_begin_in_the_read_that_ends_the_request():
     echo = Echo(after_request=b"\x82\x88\x00\x00\x00\x00")
     echo.data_received(DECOY)
-    assert echo.messages == [(DECOY, False)]
+    assert echo.messages == [DECOY]
 
 
 @pytest.mark.parametrize(("header", "code"), [(b"\x81\xfe\xff\xff", 1009), (b"\x81\x05", 1002)])

@@ -12,13 +12,19 @@ export type Command =
   | ReleaseCommand
   | ReviveCommand
   | TerrainCommand
-  | PingCommand;
+  | PingCommand
+  | CatalogCommand
+  | MessageCommand;
 
 /** What the server sends: one tick's events, in order. */
 export interface Frame {
   tick: number;
   events: Array<Event | UnknownEvent>;
 }
+
+/** The same, for a client that joined with `compact`: the tick, then events. */
+export type CompactFrame =
+  | [number, ...Array<CompactEvent | Event | UnknownEvent>];
 
 export type Event =
   | WelcomeEvent
@@ -61,6 +67,22 @@ export type Event =
   | PortalRefusedEvent
   | OkEvent
   | ErrorEvent;
+
+export type CompactEvent =
+  | CompactMove
+  | CompactStop
+  | CompactSwing
+  | CompactCast
+  | CompactCastEnd
+  | CompactProjectile
+  | CompactCooldown
+  | CompactDamage
+  | CompactHeal
+  | CompactBuff
+  | CompactBuffEnd
+  | CompactStat
+  | CompactTarget
+  | CompactStanding;
 
 /** An event from a newer server, which a client must ignore. */
 export interface UnknownEvent {
@@ -112,6 +134,9 @@ export interface JoinCommand {
   token?: string | null;
   resume?: string | null;
   party?: string | null;
+  immediate?: boolean;
+  compact?: boolean;
+  max_frame_bytes?: number | null;
 }
 
 export interface LobbyCommand {
@@ -169,6 +194,21 @@ export interface TerrainCommand {
 export interface PingCommand {
   op: "ping";
   ref?: number | null;
+}
+
+export interface CatalogCommand {
+  op: "catalog";
+  ref?: number | null;
+  page?: number;
+  hash?: string | null;
+}
+
+export interface MessageCommand {
+  op: "message";
+  ref?: number | null;
+  type: string;
+  data?: unknown;
+  target?: number | null;
 }
 
 export interface WelcomeEvent {
@@ -531,6 +571,62 @@ export interface ErrorEvent {
   code: ErrorCode;
   message: string;
 }
+
+/** [code, id, speed, at:point, to:offset] */
+export type CompactMove =
+  | [0, number, number, number, number, number, number, object?];
+
+/** [code, id, at:point] */
+export type CompactStop =
+  | [1, number, number, number, object?];
+
+/** [code, id, target, facing] */
+export type CompactSwing =
+  | [2, number, number, number, object?];
+
+/** [code, id, skill, target, seconds, facing] */
+export type CompactCast =
+  | [3, number, string, number | null, number, number, object?];
+
+/** [code, id, skill, outcome] */
+export type CompactCastEnd =
+  | [4, number, string, "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal", object?];
+
+/** [code, id, skill, target, seconds, to:point] */
+export type CompactProjectile =
+  | [5, number, string, number | null, number, number, number, object?];
+
+/** [code, id, skill, seconds] */
+export type CompactCooldown =
+  | [6, number, string | null, number, object?];
+
+/** [code, source, target, skill, amount, old_hp, hp] */
+export type CompactDamage =
+  | [7, number, number, string | null, number, number, number, object?];
+
+/** [code, source, target, skill, amount, overheal, old_hp, hp] */
+export type CompactHeal =
+  | [8, number, number, string | null, number, number, number, number, object?];
+
+/** [code, id, buff, source, stacks, remaining] */
+export type CompactBuff =
+  | [9, number, string, number, number, number | null, object?];
+
+/** [code, id, buff, source] */
+export type CompactBuffEnd =
+  | [10, number, string, number, object?];
+
+/** [code, id, stat, old, new] */
+export type CompactStat =
+  | [11, number, string, number, number, object?];
+
+/** [code, id, target] */
+export type CompactTarget =
+  | [12, number, number | null, object?];
+
+/** [code, id, hate, top, rank] */
+export type CompactStanding =
+  | [13, number, number, number, number, object?];
 
 export interface AreaDetails {
   shape: "circle" | "cone" | "line";
