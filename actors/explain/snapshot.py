@@ -5,6 +5,7 @@ These only read, and only between two messages. Looking is not an input, so it c
 
 import heapq
 import math
+from hashlib import blake2b
 from typing import Any
 
 from actors.explain.stat_sources import StatSource, stat_sources
@@ -69,8 +70,18 @@ def zone_map(
         "t": to_seconds(world.tick),
         "view": zone.plan.view,
         "doors": zone.ground.doors,
+        "terrain_key": _terrain_key(zone),
         "units": [_on_map(world.units[me.id]) for me in shown],
     }
+
+
+def _terrain_key(zone: Zone) -> str | None:
+    """It changes with the walls and the portals, so that they need be fetched only then."""
+    terrain = zone.ground.terrain
+    portals = [(each.id, each.zone, each.outline) for each in zone.plan.portals.values()]
+    if terrain is None and not portals:
+        return None
+    return blake2b(repr((terrain and terrain.digest, portals)).encode(), digest_size=8).hexdigest()
 
 
 def _on_map(unit: Unit) -> dict[str, Any]:

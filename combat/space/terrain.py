@@ -33,6 +33,8 @@ class Door:
 class Terrain:
     """What all instances of a zone share."""
 
+    # Of all that it was baked from.
+    digest: str
     radius: float
     # Beyond these, all is wall. With none, the ground goes on.
     bounds: Rect | None

@@ -1,6 +1,7 @@
 """Turns walls and doors into a zone's terrain."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
 from typing import NamedTuple, get_args
 from weakref import WeakValueDictionary
 
@@ -21,7 +22,7 @@ class DoorShape(NamedTuple):
 
 
 # So that a reload bakes only what has changed, and zones can tell that nothing has.
-_baked: WeakValueDictionary[object, Terrain] = WeakValueDictionary()
+_baked: WeakValueDictionary[str, Terrain] = WeakValueDictionary()
 
 
 def bake(
@@ -38,13 +39,15 @@ def bake(
         tuple((blocks, shape.wkb) for blocks, shape in walls),
         tuple((id_, door.blocks, door.shape.wkb, door.starts_open) for id_, door in doors.items()),
     )
-    terrain = _baked.get(key)
+    digest = blake2b(repr(key).encode(), digest_size=16).hexdigest()
+    terrain = _baked.get(digest)
     if terrain is None:
-        terrain = _baked[key] = _bake(radius, bounds, walls, doors)
+        terrain = _baked[digest] = _bake(digest, radius, bounds, walls, doors)
     return terrain
 
 
 def _bake(
+    digest: str,
     radius: float,
     bounds: Rect | None,
     walls: Sequence[tuple[Blocks, BaseGeometry]],
@@ -75,7 +78,7 @@ def _bake(
     if bounds:
         opaque.append((shapes.outlines(shapes.rect(bounds))[0][0], 0))
     sightlines = Sightlines(segment for each in opaque for segment in _segments(*each))
-    return Terrain(radius, bounds, made, doors, mesh, sightlines)
+    return Terrain(digest, radius, bounds, made, doors, mesh, sightlines)
 
 
 def _segments(outline: Outline, door: int) -> Iterator[Segment]:
