@@ -76,6 +76,7 @@ def start(stack, short_dir, caplog):
         settings=None,
         on=stack,
         record=None,
+        data=short_dir,
         **sections,
     ):
         """`limits` and `settings` are dicts. To stop it early, start it `on` a stack of its own."""
@@ -85,7 +86,7 @@ def start(stack, short_dir, caplog):
             stack.callback(check, world)
         where = {"host": "127.0.0.1", "port": 0, "admin_path": short_dir / "admin.sock"}
         usual = {**where, "token_key": KEY, "guests": guests, "limits": Limits(**limits or {})}
-        chosen, store = Settings(**usual | (settings or {})), short_dir / "store.sqlite3"
+        chosen, store = Settings(**usual | (settings or {})), data / "store.sqlite3"
         serving = serve(world, chosen, store_path=store, load=load, record=record)
         return await on.enter_async_context(serving)
 

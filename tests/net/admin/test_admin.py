@@ -189,8 +189,9 @@ async def test_a_stale_socket_is_replaced_but_a_live_one_or_a_file_is_not(start,
     with socket.socket(socket.AF_UNIX) as stale:
         stale.bind(str(path))
     await start()
+    (short_dir / "other").mkdir()
     with pytest.raises(StartError, match="another server is using it"):
-        await start()
+        await start(data=short_dir / "other")
     async with connect_admin(path) as admin:
         assert (await admin.request("stats"))["monsters"] == 2
 
