@@ -202,8 +202,9 @@ class Encounter(LoopActor[Literal["think", "again"]]):
         if self.state == "won" or any(each.seen < each.ordered for each in fighters):
             return None
         if not self.plan.members:
-            cleared = self.state == "on" and self.script is None and not self.living(members=False)
-            return ("won", "its tree had ended, and its spawns were dead") if cleared else None
+            last_wave = self.state == "on" and (self.script is None or self.script.out_of_waves)
+            cleared = last_wave and not self.living(members=False)
+            return ("won", "its last spawns were dead") if cleared else None
         members = self._group(members=True)
         if not members or self.living(members=True):
             if self.state == "on" and not any(each.fighting for each in members):

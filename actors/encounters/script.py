@@ -66,6 +66,13 @@ class Script(RunningTree, Readings):
         # What a `win` or a `wipe` node has decided.
         self.outcome: Outcome | None = None
         self._board_changes = 0
+        self.lines_to_come = 0
+        self._has_spawned = False
+
+    @property
+    def out_of_waves(self) -> bool:
+        """What still runs, such as a watch for a defeat, can neither spawn nor win."""
+        return self._has_spawned and not self.lines_to_come
 
     def drifts(self, formula: Formula) -> bool:
         return "fight.hp_percent" in formula.names
@@ -100,6 +107,7 @@ class Script(RunningTree, Readings):
         return True
 
     def spawn(self, unit: str, at: Point | None, count: int) -> bool:
+        self._has_spawned = True
         return not self.over and self._encounter.spawn(unit, at, count)
 
     def end(self, outcome: Outcome) -> None:

@@ -67,9 +67,7 @@ def _outlook(encounter: Encounter) -> str:
         left += [f"{spawns} of its spawns"] if spawns else []
         return f"it is won when these are dead: {', '.join(left)}; the dead wait until it ends"
     if encounter.state == "on":
-        return (
-            f"it ends by `win` or `wipe`, or when its tree is over and its spawns ({spawns}) dead"
-        )
+        return f"it ends by `win` or `wipe`, or when its last spawns are dead; {spawns} live now"
     if encounter.state == "won" and encounter.zone.plan.instanced:
         return "in an instance it stays won"
     if plan.when is not None and encounter.armed:

@@ -1,4 +1,4 @@
-"""The leaves that stage a fight: announcements, doors, waves and outcomes. Each ends at once."""
+"""The nodes that stage a fight: announcements, doors, waves and outcomes."""
 
 from dataclasses import dataclass
 from typing import Protocol, cast
@@ -6,7 +6,7 @@ from typing import Protocol, cast
 from combat.encounters import Outcome
 from combat.space.geometry import Point
 from combat.trees.agent import Agent
-from combat.trees.base import Node, Step
+from combat.trees.base import Node, Parent, Running, Step, Wait
 
 # What an encounter's formulas read, beside `board.KEY`, `alive.UNIT` and `won.ENCOUNTER`.
 ENCOUNTER_VALUES = ("fight.players", "fight.spawns", "fight.hp_percent")
@@ -14,6 +14,9 @@ ENCOUNTER_VALUES = ("fight.players", "fight.spawns", "fight.hp_percent")
 
 class Director(Protocol):
     """What only the agent of an encounter's tree can do. The compiler keeps it from others."""
+
+    # How many `MoreToCome` nodes are running.
+    lines_to_come: int
 
     def spawn(self, unit: str, at: Point | None, count: int) -> bool: ...
 
@@ -58,3 +61,31 @@ class End(Node):
     def start(self, agent: Agent, path: str) -> Step:
         cast(Director, agent).end(self.outcome)
         return True
+
+
+@dataclass(frozen=True, slots=True)
+class MoreToCome(Node):
+    """Wraps a line of `ai` that can spawn or win. The lull between its waves is no victory."""
+
+    child: Node
+
+    def start(self, agent: Agent, path: str) -> Step:
+        step = self.child.start(agent, path)
+        if isinstance(step, bool):
+            return step
+        cast(Director, agent).lines_to_come += 1
+        return MoreToComeRun(step.wait, step)
+
+
+@dataclass(slots=True, eq=False)
+class MoreToComeRun(Parent):
+    wait: Wait
+    child: Running
+
+    def resume(self, agent: Agent) -> Step:
+        step = self.child.resume(agent)
+        if isinstance(step, bool):
+            cast(Director, agent).lines_to_come -= 1
+            return step
+        self.child, self.wait = step, step.wait
+        return self

@@ -1,5 +1,7 @@
 """What must always hold of a world. The fault simulator and the tests share these checks."""
 
+from actors.encounters.encounter import Encounter
+from actors.encounters.outcomes import survivors
 from actors.units.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
@@ -39,6 +41,27 @@ def check_settled(world: World) -> None:
         else:
             assert (unit.presence.state == "combat") == bool(unit.hated_by.links), unit.name
     assert hates == hated, f"links known to one side only (monster, unit, link): {hates ^ hated}"
+    for encounters in world.encounters.values():
+        for encounter in encounters.values():
+            _check_encounter(encounter)
+
+
+def _check_encounter(encounter: Encounter) -> None:
+    """No encounter is stuck: one that is on has a fight, and one that is not has none."""
+    name, on = f"{encounter.zone.id}/{encounter.plan.id}", encounter.state == "on"
+    members, spawns = (
+        [each for each in encounter.presences(members=group) if each.state != "dead"]
+        for group in (True, False)
+    )
+    assert members == encounter.living(members=True), name
+    assert spawns == encounter.living(members=False), name
+    if not encounter.plan.members:
+        assert not on or spawns or encounter.script, name
+    elif on and not members:
+        assert spawns, name
+        assert survivors(encounter) or any(each.state == "combat" for each in spawns), name
+    elif encounter.state != "won":
+        assert on == any(each.state == "combat" for each in members), name
 
 
 def _check_table(monster: Monster, world: World) -> None:

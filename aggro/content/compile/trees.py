@@ -67,6 +67,7 @@ class _Owner:
     # None for stages, and for a shared tree, which is checked again for each unit that runs it.
     kind: UnitKind | None = None
     encounter: Setting | None = None
+    spawns_or_wins: bool = False
     nodes: int = 0
     inside: list[str] = field(default_factory=list)
     depth: int = 0
@@ -109,8 +110,13 @@ class TreeCompiler:
         self, branches: list[schema.Node], setting: Setting, route: Route
     ) -> nodes.Node | None:
         """An encounter's nodes run side by side."""
-        children = self._children(branches, _Owner(encounter=setting), route)
-        return nodes.Parallel(children) if children else None
+        owner, children = _Owner(encounter=setting), []
+        for index, branch in enumerate(branches):
+            owner.spawns_or_wins = False
+            child = self._node(branch, owner, (*route, index))
+            lasting = owner.spawns_or_wins and not child.instant
+            children.append(script.MoreToCome(child) if lasting else child)
+        return nodes.Parallel(tuple(children)) if children else None
 
     def encounter_formula(self, text: str, setting: Setting, route: Route) -> Formula:
         named = {f"alive.{name}": None for name in setting.spawn_names if name in text}
@@ -182,6 +188,7 @@ class TreeCompiler:
         verb = node.verb
         if owner.encounter is not None:
             self._check_script_node(node, owner.encounter, route)
+            owner.spawns_or_wins |= verb in ("spawn", "win")
         elif verb in _ENCOUNTER_VERBS:
             self._require_encounter(verb, owner, (*route, verb))
         elif verb in _PLAYER_VERBS:
