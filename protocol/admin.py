@@ -246,7 +246,22 @@ class Control(Request):
     playing: Flag | None = None
     speed: Annotated[float, Field(strict=True, ge=0.05, le=100)] | None = None
     tick: Ref | None = None
+    # In place of `tick`: a time of day, a date and time, or a kill's id.
+    moment: Text | None = None
     step: Ref = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clip(Request):
+    """The last `seconds` of the server's recording. With `clip`, a further page of one."""
+
+    op: ClassVar[str] = "clip"
+    seconds: Annotated[float, Field(strict=True, gt=0, le=10**9)] = 60
+    # In a cluster, whose.
+    zone: Text | None = None
+    worker: Text | None = None
+    clip: Text | None = None
+    offset: Annotated[Ref, Field(ge=0)] = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import gzip
 import os
 import resource
 import signal
@@ -25,6 +26,7 @@ from net.process.open_files import allow_many_sockets
 from net.storage.sqlite import STORE_NAME, Store
 from scripts.server_process import AGGRO, ServerProcess, serving
 from scripts.soak import world
+from tests.support.recordings import lines_of
 
 pytestmark = pytest.mark.slow
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs prlimit")
@@ -113,11 +115,11 @@ async def test_200_bots_are_recorded_told_of_a_shutdown_and_replayed_elsewhere(s
 
     with contextlib.closing(Store(server.data / STORE_NAME)) as store:
         assert (len(list(store.characters())), store.load("p0").character.at) == (100, (-3, 1))
-    lines = [orjson.loads(line) for line in recording.read_bytes().splitlines()]
+    lines = lines_of(recording)
     kinds = Counter(entry[0] for line in lines for entry in line.get("inputs", ()))
     assert (kinds["enter"] >= 200, kinds["disconnect"] >= 50, kinds["resume"] > 0) == (True,) * 3
     assert (kinds["admin"], kinds["reload"]) == (5, 1)
-    assert not any(token.encode() in recording.read_bytes() for token in tokens)
+    assert not any(token.encode() in gzip.decompress(recording.read_bytes()) for token in tokens)
     assert replay(recording) == {
         "matches": True,
         "cut_off": False,

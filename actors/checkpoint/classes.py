@@ -4,7 +4,7 @@ Any module-level class of the engine may be saved, with all its attributes. Thes
 
 - those in a class's `UNSAVED`, which maps each to a function that makes its empty value;
 - a dataclass's caches, which are its fields with neither `init` nor `compare`;
-- lists of callbacks, whose names end in `listeners`.
+- the callbacks by which the outside hears of a world: the `listeners` of `World` and `Trace`.
 
 A class whose objects need more than that has a method `restored`, which is called last.
 """
@@ -12,7 +12,7 @@ A class whose objects need more than that has a method `restored`, which is call
 import dataclasses
 import importlib
 import json
-from collections import Counter, deque
+from collections import ChainMap, Counter, deque
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, partial
@@ -24,6 +24,8 @@ from typing import Any, NamedTuple
 from pykka._envelope import Envelope
 
 from actors.checkpoint.format import CheckpointError
+from actors.tracing.trace import Trace
+from actors.world.world import World
 
 _ENGINE_PACKAGES = ("actors", "combat", "protocol")
 
@@ -67,7 +69,7 @@ RECIPES: dict[type, Recipe] = {
     ),
 }
 
-_PLAIN = (int, float, str, type, tuple, frozenset, list, dict, set, Counter)
+_PLAIN = (int, float, str, type, tuple, frozenset, list, dict, set, Counter, ChainMap)
 _FOREIGN = {cls.__name__: cls for cls in (*_PLAIN, *RECIPES)}
 
 
@@ -111,7 +113,9 @@ def declared_fields(cls: type) -> tuple[str, ...]:
 @cache
 def left_out(cls: type, field: str) -> Callable[[], object] | None:
     """What makes the empty value of a field that is not saved."""
-    return list if field.endswith("listeners") else unsaved(cls).get(field)
+    if cls in (World, Trace) and field.endswith("listeners"):
+        return list
+    return unsaved(cls).get(field)
 
 
 @cache

@@ -23,6 +23,8 @@ class Inputs:
     def __init__(self, world: World) -> None:
         self.world = world
         self.journal: Callable[[Entry], None] | None = None
+        # The text of the world's content, once that is not the one that it started with.
+        self.reloaded_source: str | None = None
 
     def enter(self, arrival: Arrival, outbox: Outbox) -> Player:
         self._note("enter", arrival)
@@ -60,7 +62,11 @@ class Inputs:
 
     def reload(self, content: Content, source: str) -> Changes:
         self._note("reload", source)
-        return reload(self.world, content)
+        try:
+            return reload(self.world, content)
+        finally:
+            if self.world.content is content:
+                self.reloaded_source = source
 
     def open_zone(self, zone: str) -> None:
         self._note("open_zone", zone)

@@ -17,6 +17,7 @@ from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     UsageError,
     duration,
+    real_number,
     seed_number,
     whole_number,
 )
@@ -36,6 +37,7 @@ from net.auth.tokens import MAX_LIFETIME_SECONDS
 from net.errors import cause_of
 from net.gateway.settings import DEFAULT_SAVE_SECONDS, AdminPortSettings, Settings
 from net.limits import Limits
+from net.replay.recorder import CHECKPOINT_SECONDS
 from net.transport.addresses import Network
 
 LOOPBACK = "127.0.0.1"
@@ -50,6 +52,12 @@ def _origin(text: str) -> str:
     if origin != "null" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/?#*\s]+", origin):
         raise ValueError(f"{text!r} is not an origin such as https://game.example")
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def _amount(text: str) -> float:
+    if not 0 < real_number(text) <= 1e9:
+        raise ValueError(f"{text!r} is not a number above 0, up to a billion")
+    return float(text)
 
 
 def _network(text: str) -> Network:
@@ -134,6 +142,15 @@ def gateway_options(admin_port: int | None = None) -> list[click.Option]:
 WORLD_OPTIONS = [
     setting("--seed", "N", seed_number, help="default: a random one"),
     setting("--record", "FILE", Path, help="keep all that `aggro replay` needs"),
+    setting(
+        "--checkpoint-seconds",
+        "N",
+        duration,
+        default=CHECKPOINT_SECONDS,
+        help=f"how often a recording gets the whole world; default: {CHECKPOINT_SECONDS}",
+    ),
+    setting("--record-max-mb", "N", _amount, help="hold it to this size, dropping the oldest"),
+    setting("--record-max-hours", "N", _amount, help="hold it to this age, dropping the oldest"),
     setting(
         "--save-seconds",
         "N",

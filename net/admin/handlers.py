@@ -16,6 +16,7 @@ from net.hosting.local_backend import LocalBackend
 from net.hosting.reloader import Reloader
 from net.hosting.world_host import Host
 from net.process.metrics import render_metrics
+from net.replay.clips import Clips
 from net.storage.kill_feed import ReadKills, read_feed
 from protocol import admin
 from protocol.codec import Request
@@ -27,6 +28,13 @@ class HostOps(Ops):
 
     def __init__(self, host: Host) -> None:
         self._host = host
+        # Only while it is recording.
+        self.clips: Clips | None = None
+
+    async def clip(self, request: admin.Clip) -> dict[str, Any]:
+        if self.clips is None:
+            raise Refusal("bad_value", "a clip is cut from a recording; start with --record FILE")
+        return await self.clips.page(request)
 
     async def query(self, request: Request, row: Query) -> object:
         return row.read(self._host.world, request)

@@ -1,17 +1,18 @@
 """A recording behind the admin protocol: it can be queried, paused, stepped and sought."""
 
 import asyncio
-import contextlib
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND
 from net.admin import queries, watching
 from net.admin.requests import Ops, Query
-from net.replay.replay import RecordingError, Replay
+from net.replay import moments
+from net.replay.recording import RecordingError
+from net.replay.replay import EARLIER_VERSION, Replay, Replayer
 from protocol import admin
 from protocol.codec import Request
 from protocol.errors import Refusal
@@ -31,15 +32,14 @@ class _Watcher:
 class Playback(Ops):
     """It moves only while `run` does, and starts paused at `tick`."""
 
-    def __init__(
-        self, replay: Replay, reopen: Callable[[], Replay], last_tick: int, tick: int = 0
-    ) -> None:
-        self._replay = replay
-        self._reopen = reopen
-        self._last_tick = last_tick
-        self._goal = min(tick, last_tick)
+    def __init__(self, replayer: Replayer, tick: int = 0) -> None:
+        self._replayer = replayer
+        self._recording = recording = replayer.recording
+        self._first_tick, self._last_tick = recording.first_tick, recording.last_tick
+        self._goal = max(self._first_tick, min(tick, self._last_tick))
+        self._replay = replay = replayer.start(self._start_tick())
         self._playing = False
-        self._seeking = self._goal > 0
+        self._seeking = self._goal > replay.world.tick
         self._speed = 1.0
         self._damage: str | None = None
         self._changed = asyncio.Event()
@@ -52,6 +52,8 @@ class Playback(Ops):
         raise Refusal("unknown_command", f"{request.op} needs a live server; this is a recording")
 
     async def control(self, request: admin.Control) -> object:
+        if request.moment is not None:
+            request = replace(request, tick=await self._tick_of(request.moment))
         self._control(request)
         return self._state()
 
@@ -84,24 +86,27 @@ class Playback(Ops):
 
     async def run(self) -> None:
         """Until it is cancelled."""
+        while True:
+            await self._reach_goal()
+            self._seeking = False
+            self._playing &= self._goal < self._last_tick
+            self._changed.clear()
+            if self._playing:
+                await self._let_time_pass()
+            else:
+                await self._changed.wait()
+
+    async def _tick_of(self, moment: str) -> int:
         try:
-            while True:
-                await self._reach_goal()
-                self._seeking = False
-                self._playing &= self._goal < self._last_tick
-                self._changed.clear()
-                if self._playing:
-                    await self._let_time_pass()
-                else:
-                    await self._changed.wait()
-        finally:
-            self._replay.close()
+            return await asyncio.to_thread(moments.tick_of, self._recording, moment)
+        except RecordingError as error:
+            raise Refusal("bad_value", str(error)) from None
 
     def _control(self, request: admin.Control) -> None:
         goal = (self._goal if request.tick is None else request.tick) + request.step
         if request.playing and goal >= self._last_tick and request.tick is None:
             goal = 0
-        goal = max(0, min(goal, self._last_tick))
+        goal = max(self._first_tick, min(goal, self._last_tick))
         self._seeking |= goal != self._goal
         self._goal = goal
         self._speed = request.speed or self._speed
@@ -109,12 +114,17 @@ class Playback(Ops):
         self._changed.set()
 
     def _state(self) -> dict[str, object]:
-        found = self._replay.difference
+        found, now = self._replay.difference, self._replay.time
         differs = found and f"the replay first differs at tick {found.tick}: {found.what}"
+        if differs and self._replayer.made_by_earlier_version():
+            differs += f"; {EARLIER_VERSION}"
         return {
             "tick": self._replay.world.tick,
             "goal": self._goal,
+            "first_tick": self._first_tick,
             "last_tick": self._last_tick,
+            "cut_off": self._recording.cut_off,
+            "time": now and moments.iso_text(now),
             "tick_seconds": TICK_SECONDS,
             "playing": self._playing,
             "seeking": self._seeking,
@@ -135,32 +145,37 @@ class Playback(Ops):
                 return
             self._changed.clear()
 
+    def _start_tick(self) -> int:
+        """The checkpoint for the goal. The mail that leads up to the goal has to be heard too."""
+        return self._recording.start_tick(self._goal - watching.RECENT_TICKS)
+
+    def _leads_to_goal(self, replay: Replay) -> bool:
+        """Whether running it on is the shortest way there."""
+        heard_enough = replay.first_tick <= self._start_tick()
+        return heard_enough and self._start_tick() <= replay.world.tick <= self._goal
+
     async def _reach_goal(self) -> None:
-        """Going back means running again from the start. Until then, the old world is shown."""
-        while self._replay.world.tick != self._goal:
-            if self._replay.world.tick < self._goal:
-                await self._run_on(self._replay)
-                continue
-            try:
-                again = await asyncio.to_thread(self._reopen)
-            except RecordingError as error:
-                self._damage, self._goal = str(error), self._replay.world.tick
-                return
-            with contextlib.closing(self._replay), contextlib.ExitStack() as unless_finished:
-                unless_finished.callback(again.close)
-                await self._run_on(again)
-                unless_finished.pop_all()
-                self._replay = again
+        """A jump starts a replay from a checkpoint. Until it arrives, the old world is shown."""
+        while self._replay.world.tick != self._goal or not self._leads_to_goal(self._replay):
+            replay = self._replay
+            if not self._leads_to_goal(replay):
+                try:
+                    replay = await asyncio.to_thread(self._replayer.start, self._start_tick())
+                except RecordingError as error:
+                    self._damage, self._goal = str(error), self._replay.world.tick
+                    return
+            await self._run_on(replay)
+            self._replay = replay
 
     async def _run_on(self, replay: Replay) -> None:
         rest_at = time.perf_counter() + _SLICE_SECONDS
-        while replay.world.tick < self._goal:
+        while replay.world.tick < self._goal and self._leads_to_goal(replay):
             # Only the last stretch of a seek is traced, since tracing is slow.
             near = self._goal - replay.world.tick <= watching.RECENT_TICKS
             self._let_hear(replay if near else None)
             started = time.perf_counter()
             if not self._step(replay):
-                self._goal = self._last_tick = replay.world.tick
+                self._goal, self._playing = replay.world.tick, False
             self._tick_seconds.append((now := time.perf_counter()) - started)
             if now >= rest_at:
                 await asyncio.sleep(0)

@@ -80,6 +80,7 @@ TABLE: dict[type[Request], Query | Command | Service | SessionOnly] = {
     admin.Send: Service(lambda ops, request: ops.send(request)),
     admin.Kills: Service(lambda ops, request: ops.kills(request)),
     admin.Drain: Service(lambda ops, request: ops.drain(request)),
+    admin.Clip: Service(lambda ops, request: ops.clip(request)),
     admin.Control: Service(lambda ops, request: ops.control(request)),
     admin.Mail: Service(lambda ops, request: ops.mail(request)),
 }
@@ -142,6 +143,9 @@ class Ops:
         self.refuse(request)
 
     async def drain(self, request: admin.Drain) -> object:
+        self.refuse(request)
+
+    async def clip(self, request: admin.Clip) -> dict[str, Any]:
         self.refuse(request)
 
     async def control(self, request: admin.Control) -> object:

@@ -44,6 +44,7 @@ class KillStream:
         self._subject = broker.subject("kills", secrets.token_hex(8))
         self._last_written = 0
         self._unsaved = UnsavedKills()
+        self.id_listeners = self._unsaved.id_listeners
         self._wanted = asyncio.Event()
 
     async def open(self, max_kills: int, *, resize: bool = True) -> None:

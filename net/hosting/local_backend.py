@@ -44,6 +44,10 @@ class LocalBackend:
     def content(self) -> Content:
         return self._world.content
 
+    @property
+    def visits(self) -> dict[str, Visit]:
+        return self._online.visits
+
     # Joining
 
     async def join(self, ticket: Ticket, client: Client, ref: int | None) -> PlayerHandle:

@@ -1,62 +1,36 @@
 """Runs a recording again, a tick at a time, and compares it with what was recorded."""
 
-import contextlib
 import logging
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, NamedTuple
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
+from actors.checkpoint.format import CheckpointError
+from actors.checkpoint.reader import restore
+from actors.runtime.collector import collector_paused
 from actors.units.character import Arrival
 from actors.world.checksum import checksum
 from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.interest import Outbox
 from combat.definitions import Content
-from net.errors import cause_of
-from net.replay.recorder import FORMAT, VERSION
+from combat.ticks import to_seconds
+from net.replay.parts import VERSION
+from net.replay.recording import Line, Recording, RecordingError, Start
 from protocol.admin import decode_request
 from protocol.commands import decode_command
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.replay")
 
-T = TypeVar("T")
+EARLIER_VERSION = "an earlier version of aggro made it, and a rule has been corrected since"
 
-_MAGIC = orjson.dumps({"format": FORMAT})[:-1]
 # A line is written at least every second, so a wider gap is damage, and not hours of waiting.
 _MAX_GAP_TICKS = 1000
-
-
-class RecordingError(Exception):
-    """The file cannot be replayed. The message is all that the user is shown."""
-
-
-class CutInHeader(RecordingError):
-    """A recording that was cut off before it held anything to replay."""
-
-
-@dataclass(frozen=True)
-class Header:
-    engine: str
-    seed: int
-    whole: bool
-    max_restarts: int
-    max_coordinate: int
-    extensions: dict[str, str]
-    content: str
-
-
-@dataclass(frozen=True)
-class _Line:
-    tick: int | None = None
-    end: int | None = None
-    inputs: list[list[Any]] = field(default_factory=list)
-    health_lost: int | None = None
-    checksum: str | None = None
+_ARRIVAL, _NO_LINE = TypeAdapter(Arrival), Line()
 
 
 class Difference(NamedTuple):
@@ -64,49 +38,69 @@ class Difference(NamedTuple):
     what: str
 
 
-_HEADER, _LINE, _ARRIVAL = TypeAdapter(Header), TypeAdapter(_Line), TypeAdapter(Arrival)
+class Replayer:
+    """Starts replays of one recording. `build` turns recorded content into Content."""
+
+    def __init__(self, recording: Recording, build: Callable[[str], Content]) -> None:
+        self.recording = recording
+        self.build = build
+        self._built: tuple[str, Content] | None = None
+
+    def start(self, tick: int = 0) -> "Replay":
+        """At the last checkpoint at or before `tick`, or else at the first."""
+        start = self.recording.start(tick)
+        if self._built is None or self._built[0] != start.content:
+            self._built = start.content, self.build(start.content)
+        return Replay(self, self._world(start, self._built[1]), start)
+
+    def made_by_earlier_version(self) -> bool:
+        header = self.recording.header
+        return header.version < VERSION or _numbers(header.engine) < _numbers(version("aggro"))
+
+    def _world(self, start: Start, content: Content) -> World:
+        header = self.recording.header
+        if start.checkpoint is None:
+            world = World(content, header.seed, owns_all_zones=header.whole)
+            world.max_restarts, world.max_coordinate = header.max_restarts, header.max_coordinate
+            with collector_paused():
+                world.populate()
+            return world
+        try:
+            return restore(start.checkpoint, content)
+        except CheckpointError as error:
+            where = f"the checkpoint of tick {start.tick} in {self.recording.path}"
+            raise RecordingError(f"{where} cannot be used: {error}") from None
 
 
-def read_header(path: Path) -> Header:
-    try:
-        with path.open("rb") as file:
-            start = file.read(len(_MAGIC))
-            if not start or not _MAGIC.startswith(start):
-                raise RecordingError(f"{path} is not a recording; `serve --record` makes one")
-            line = start + file.readline()
-    except OSError as error:
-        raise RecordingError(f"cannot read {path}: {cause_of(error)}") from None
-    if not line.endswith(b"\n"):
-        raise CutInHeader(f"{path} is cut off before its first tick")
-    with contextlib.suppress(orjson.JSONDecodeError):
-        if (found := orjson.loads(line).get("version")) != VERSION:
-            raise RecordingError(f"{path} is in format {found!r}; this aggro reads {VERSION}")
-    return _parse(_HEADER, line, path, 1)
+def _numbers(release: str) -> list[int]:
+    return [int(part) for part in release.split(".") if part.isdecimal()]
 
 
 class Replay:
-    """To go backwards, close it and make another. `build` turns recorded content into Content."""
+    """It only goes forwards. To go back, start another."""
 
-    def __init__(self, path: Path, build: Callable[[str], Content]) -> None:
-        self.path = path
-        self.header = header = read_header(path)
-        self.world = world = World(build(header.content), header.seed, owns_all_zones=header.whole)
-        world.max_restarts, world.max_coordinate = header.max_restarts, header.max_coordinate
-        world.populate()
+    def __init__(self, replayer: Replayer, world: World, start: Start) -> None:
+        self.path = replayer.recording.path
+        self.world = world
+        self.first_tick = self.last_match_tick = start.tick
         self.inputs_applied = 0
         self.checksums_matched = 0
-        self.last_match_tick = 0
         self.difference: Difference | None = None
         # Whether the recording's last line has been reached, which a crash leaves out.
         self.complete = False
-        self._build = build
+        self._build = replayer.build
         self._inputs = Inputs(world)
-        self._health_lost = 0
-        self._lines = _read_lines(path)
-        self._next: _Line | None = None
+        self._health_lost = world.health_lost
+        # The latest tick whose wall time is known, and that time.
+        self._clock = start.tick, start.time
+        self._lines = replayer.recording.lines(start.tick)
+        self._next: Line | None = None
 
-    def close(self) -> None:
-        self._lines.close()
+    @property
+    def time(self) -> float | None:
+        """The server's wall clock at this tick."""
+        tick, time = self._clock
+        return None if time is None else time + to_seconds(self.world.tick - tick)
 
     def step(self) -> bool:
         """Run one tick. False, with none run, at the end. It goes on past a difference."""
@@ -118,23 +112,24 @@ class Replay:
             self._compare(line)
             self.complete, self._next = True, None
             return False
-        due = line.end if line.tick is None else line.tick
-        if due is None or not 0 < due - world.tick <= _MAX_GAP_TICKS:
+        if not 0 < (due := line.at_tick) - world.tick <= _MAX_GAP_TICKS:
             raise RecordingError(f"{self.path} is damaged: tick {due} follows tick {world.tick}")
-        world.advance()
-        if line.tick == world.tick:
+        if line.tick == world.tick + 1:
             self._next = None
-            for entry in line.inputs:
-                self._apply(entry)
         else:
-            line = _Line()
+            line = _NO_LINE
+        world.advance()
+        for entry in line.inputs:
+            self._apply(entry)
         for player in world.players.values():
             if player.outbox is not None:
                 player.outbox.clear()
+        if line.time is not None:
+            self._clock = world.tick, line.time
         self._compare(line)
         return True
 
-    def _compare(self, line: _Line) -> None:
+    def _compare(self, line: Line) -> None:
         world = self.world
         if line.health_lost is not None:
             self._health_lost = line.health_lost
@@ -150,7 +145,7 @@ class Replay:
         self.difference = self.difference or Difference(self.world.tick, what)
 
     def _apply(self, entry: list[Any]) -> None:
-        self.inputs_applied += 1
+        self.inputs_applied += entry != ["checkpoint"]
         try:
             act = self._action(entry)
         except (Refusal, ValidationError) as error:
@@ -192,27 +187,8 @@ class Replay:
                 return lambda: inputs.reload(content, source)
             case ["open_zone", str(zone)]:
                 return lambda: inputs.open_zone(zone)
+            case ["checkpoint"]:
+                return inputs.checkpoint
             case ["close_zone", str(zone)]:
                 return lambda: inputs.close_zone(zone)
         raise Refusal("bad_value", "it has an input that this aggro does not know")
-
-
-def last_tick(path: Path) -> int:
-    return max((line.tick or line.end or 0 for line in _read_lines(path)), default=0)
-
-
-def _read_lines(path: Path) -> Generator[_Line, None, None]:
-    """A last line with no end is where a crash cut the file."""
-    with path.open("rb") as file:
-        file.readline()
-        for number, line in enumerate(file, 2):
-            if line.endswith(b"\n"):
-                yield _parse(_LINE, line, path, number)
-
-
-def _parse(shape: TypeAdapter[T], line: bytes, path: Path, number: int) -> T:
-    try:
-        return shape.validate_json(line)
-    except ValidationError as error:
-        cause = error.errors(include_url=False)[0]["msg"]
-        raise RecordingError(f"{path} is damaged in line {number}: {cause}") from None

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import time
-import uuid
 from collections.abc import Awaitable, Callable
 
 from actors.units.kill_credit import Kill
+from net.process.kill_ids import new_kill_id
 from protocol.admin import Kills
 from protocol.errors import Refusal
 
@@ -21,6 +21,8 @@ _POLL_SECONDS = 0.1
 
 class UnsavedKills:
     def __init__(self) -> None:
+        # Each hears of every id that is given.
+        self.id_listeners: list[Callable[[str], None]] = []
         self._kills: list[Kill] = []
         self._dropping = False
 
@@ -30,7 +32,10 @@ class UnsavedKills:
     def add(self, kill: Kill) -> None:
         full = len(self._kills) >= _MAX_UNSAVED
         if not full:
-            self._kills.append({"id": uuid.uuid4().hex, "time": round(time.time(), 3), **kill})
+            kill_id = new_kill_id(now := round(time.time(), 3))
+            self._kills.append({"id": kill_id, "time": now, **kill})
+            for listener in self.id_listeners:
+                listener(kill_id)
         elif not self._dropping:
             logger.error("%d kills are waiting for the store; further ones are lost", _MAX_UNSAVED)
         self._dropping = full

@@ -32,6 +32,7 @@ class WriteBehind:
         self._thread = ThreadPoolExecutor(1, "aggro-store")
         self._characters: dict[str, Saved] = {}
         self._kills = UnsavedKills()
+        self.kill_id_listeners = self._kills.id_listeners
         self._wanted = asyncio.Event()
         self._attempted = asyncio.Event()
         self._error: str | None = None

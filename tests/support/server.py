@@ -76,6 +76,7 @@ def start(stack, short_dir, caplog):
         settings=None,
         on=stack,
         record=None,
+        fights=None,
         data=short_dir,
         **sections,
     ):
@@ -87,7 +88,7 @@ def start(stack, short_dir, caplog):
         where = {"host": "127.0.0.1", "port": 0, "admin_path": short_dir / "admin.sock"}
         usual = {**where, "token_key": KEY, "guests": guests, "limits": Limits(**limits or {})}
         chosen, store = Settings(**usual | (settings or {})), data / "store.sqlite3"
-        serving = serve(world, chosen, store_path=store, load=load, record=record)
+        serving = serve(world, chosen, store_path=store, load=load, record=record, fights=fights)
         return await on.enter_async_context(serving)
 
     return start

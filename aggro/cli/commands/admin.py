@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 
 import click
 
+from aggro.cli.clip import save_clips
 from aggro.cli.common import (
     ADMIN_SOCKET_NAME,
     DEFAULT_DATA,
     SUCCESS,
     UsageError,
+    duration,
     json_line,
     note,
     real_number,
@@ -51,7 +53,7 @@ _SHARED = [
     option("--ca", "FILE", Path, help="the certificate that a tls:// port's is checked against"),
     option("--json", help="print JSON, not tables"),
 ]
-_NOT_SENT = ("op", "count", "follow", "x", "y", *(each.name for each in _SHARED))
+_NOT_SENT = ("op", "count", "follow", "file", "x", "y", *(each.name for each in _SHARED))
 
 admin = Group(
     "admin",
@@ -194,6 +196,13 @@ _request(
     option("--seconds", "N", real_number, help="how long fights may go on; default: 600"),
 )
 _request(
+    "clip",
+    "save the last seconds of the server's recording, to replay alone",
+    argument("file", Path),
+    option("--seconds", "N", duration, default=60, help="at least this many; default: 60"),
+    option("--zone", "ZONE", _text, help="in a cluster: only from the worker that has it"),
+)
+_request(
     "kills",
     "read the kill feed",
     option("--after", "CURSOR", whole_number(0, MAX_REF)),
@@ -245,6 +254,8 @@ async def _converse(args: Args, fields: dict[str, Any]) -> None:
             await _watch(client, args)
         elif args.op == "messages":
             await _print_messages(client, args.count)
+        elif args.op == "clip":
+            await save_clips(client, result, args)
         elif getattr(args, "follow", False):
             await _follow(client, result, args)
         else:

@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 import secrets
-from collections.abc import Callable
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -40,14 +38,16 @@ from net.gateway.settings import AdminPortSettings
 from net.limits import Limits
 from net.process import system
 from net.process.health import Health
-from net.replay.replay import CutInHeader, Header, RecordingError, Replay, last_tick, read_header
+from net.replay import moments
+from net.replay.recording import CutInHeader, Header, Recording, RecordingError, open_recording
+from net.replay.replay import EARLIER_VERSION, Replay, Replayer
 from protocol.errors import Refusal
 
 
-def _opener(args: Args) -> Callable[[], Replay]:
+def _replayer(recording: Recording, args: Args) -> Replayer:
     """Code is never taken from a recording, so the game's extensions have to be named again."""
     extensions = load_extensions(args.extend)
-    _compare_tools(read_header(args.file), args.extend)
+    _compare_tools(recording.header, args.extend)
 
     def recorded(source: str) -> Content:
         try:
@@ -55,7 +55,7 @@ def _opener(args: Args) -> Callable[[], Replay]:
         except (ValueError, TypeError) as error:
             raise RecordingError(f"the content in {args.file} does not load:\n{error}") from None
 
-    return partial(Replay, args.file, recorded)
+    return Replayer(recording, recorded)
 
 
 def _compare_tools(header: Header, extend: list[Path]) -> None:
@@ -73,11 +73,12 @@ def _compare_tools(header: Header, extend: list[Path]) -> None:
     "run a recording again, and confirm it",
     argument("file", Path),
     option("--tick", "N", whole_number(0, 2**53), help="stop at the end of this tick"),
+    option("--at", "MOMENT", help="stop at a time, such as 21:34:05, or at a kill's id"),
     option("--inspect", "NAME", help="show this unit where the replay stops"),
     option("--why", "NAME", help="explain this unit where the replay stops"),
     option("--about", "WHAT", help="with --why: target, hate, hits, a stat or another unit"),
     option("--json", help="print JSON"),
-    option("--console", help="open it in the console, paused at --tick"),
+    option("--console", help="open it in the console, paused at --tick or --at"),
     option(
         "--admin-port",
         "N",
@@ -93,27 +94,47 @@ def replay(args: Args) -> int:
         raise UsageError("--admin-port needs --console")
     if args.console and (args.inspect or args.why or args.json):
         raise UsageError("--console does not go with --inspect, --why or --json")
+    if args.tick is not None and args.at is not None:
+        raise UsageError("give --tick or --at, not both")
     try:
-        if args.console:
-            return system.run(_serve_console(args))
-        with contextlib.closing(_opener(args)()) as replay:
-            while replay.world.tick != args.tick and not replay.difference and replay.step():
-                pass
-            _show(replay, args)
+        with contextlib.closing(open_recording(args.file)) as recording:
+            replayer, goal = _replayer(recording, args), _goal(recording, args)
+            if args.console:
+                return system.run(_serve_console(Playback(replayer, goal or 0), args))
+            return _run(replayer, goal, args)
     except CutInHeader as cut:
         verdict = {"matches": True, "cut_off": True, "tick": 0, "checksums": 0, "inputs": 0}
         print(json_line(verdict) if args.json else f"{cut}, so there is nothing to replay")
         return SUCCESS
     except RecordingError as error:
         raise UsageError(str(error)) from None
+
+
+def _goal(recording: Recording, args: Args) -> int | None:
+    if args.at is not None:
+        try:
+            return moments.tick_of(recording, args.at)
+        except Refusal as refusal:
+            raise UsageError(f"{args.file}: {refusal.message}") from None
+    if args.tick is not None and args.tick < recording.first_tick:
+        raise UsageError(f"{args.file} begins at tick {recording.first_tick}, after {args.tick}")
+    tick: int | None = args.tick
+    return tick
+
+
+def _run(replayer: Replayer, goal: int | None, args: Args) -> int:
+    """With no goal, all of it is confirmed. A goal is reached from the checkpoint before it."""
+    replay = replayer.start((goal or 0) - 1)
+    while replay.world.tick != goal and not replay.difference and replay.step():
+        pass
+    try:
+        _show(replay, goal, args, earlier=replayer.made_by_earlier_version())
     except Refusal as refusal:
         raise UsageError(f"at tick {replay.world.tick}: {refusal.message}") from None
     return FAILED if replay.difference else SUCCESS
 
 
-async def _serve_console(args: Args) -> int:
-    reopen = _opener(args)
-    playback = Playback(reopen(), reopen, last_tick(args.file), args.tick or 0)
+async def _serve_console(playback: Playback, args: Args) -> int:
     settings = AdminPortSettings(
         host=LOOPBACK, port=args.admin_port or 0, token=secrets.token_urlsafe(), pages=console_page
     )
@@ -130,14 +151,14 @@ async def _serve_console(args: Args) -> int:
     return SUCCESS
 
 
-def _show(replay: Replay, args: Args) -> None:
+def _show(replay: Replay, goal: int | None, args: Args, *, earlier: bool) -> None:
     world, difference = replay.world, replay.difference
-    at_end = world.tick != args.tick and not difference
+    at_end = world.tick != goal and not difference
     cut_off = at_end and not replay.complete
-    if args.tick is not None and at_end:
-        note(f"the recording ends before tick {args.tick}")
+    if goal is not None and at_end:
+        note(f"the recording ends before tick {goal}")
     if not args.json:
-        print(_verdict(replay, cut_off=cut_off))
+        print(_verdict(replay, cut_off=cut_off, earlier=earlier))
     unit = args.inspect and inspect(world.find(args.inspect))
     reasons = args.why and why(world.find(args.why), args.about)
     if args.json:
@@ -145,9 +166,12 @@ def _show(replay: Replay, args: Args) -> None:
             "matches": difference is None,
             "cut_off": cut_off,
             "tick": world.tick,
+            "from_tick": replay.first_tick or None,
+            "time": replay.time and moments.iso_text(replay.time) if goal is not None else None,
             "checksums": replay.checksums_matched,
             "inputs": replay.inputs_applied,
             "difference": difference and difference.what,
+            "earlier_version": EARLIER_VERSION if difference and earlier else None,
             "unit": unit,
             "why": reasons,
         }
@@ -159,14 +183,17 @@ def _show(replay: Replay, args: Args) -> None:
         print(f"\n{why_text(reasons)}")
 
 
-def _verdict(replay: Replay, *, cut_off: bool) -> str:
+def _verdict(replay: Replay, *, cut_off: bool, earlier: bool) -> str:
     tick = replay.world.tick
-    when = f"tick {tick} ({to_seconds(tick):.2f} s)"
+    clock = "" if replay.time is None else f", {moments.clock_text(replay.time)}"
+    when = f"tick {tick} ({to_seconds(tick):.2f} s{clock})"
     if replay.difference:
-        return (
-            f"the replay first differs at {when}: {replay.difference.what}\n"
-            f"the last checksum that matched is that of tick {replay.last_match_tick}"
-        )
+        lines = [
+            f"the replay first differs at {when}: {replay.difference.what}",
+            f"the last checksum that matched is that of tick {replay.last_match_tick}",
+        ]
+        return "\n".join([*lines, EARLIER_VERSION] if earlier else lines)
+    since = f" from tick {replay.first_tick}" if replay.first_tick else ""
     counts = f"{replay.inputs_applied} inputs, {replay.checksums_matched} checksums"
     cut = "\nthe recording is cut off there: its server was killed, or is still running"
-    return f"the replay matches up to {when}: {counts}{cut if cut_off else ''}"
+    return f"the replay matches{since} up to {when}: {counts}{cut if cut_off else ''}"

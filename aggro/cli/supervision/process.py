@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 import os
 import signal
 import ssl
@@ -17,9 +18,11 @@ from aggro.cli.server_options import load_certificate
 from aggro.content.bundle import ContentFiles, digests
 from aggro.content.compile.extensions import load_extensions
 from aggro.content.source.folder import changes
+from combat.ticks import TICKS_PER_SECOND
 from net.hosting.reloader import ContentBundle, Reloader
 from net.listeners import Listeners
 from net.process import system
+from net.replay.file_writer import Retention
 from net.replay.recorder import recording
 from net.server import StartRecording
 from protocol.errors import Refusal
@@ -29,12 +32,12 @@ logger = logging.getLogger("aggro.server")
 _EXIT_SECONDS = 4.7
 
 
-def stop_on_signal() -> asyncio.Event:
+def stop_on_signal(extra_seconds: float = 0) -> asyncio.Event:
     """Set by a signal to stop. The process then ends within 5 s, even if a tick or a disk hangs."""
     stopping = asyncio.Event()
 
     def start_countdown() -> None:
-        last_resort = threading.Timer(_EXIT_SECONDS, os._exit, [FAILED])
+        last_resort = threading.Timer(_EXIT_SECONDS + extra_seconds, os._exit, [FAILED])
         last_resort.daemon = True
         last_resort.start()
 
@@ -58,10 +61,22 @@ def renew_certificate_on_signal(tls: ssl.SSLContext | None, args: Args) -> None:
 
 
 def record_from(args: Args, bundle: ContentBundle) -> StartRecording | None:
+    megabytes, hours = args.record_max_mb, args.record_max_hours
     if args.record is None:
+        if megabytes or hours:
+            raise UsageError(f"--record-max-{'mb' if megabytes else 'hours'} needs --record")
         return None
-    extensions = digests(getattr(args, "extend", ()))
-    return partial(recording, path=args.record, source=bundle.source, extensions=extensions)
+    return partial(
+        recording,
+        path=args.record,
+        source=bundle.source,
+        extensions=digests(getattr(args, "extend", ())),
+        checkpoint_seconds=args.checkpoint_seconds,
+        retention=Retention(
+            max_bytes=(megabytes or math.inf) * 10**6,
+            max_ticks=(hours or math.inf) * 3600 * TICKS_PER_SECOND,
+        ),
+    )
 
 
 def announce(listeners: Listeners, detail: str) -> None:

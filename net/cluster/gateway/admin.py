@@ -32,6 +32,7 @@ from protocol.codec import Request
 from protocol.errors import Refusal, quote, unknown
 
 _ANSWER_SECONDS = 10
+_CLIP_SECONDS = 60
 _SETTLE_TICKS = 100
 _SUMMED = (
     *("players", "monsters", "npcs", "in_combat", "returning", "dead", "links", "messages"),
@@ -226,11 +227,29 @@ class ClusterOps(Ops):
         }
 
     async def drain(self, request: admin.Drain) -> object:
+        return await rpc.ask(self._broker, self._worker(request.worker), rpc.Admin(request))
+
+    async def clip(self, request: admin.Clip) -> dict[str, Any]:
+        """With no zone or worker it is the first worker's, and names the others."""
+        if request.worker is not None:
+            workers = [self._worker(request.worker)]
+        elif request.zone is not None:
+            owner = self._membership.owner(self._open_zone(request.zone))
+            workers = [owner.name] if owner else []
+        else:
+            workers = sorted(status.name for status in self._membership.live())
+        if not workers:
+            raise Refusal("busy", "no worker can give that clip just now; try again")
+        page: Any = await rpc.ask(self._broker, workers[0], rpc.Admin(request), _CLIP_SECONDS)
+        others = {"other_workers": workers[1:]} if workers[1:] else {}
+        return {**page, "worker": workers[0], **others}
+
+    def _worker(self, name_or_pid: str) -> str:
         names = [status.name for status in self._membership.live()]
-        found = [name for name in names if request.worker in (name, name.split("-")[1])]
+        found = [name for name in names if name_or_pid in (name, name.split("-")[1])]
         if len(found) != 1:
-            raise Refusal("unknown_target", unknown("worker", request.worker, names))
-        return await rpc.ask(self._broker, found[0], rpc.Admin(request))
+            raise Refusal("unknown_target", unknown("worker", name_or_pid, names))
+        return found[0]
 
     async def _teleport(self, request: admin.Teleport) -> object:
         check_destination(request)

@@ -29,6 +29,7 @@ from net.limits import Limits
 from net.process.health import Health
 from net.process.ticker import Ticker
 from net.process.watchdog import Watchdog
+from net.replay.clips import Clips
 from net.server import StartRecording
 
 logger = logging.getLogger("aggro.cluster")
@@ -96,6 +97,8 @@ async def run_worker(
             recorder = stack.enter_context(record(host.inputs))
             health.checks["recording"] = recorder.problem
             steps.append(recorder.end_tick)
+            kills.id_listeners.append(recorder.note_kill)
+            ops.clips = stack.enter_context(contextlib.closing(Clips(recorder)))
             # A hurried command may have begun a tick that the clock never completes.
             stack.callback(lambda: recorder.end_tick() if host.tick_begun else None)
 

@@ -14,16 +14,20 @@ from aggro.content.compile.extensions import Extensions
 from aggro.demo import DEMO_WORLD
 from net.admin.playback import Playback
 from net.replay.recorder import recording
-from net.replay.replay import Replay, last_tick
+from net.replay.recording import open_recording
+from net.replay.replay import Replayer
 from protocol.admin import Watch, decode_request
 from protocol.errors import Refusal
+from tests.support.recordings import edit, lines_of
 
 
 @pytest.fixture
 async def path(start, tmp_path):
     """Ten seconds of a fight with the ogre."""
     edition, path = load_bundle(DEMO_WORLD, None, with_source=True), tmp_path / "fight.rec"
-    record = partial(recording, path=path, source=edition.source, extensions={})
+    record = partial(
+        recording, path=path, source=edition.source, extensions={}, checkpoint_seconds=2
+    )
     async with contextlib.AsyncExitStack() as running:
         server = await start(edition.content, record=record, on=running)
         bot = await running.enter_async_context(Bot(server.url))
@@ -35,8 +39,9 @@ async def path(start, tmp_path):
 
 class Viewer:
     def __init__(self, path, tick=0):
-        reopen = partial(Replay, path, lambda source: build(source, "fight.rec", Extensions()))
-        self.playback = Playback(reopen(), reopen, last_tick(path), tick)
+        self.recording = open_recording(path)
+        replayer = Replayer(self.recording, lambda source: build(source, "fight.rec", Extensions()))
+        self.playback = Playback(replayer, tick)
 
     async def __aenter__(self):
         self.task = asyncio.create_task(self.playback.run())
@@ -46,6 +51,7 @@ class Viewer:
         self.task.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await self.task
+        self.recording.close()
 
     async def ask(self, op, **fields):
         request = decode_request(orjson.dumps({"op": op, **fields}))
@@ -64,7 +70,7 @@ async def test_a_moment_is_the_same_however_it_was_reached(path):
         assert (await viewer.go())["tick"] == 150
         first = await viewer.ask("inspect", name="ogre")
         end = await viewer.go(tick=10**9)
-        assert (end["tick"], end["problem"]) == (last_tick(path), None)
+        assert (end["tick"], end["problem"]) == (lines_of(path)[-1]["end"], None)
         assert (await viewer.ask("inspect", name="ogre"))["hp"] < first["hp"] < first["max_hp"]
         # A change of mind in the middle of a seek.
         await viewer.ask("playback", tick=190)
@@ -118,16 +124,18 @@ async def test_a_moments_mail_is_the_same_however_it_was_reached(path):
     assert await mail_after(200, 160) == await mail_after(90, 159, 160) == direct
 
 
-async def test_it_cannot_be_steered_and_tells_of_a_difference_and_of_a_lost_file(path):
-    header, *lines = path.read_bytes().splitlines(keepends=True)
-    path.write_bytes(b"".join([header.replace(b'"seed":1', b'"seed":2'), *lines]))
+async def test_it_cannot_be_steered_and_tells_of_a_difference_and_of_damage(path):
+    edit(path, '"seed":1', '"seed":2')
+    edit(path, '"aggro-world"', '"other"')
+    path.write_bytes(path.read_bytes()[:-60])
     async with Viewer(path) as viewer:
         with pytest.raises(Refusal, match="kill needs a live server"):
             await viewer.ask("kill", name="ogre")
-        assert "first differs at tick 20" in (await viewer.go(tick=50))["problem"]
-        path.unlink()
-        state = await viewer.go(tick=10)
-        assert (state["tick"], state["problem"][:11]) == (50, "cannot read")
+        state = await viewer.go(tick=30)
+        assert ("first differs at tick 20" in state["problem"], state["cut_off"]) == (True, True)
+        state = await viewer.go(tick=150)
+        assert (state["tick"], state["problem"][:25]) == (30, "the checkpoint of tick 40")
+        assert (await viewer.go(tick=190))["tick"] == 190
 
 
 @pytest.mark.parametrize(

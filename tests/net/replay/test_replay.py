@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import gzip
+import shutil
 from functools import partial
 
 import orjson
@@ -13,7 +15,9 @@ from aggro.client.admin import connect_admin
 from aggro.content.bundle import build, load_bundle
 from aggro.content.compile.extensions import Extensions
 from net.replay.recorder import recording
+from tests.released import DATA
 from tests.support.client import enter
+from tests.support.recordings import edit, lines_of
 from tests.support.server import token_for
 
 WORLD = """
@@ -38,7 +42,9 @@ async def recorded(start, stack, tmp_path):
     world.write_text(WORLD)
     path.write_text("an earlier recording")
     load = partial(load_bundle, world, None, with_source=True)
-    record = partial(recording, path=path, source=load().source, extensions={})
+    record = partial(
+        recording, path=path, source=load().source, extensions={}, checkpoint_seconds=2.5
+    )
     async with contextlib.AsyncExitStack() as running:
         server = await start(load().content, load=load, record=record, on=running)
         admin = await running.enter_async_context(connect_admin(server.admin_path))
@@ -74,40 +80,58 @@ async def test_a_recording_replays_and_holds_no_secret(recorded, capsys):
     path, secrets, (tick, alpha) = recorded
     status, printed = replay(capsys, path)
     assert (status, "matches" in printed, "cut off" in printed) == (0, True, False)
-    assert not [secret for secret in secrets if secret[:20] in path.read_text()]
+    text = gzip.decompress(path.read_bytes()).decode()
+    assert text.count('"aggro-world"') == 2
+    assert not [secret for secret in secrets if secret[:20] in text]
     assert path.with_name("fight.rec.1").read_text() == "an earlier recording"
     status, printed = replay(capsys, path, "--tick", tick, "--inspect", "alpha", "--json")
-    assert (status, orjson.loads(printed)["unit"]) == (0, alpha)
+    result = orjson.loads(printed)
+    assert (status, result["from_tick"], result["unit"]) == (0, 50, alpha)
     assert "ann" in replay(capsys, path, "--tick", tick, "--why", "alpha")[1]
     assert replay(capsys, path, "--inspect", "nobody")[0] == 2
 
 
 async def test_a_file_cut_anywhere_replays_up_to_the_cut(recorded, capsys):
     path, whole = recorded[0], recorded[0].read_bytes()
-    for size in (*range(5, len(whole), len(whole) // 15), whole.index(b"\n") + 1, len(whole) - 1):
+    for size in (*range(5, len(whole) - 50, len(whole) // 12), 41, 200, len(whole) - 40):
         path.write_bytes(whole[:size])
         status, printed = replay(capsys, path)
         assert (status, "cut off" in printed) == (0, True), size
 
 
 async def test_a_difference_is_named_by_its_first_tick(recorded, capsys):
-    path, lines = recorded[0], recorded[0].read_text().splitlines(True)
-    (number,) = [n for n, line in enumerate(lines) if '"op":"cast"' in line]
-    tick = orjson.loads(lines[number])["tick"]
-    path.write_text("".join(lines).replace('"skill":"1.10"', '"skill":"other"'))
+    path, whole, lines = recorded[0], recorded[0].read_bytes(), lines_of(recorded[0])
+    (tick,) = [line["tick"] for line in lines if "'op': 'cast'" in str(line)]
+    edit(path, '"skill":"1.10"', '"skill":"other"')
     status, printed = replay(capsys, path)
     assert (status, f"first differs at tick {tick} " in printed) == (1, True)
-    last = orjson.loads(lines[-1])
-    path.write_text("".join(lines[:-1]) + lines[-1].replace(last["checksum"], "0"))
+    assert "earlier version" not in printed
+    path.write_bytes(whole)
+    edit(path, f'"checksum":"{lines[-1]["checksum"]}"', '"checksum":"0"')
     status, printed = replay(capsys, path)
-    assert (status, f"first differs at tick {last['end']} " in printed) == (1, True)
+    assert (status, f"first differs at tick {lines[-1]['end']} " in printed) == (1, True)
+
+
+def test_a_recording_of_format_1_that_differs_is_put_down_to_its_version(tmp_path, capsys):
+    path = shutil.copyfile(DATA / "session.rec", tmp_path / "session.rec")
+    lines = path.read_text().splitlines(True)
+    (number, *_) = [n for n, line in enumerate(lines) if '"health_lost":' in line]
+    # As if a rule had dealt more damage then.
+    lines[number] = lines[number].replace('"health_lost":', '"health_lost":1')
+    path.write_text("".join(lines))
+    status, printed = replay(capsys, path)
+    assert (status, "an earlier version of aggro made it" in printed) == (1, True)
+    assert f"first differs at tick {orjson.loads(lines[number])['tick']} " in printed
+    assert replay(capsys, path, "--at", "12:00") == (
+        2,
+        f"aggro: {path}: a recording of format 1 has no times or kills; give a tick\n",
+    )
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version":1', '"version":2', "is in format 2"),
-        ('{"format":"aggro', '{"format":"other', "not a recording"),
+        ('"version":2', '"version":3', "is in format 3"),
         ('["resume"', '["dance"', "does not know"),
         ('{"tick":40,', '{"tick":40', "damaged in line"),
         ('{"tick":40,', '{"tick":40000000,', "follows tick"),
@@ -117,9 +141,21 @@ async def test_a_difference_is_named_by_its_first_tick(recorded, capsys):
 )
 async def test_a_damaged_or_foreign_file_is_bad_input(recorded, capsys, old, new, cause):
     path = recorded[0]
-    path.write_text(path.read_text().replace(old, new, 1))
+    edit(path, old, new)
     status, printed = replay(capsys, path)
     assert (status, cause in printed) == (2, True), printed
+
+
+async def test_a_damaged_checkpoint_or_byte_is_named(recorded, capsys):
+    path, whole = recorded[0], recorded[0].read_bytes()
+    edit(path, "actors.units.monster.Monster", "subprocess.Popen")
+    status, printed = replay(capsys, path, "--tick", 60)
+    assert status == 2
+    assert "checkpoint of tick 50" in printed and "subprocess.Popen" in printed
+    assert replay(capsys, path)[0] == 0
+    path.write_bytes(whole[:-20] + bytes([whole[-20] ^ 1]) + whole[-19:])
+    status, printed = replay(capsys, path)
+    assert (status, "is damaged in the part at byte" in printed) == (2, True)
 
 
 def test_content_from_tables_survives_being_recorded(tmp_path):
