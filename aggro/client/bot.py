@@ -24,6 +24,8 @@ DEFAULT_RECONNECT_SECONDS = 60.0
 
 _EVENTS_KEPT = 10_000
 _POLL_SECONDS = 0.05
+# Half of what a server allows by default.
+_COMMANDS_PER_SECOND = 100
 _CATALOG_SECTIONS = ("units", "skills", "buffs", "items", "fields")
 
 T = TypeVar("T")
@@ -46,8 +48,8 @@ class Bot:
         token: Token | None = None,
         ca: str | Path | None = None,
         reconnect_seconds: float = DEFAULT_RECONNECT_SECONDS,
-        immediate: bool = False,
-        compact: bool = False,
+        immediate: bool = True,
+        compact: bool = True,
     ) -> None:
         self.url = url
         self.name = name
@@ -59,6 +61,7 @@ class Bot:
         self._link = Connection(url, ca_file, reconnect_seconds, self._on_frame, options)
         self._mirror = Mirror(lambda: self._loop.time())
         self._events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
+        self._command_times: deque[float] = deque(maxlen=_COMMANDS_PER_SECOND)
         # The answers to `catalog`, by page. Another task's command may clear the events.
         self._catalog_pages: dict[int, Event] = {}
 
@@ -306,8 +309,11 @@ class Bot:
         await self.connect()
         await self._link.wait_until_up()
         started = self._loop.time()
-        await self._command("ping")
-        return self._loop.time() - started
+        with self._commanding():
+            await self._link.command("ping", {})
+        seconds = self._loop.time() - started
+        await self._pace()
+        return seconds
 
     # Waiting
 
@@ -385,8 +391,18 @@ class Bot:
     async def _command(self, op: str, target: Target | None = None, **fields: object) -> None:
         await self._link.wait_until_up()
         target_id = None if target is None else self._id_of(target)
-        with self._commanding():
-            await self._link.command(op, {**fields, "target": target_id})
+        try:
+            with self._commanding():
+                await self._link.command(op, {**fields, "target": target_id})
+        finally:
+            await self._pace()
+
+    async def _pace(self) -> None:
+        """Answers come at once, so a loop with no sleep would soon pass the server's limit."""
+        times = self._command_times
+        times.append(self._loop.time())
+        if len(times) == times.maxlen and times[-1] - times[0] < 1:
+            await asyncio.sleep(_POLL_SECONDS)
 
     @contextlib.contextmanager
     def _commanding(self) -> Iterator[None]:
@@ -397,7 +413,7 @@ class Bot:
             self.refusals[refused.code] += 1
             raise
 
-    def _on_frame(self, tick: int, events: list[Event]) -> None:
-        self._mirror.apply_frame(tick, events)
+    def _on_frame(self, tick: int, events: list[Event], answers: bool) -> None:
+        self._mirror.apply_frame(tick, events, answers=answers)
         self._events += events
         self._catalog_pages |= {each["page"]: each for each in events if each["ev"] == "catalog"}

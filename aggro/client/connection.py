@@ -18,6 +18,8 @@ from websockets.frames import CloseCode
 from aggro.client.errors import Disconnected, Refused, Unanswered, refusal
 from aggro.client.frames import Event, FrameReader
 
+# Takes the tick, the events other than answers, and whether there was an answer.
+OnFrame = Callable[[int, list[Event], bool], None]
 Token = str | Callable[[], str | Awaitable[str]]
 
 ANSWER_SECONDS = 10
@@ -50,9 +52,7 @@ def tls_context(ca: Path | None) -> ssl.SSLContext:
 class _Socket:
     """One WebSocket, from its opening to its end."""
 
-    def __init__(
-        self, websocket: ClientConnection, url: str, on_frame: Callable[[int, list[Event]], None]
-    ) -> None:
+    def __init__(self, websocket: ClientConnection, url: str, on_frame: OnFrame) -> None:
         self._websocket = websocket
         self._answers: dict[int, asyncio.Future[Event]] = {}
         # Its result is why the socket ended.
@@ -84,7 +84,7 @@ class _Socket:
         self._websocket.transport.abort()
         await asyncio.wait([self.reader])
 
-    async def _read(self, url: str, on_frame: Callable[[int, list[Event]], None]) -> Disconnected:
+    async def _read(self, url: str, on_frame: OnFrame) -> Disconnected:
         reader = FrameReader()
         try:
             while True:
@@ -96,7 +96,7 @@ class _Socket:
                         events.append(event)
                     else:
                         answer.set_result(event)
-                on_frame(tick, events)
+                on_frame(tick, events, len(events) < len(arrived))
         except ConnectionClosed as closed:
             heard = closed.rcvd
             kind = _Dropped if heard is None or heard.code in _WORTH_RECONNECTING else Disconnected
@@ -114,7 +114,7 @@ class Connection:
         url: str,
         ca: Path | None,
         reconnect_seconds: float,
-        on_frame: Callable[[int, list[Event]], None],
+        on_frame: OnFrame,
         options: Mapping[str, object],
     ) -> None:
         """`options` are fields of `join` that the bot can do without, if the server is too old."""
@@ -227,11 +227,11 @@ class Connection:
             raise Disconnected(f"cannot connect to {self._url}: {cause}") from None
         return _Socket(websocket, self._url, self._receive)
 
-    def _receive(self, tick: int, events: list[Event]) -> None:
+    def _receive(self, tick: int, events: list[Event], answers: bool) -> None:
         for event in events:
             if event["ev"] == "welcome":
                 self._resume = event.get("resume", "")
-        self._on_frame(tick, events)
+        self._on_frame(tick, events, answers)
         self._wake_waiters()
 
     async def _reconnect_after_drops(self, socket: _Socket) -> None:

@@ -45,7 +45,9 @@ class BadTarget(Refused):
 
 
 class OutOfRange(Refused):
-    _codes = ("out_of_range",)
+    """The place or the target is too far, or a wall is in the way."""
+
+    _codes = ("out_of_range", "no_line_of_sight", "no_path")
 
 
 class OnCooldown(Refused):

@@ -62,5 +62,5 @@ class Kit:
         }
 
     def _cool(self, cooldown: Event, time: float) -> None:
-        self._ready_times[cooldown["skill"]] = time + cooldown["seconds"]
+        self._ready_times[cooldown["skill"]] = cooldown["seconds"] and time + cooldown["seconds"]
         self._recharges[cooldown["skill"]] = [time + left for left in cooldown.get("recharges", ())]

@@ -69,13 +69,16 @@ class Mirror:
         follows = target.id if target else None
         return AreaView(cast.skill, caster.id, area, affects, at, facing, seconds, follows)
 
-    def apply_frame(self, tick: int, events: list[Any]) -> None:
-        self._frame_time, self._frame_clock = tick / self._ticks_per_second, self._clock()
+    def apply_frame(self, tick: int, events: list[Any], *, answers: bool = False) -> None:
+        """A frame that `answers` a command may come up to a tick before its time."""
+        time = tick / self._ticks_per_second
+        earliest = time - 1 / self._ticks_per_second if answers else time
+        self._frame_time, self._frame_clock = min(time, max(earliest, self.now())), self._clock()
         for event in events:
             if event["ev"] == "welcome":
                 self._ticks_per_second = 1 / event["tick_seconds"]
-                self._frame_time = tick / self._ticks_per_second
-            self._apply(event, self._frame_time)
+                time = self._frame_time = tick / self._ticks_per_second
+            self._apply(event, time)
 
     def _apply(self, event: Event, time: float) -> None:
         match event["ev"]:

@@ -71,7 +71,7 @@ class UnitView:
 
     @property
     def moving(self) -> bool:
-        return self._now() < self._walk.end
+        return bool(self.path)
 
     @property
     def path(self) -> list[Point]:

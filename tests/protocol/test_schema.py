@@ -121,7 +121,7 @@ async def test_the_traffic_of_a_boss_fight_matches_the_schema(start, monkeypatch
     url, script = (await start(load(DEMO_WORLD).content)).url, load_script(DUNGEON)
 
     async def play(index):
-        async with Bot(url, name=f"bot-{index}", index=index) as bot:
+        async with Bot(url, name=f"bot-{index}", index=index, compact=False) as bot:
             await script.main(bot)
             with pytest.raises(Refused):
                 await bot.cast("dance")

@@ -1,11 +1,20 @@
 """The JavaScript package, installed, and the C# client, built. Each needs its own tools."""
 
+import contextlib
 import os
 import shutil
 import subprocess
+import tempfile
+import threading
 from pathlib import Path
 
+import orjson
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.server import serve
+
+from tests.sdk.cases import whole
+from tests.support.browser import serving
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -40,3 +49,50 @@ def node(tmp_path_factory):
         return output_of(command, text_in=text_in, cwd=project)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def dotnet(tmp_path_factory):
+    """Runs the sample, `FirstKill`, or the program in csharp/, `Checks`."""
+    program = shutil.which("dotnet") or give_up(
+        "the C# client's tests need the .NET SDK, 8 or later"
+    )
+    built = tmp_path_factory.mktemp("dotnet")
+    quiet = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1"}
+    # No compiler stays behind, and the SDK needs no ICU library.
+    environment = os.environ | quiet | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+    flags = ["--disable-build-servers", "-maxcpucount:1", "--artifacts-path", built]
+    output_of([program, "build", HERE / "csharp", *flags], env=environment)
+
+    def run(name, *arguments, text_in=""):
+        command = [program, built / "bin" / name / "debug" / f"{name}.dll", *arguments]
+        return output_of(command, text_in=text_in, env=environment)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def served():
+    with (
+        tempfile.TemporaryDirectory(prefix="aggro-") as folder,
+        serving(Path(folder), str(HERE / "world.yaml"), "--guests") as served,
+    ):
+        yield served
+
+
+@pytest.fixture
+def old_server():
+    """Answers as version 0.1 does, which knows no `immediate` or `compact`. Gives its URL."""
+
+    def answer(socket):
+        with contextlib.suppress(ConnectionClosed):
+            for join in map(orjson.loads, socket):
+                events = [whole({"ev": "welcome", "name": "old"}), {"ev": "ok", "ref": join["ref"]}]
+                if extra := join.keys() & {"immediate", "compact"}:
+                    message = f"join: unknown field {min(extra)!r}"
+                    events = [events[1] | {"ev": "error", "code": "bad_value", "message": message}]
+                socket.send(orjson.dumps({"tick": 1, "events": events}).decode())
+
+    with serve(answer, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"ws://127.0.0.1:{server.socket.getsockname()[1]}/play"

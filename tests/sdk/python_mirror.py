@@ -12,7 +12,8 @@ def play(steps):
     for step in steps:
         clock = step["time"]
         if "frame" in step:
-            mirror.apply_frame(*reader.read(step["frame"]))
+            tick, events = reader.read(step["frame"])
+            mirror.apply_frame(tick, events, answers=any("ref" in event for event in events))
         yield snapshot(mirror, step.get("probe", ()))
 
 

@@ -3,12 +3,12 @@
 import orjson
 import pytest
 
-from tests.sdk import python_mirror
 from tests.sdk.cases import CASES, as_json, differences
 from tests.sdk.conftest import HERE
+from tests.sdk.python_mirror import play
 
 
-@pytest.fixture(params=["python", "javascript"])
+@pytest.fixture(params=["python", "javascript", pytest.param("csharp", marks=pytest.mark.slow)])
 def mirror(request):
     """Gives, for each case, a snapshot after each step. None is for a case that it cannot play."""
 
@@ -22,8 +22,11 @@ def mirror(request):
         code = (HERE / "javascript_mirror.mjs").read_text(encoding="utf-8")
         return orjson.loads(request.getfixturevalue("node")(code, orjson.dumps(cases).decode()))
 
-    play = python_mirror.play
-    return {"python": python, "javascript": javascript}[request.param]
+    def csharp(cases):
+        run = request.getfixturevalue("dotnet")
+        return orjson.loads(run("Checks", "Fixtures", text_in=orjson.dumps(cases).decode()))
+
+    return {"python": python, "javascript": javascript, "csharp": csharp}[request.param]
 
 
 def test_the_fixtures(mirror):

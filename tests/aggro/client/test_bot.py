@@ -11,7 +11,9 @@ from aggro.demo import BRAWLER, DEMO_WORLD, DUNGEON, PARTY
 async def test_the_view_follows_a_fight_as_the_server_sees_it(join, admin):
     ann, bob = await join("ann"), await join("bob")
     await ann.cast("nova", "alpha")
-    assert (ann.me.casting, bob.find("ann").casting, ann.ready("strike")) == ("nova", "nova", False)
+    assert (ann.me.casting, ann.ready("strike")) == ("nova", False)
+    await bob.wait_for("cast")
+    assert bob.find("ann").casting == "nova"
     await ann.wait_for("cast_end", outcome="done")
     await ann.move((-12, 5))
     for _ in range(12):
@@ -77,6 +79,14 @@ async def test_commands_from_several_tasks_get_their_own_answers(join):
     assert [type(answer) for answer in answers] == [aggro.CannotAct, type(None), aggro.BadTarget]
 
 
+async def test_a_loop_with_no_sleep_stays_within_the_servers_limit(join):
+    ann = await join("ann")
+    for _ in range(250):
+        await ann.stop()
+        with pytest.raises(aggro.CannotAct):
+            await ann.revive()
+
+
 async def test_no_server_is_a_clear_error(start, stack):
     url = (await start()).url
     await stack.aclose()
@@ -134,7 +144,7 @@ async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door
         None,
     }
     dead = {e["who"] for e in events if e["ev"] == "death"}
-    assert {name for name in dead if name[0] == "p"} == {"p4", "p5", "p6"}
+    assert {name[:2] for name in dead if name[0] == "p"} == {"p4", "p5", "p6"}
 
 
 async def test_ground_casts_charges_and_pets_over_the_wire(start):

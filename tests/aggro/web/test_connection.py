@@ -1,11 +1,7 @@
-"""The module that client programmers lift out, and their guide."""
-
-import re
-from pathlib import Path
+"""The JavaScript client's connection, in a browser."""
 
 import pytest
 
-GUIDE = Path(__file__).parents[3] / "docs" / "clients.md"
 # Keeps every socket, so that a test can break one as a network would.
 PRELUDE = """
 const { Connection } = await import("/client/connection.js");
@@ -36,19 +32,6 @@ def run(page, served):
         ])""",
         served.url,
     )
-
-
-def test_the_guide_gets_its_first_kill(page, served, run):
-    code = "".join(re.findall(r"```js\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL))
-    code = code.replace("ws://127.0.0.1:8765/play", served.url)
-    page.route(
-        "**/client/guide.js", lambda route: route.fulfill(body=code, content_type="text/javascript")
-    )
-    printed = []
-    page.on("console", lambda message: printed.append(message.text))
-    run('await import("/client/guide.js");')
-    assert printed[-1] == "mite is dead"
-    assert served.admin("inspect", name="yard/mite")["state"] == "dead"
 
 
 def test_after_a_break_it_resumes_the_same_unit_with_its_cooldowns(run):
@@ -125,24 +108,3 @@ def test_it_waits_longer_after_each_failure_up_to_a_limit(run):
       return waits;
     """)
     assert all(most / 2 <= wait <= most for wait, most in zip(waits, (1, 2, 4, 4, 4), strict=True))
-
-
-def test_the_mirror_works_out_walks_and_regeneration_and_ignores_what_is_new(run):
-    assert run("""
-      const { Mirror } = await import("/client/mirror.js");
-      const game = connect();
-      const heard = game.next("welcome");
-      await game.join({ name: "jo", zone: "den" });
-      const welcome = { ...(await heard), hp: 100, hp_regen: 10 }, { id } = welcome;
-      let clock = 500;
-      const world = new Mirror(() => clock), seen = [];
-      const look = () => seen.push([world.me.at.map((v) => +v.toFixed(1)), world.me.hp]);
-      const walk = { ev: "move", id, at: [0, 0], to: [30, 40], speed: 5, gait: "new" };
-      world.applyFrame({ tick: 20, events: [welcome, { ev: "weather", id }, walk] });
-      clock += 2; look();
-      // A frame that comes 0.1 s late must not pull the walker back.
-      world.applyFrame({ tick: 58, events: [] }); look();
-      clock += 100; look();
-      world.applyFrame({ tick: 3, events: [{ ...welcome, id: 77, you: 77 }] }); look();
-      return [seen, [...world.units.keys()]];
-    """) == [[[[6, 8], 120], [[6, 8], 120], [[30, 40], 1000], [[0, 0], 100]], [77]]

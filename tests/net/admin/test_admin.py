@@ -171,8 +171,7 @@ async def test_a_watcher_that_stops_reading_is_cut_off(server, join):
     with socket.socket(socket.AF_UNIX) as watcher:
         watcher.connect(str(server.admin_path))
         watcher.sendall(b'{"op":"watch"}\n')
-        await ann.ping()
-        assert server.world.trace.listeners
+        await ann.wait_until(lambda: server.world.trace.listeners)
         for step in range(3000):
             if server.world.trace.listeners:
                 await ann.move((step % 2, 1))

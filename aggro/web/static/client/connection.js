@@ -1,18 +1,19 @@
 // A game client's connection to an aggro server: it joins, mirrors the world, and comes back by
 // itself after a break.
 
+import { readCatalog } from "./catalog.js";
 import { Mirror } from "./mirror.js";
 
 /** @import * as wire from "./protocol.js" */
+/** @import { Catalog } from "./catalog.js" */
 /** @typedef {Omit<wire.JoinCommand, "op" | "ref" | "protocol">} JoinOptions */
 /** @typedef {"new" | "connecting" | "playing" | "reconnecting" | "closed"} Status */
 /** @typedef {{ [E in wire.Event as E["ev"]]: E }} Events */
 /** @typedef {{ status: Status, cause: Refused | null }} StatusChange */
 /** @typedef {{ cause: Refused, seconds: number }} Retry Why an attempt failed, and the pause. */
 /** @typedef {Events & { event: wire.Event, status: StatusChange, retry: Retry }} Heard */
-/** @typedef {"units" | "skills" | "buffs" | "items" | "fields"} Section */
-/** @typedef {{ [S in Section]: Map<string, wire.CatalogEvent[S][number]> }} Catalog */
 /** @typedef {new (url: string) => WebSocket} SocketClass */
+/** @typedef {{ timeoutSeconds?: number, WebSocket?: SocketClass }} AskOptions */
 
 const PROTOCOL = 1;
 const LOOK_MILLISECONDS = 50;
@@ -20,9 +21,7 @@ const LOOK_MILLISECONDS = 50;
 const FINAL_CLOSE_CODES = [1002, 1003, 1007, 1008, 1009];
 const PASSING_ERRORS = ["busy", "rate_limited", "disconnected"];
 // Faster answers in fewer bytes. A server that is too old for them is asked again without.
-const JOIN_DEFAULTS = { immediate: false, compact: false };
-/** @type {Section[]} */
-const SECTIONS = ["units", "skills", "buffs", "items", "fields"];
+const JOIN_DEFAULTS = { immediate: true, compact: true };
 
 /** A command that failed. `disconnected` means that no answer came, so it may have taken effect. */
 export class Refused extends Error {
@@ -37,10 +36,31 @@ export class Refused extends Error {
 /**
  * Asks what a server offers: whether it takes guests, its player units and its zones.
  * @param {string} url
- * @param {{ timeoutSeconds?: number, WebSocket?: SocketClass }} [options]
+ * @param {AskOptions} [options]
  * @returns {Promise<wire.LobbyEvent>}
  */
-export function lobby(url, { timeoutSeconds = 10, WebSocket } = {}) {
+export async function lobby(url, options) {
+  return /** @type {wire.LobbyEvent} */ (await askOnce(url, { op: "lobby" }, options));
+}
+
+/**
+ * The catalog before any join, which only a server that takes guests gives.
+ * @param {string} url
+ * @param {AskOptions} [options]
+ */
+export function catalog(url, options) {
+  return readCatalog(
+    async (page) =>
+      /** @type {wire.CatalogEvent} */ (await askOnce(url, { op: "catalog", page }, options)),
+  );
+}
+
+/**
+ * The first event that answers a command, on a socket of its own.
+ * @param {string} url @param {wire.Command} command @param {AskOptions} [options]
+ * @returns {Promise<wire.Event>}
+ */
+function askOnce(url, command, { timeoutSeconds = 10, WebSocket } = {}) {
   const socket = dial(url, WebSocket);
   /** @type {ReturnType<typeof setTimeout>} */
   let timer;
@@ -48,12 +68,11 @@ export function lobby(url, { timeoutSeconds = 10, WebSocket } = {}) {
     const giveUp = () => reject(new Refused("disconnected", `no answer from ${url}`));
     timer = setTimeout(giveUp, timeoutSeconds * 1000);
     socket.onclose = giveUp;
-    socket.onopen = () => socket.send(JSON.stringify({ op: "lobby" }));
+    socket.onopen = () => socket.send(JSON.stringify(command));
     socket.onmessage = ({ data }) => {
-      for (const event of /** @type {wire.Event[]} */ (JSON.parse(data).events)) {
-        if (event.ev === "lobby") resolve(event);
-        if (event.ev === "error") reject(new Refused(event.code, event.message));
-      }
+      const [event] = JSON.parse(data).events;
+      if (event.ev === "error") reject(new Refused(event.code, event.message));
+      else resolve(event);
     };
   }).finally(() => {
     clearTimeout(timer);
@@ -157,7 +176,7 @@ export class Connection {
    * @returns {Promise<Catalog>}
    */
   catalog() {
-    return (this.#catalog ??= this.#fetchCatalog().catch((refused) => {
+    return (this.#catalog ??= readCatalog((page) => this.#catalogPage(page)).catch((refused) => {
       this.#catalog = null;
       throw refused;
     }));
@@ -249,24 +268,13 @@ export class Connection {
     }
   }
 
-  async #fetchCatalog() {
+  /** @param {number} page */
+  async #catalogPage(page) {
     /** @type {wire.CatalogEvent[]} */
-    let pages = [];
-    const stop = this.on("catalog", (page) => {
-      // The content may have been reloaded between two pages.
-      if (pages.length && page.hash !== pages[0].hash) pages = [];
-      if (page.page === pages.length) pages.push(page);
-    });
-    try {
-      while (!pages.length || pages.length < pages[0].pages) {
-        await this.send({ op: "catalog", page: pages.length });
-      }
-    } finally {
-      stop();
-    }
-    const byId = (/** @type {Section} */ section) =>
-      new Map(pages.flatMap((page) => page[section].map((entry) => [entry.id, entry])));
-    return /** @type {Catalog} */ (Object.fromEntries(SECTIONS.map((name) => [name, byId(name)])));
+    const heard = [];
+    const stop = this.on("catalog", (event) => event.page === page && heard.push(event));
+    await this.send({ op: "catalog", page }).finally(stop);
+    return heard[0];
   }
 
   /**

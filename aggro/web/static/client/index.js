@@ -1,6 +1,6 @@
 // The names that the package offers.
 
 export { Field, covers } from "./areas.js";
-export { Connection, Refused, lobby } from "./connection.js";
+export { Connection, Refused, catalog, lobby } from "./connection.js";
 export { Mirror } from "./mirror.js";
 export { Unit } from "./unit.js";

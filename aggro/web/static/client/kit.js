@@ -84,6 +84,6 @@ export class Kit {
       skill,
       recharges.map((left) => time + left),
     );
-    this.#cooldowns.set(skill, { start: time, end: time + seconds });
+    this.#cooldowns.set(skill, { start: time, end: seconds && time + seconds });
   }
 }

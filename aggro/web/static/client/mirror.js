@@ -32,7 +32,7 @@ export class Mirror {
   terrain = null;
   /** @type {Map<string, boolean>} Whether each is open. */
   doors = new Map();
-  /** @type {Map<string, wire.EncounterEvent>} The latest event of each that has ever begun. */
+  /** @type {Map<string, wire.EncounterChangedEvent>} The latest event of each that has ever begun. */
   encounters = new Map();
   /** @type {number | null} When you may rise, if you are dead and the zone has a rule for it. */
   reviveTime = null;
@@ -139,12 +139,12 @@ export class Mirror {
    */
   applyFrame(frame, applied) {
     const { tick, events } = this.#reader.read(frame);
-    this.#keepTime(tick, false);
+    this.#keepTime(tick, { answers: events.some((event) => "ref" in event) });
     // Every `switch` here passes over the events that it does not know.
     for (const event of events) {
       if (event.ev === "welcome") {
         this.#tickSeconds = event.tick_seconds;
-        this.#keepTime(tick, true);
+        this.#keepTime(tick, { afresh: true });
       }
       this.#apply(event, this.#frameTime);
       const unit = this.#subject(event);
@@ -156,11 +156,13 @@ export class Mirror {
 
   /**
    * Follows the frames that came soonest, so that a late one does not jerk every walker back.
-   * @param {number} tick @param {boolean} afresh
+   * One that `answers` a command may come up to a tick before its time.
+   * @param {number} tick
    */
-  #keepTime(tick, afresh) {
+  #keepTime(tick, { afresh = false, answers = false }) {
     this.#frameTime = tick * this.#tickSeconds;
-    const late = this.now() - this.#frameTime;
+    let late = this.now() - this.#frameTime;
+    if (answers && late < 0) late = Math.min(0, late + this.#tickSeconds);
     this.#clockOffset -= afresh || late < 0 || late > SLIP_SECONDS ? late : late * DRIFT_SHARE;
   }
 
