@@ -10,7 +10,6 @@ from net.admin.requests import Ops
 from net.admin.tcp import admin_port
 from net.gateway.gateway import PATH, Gateway
 from net.hosting.reloader import Reloader
-from net.process.open_files import allow_many_sockets
 from net.transport.listener import listen
 
 
@@ -30,7 +29,6 @@ async def open_listeners(
     gateway: Gateway, ops: Ops, reloader: Reloader
 ) -> AsyncIterator[Listeners]:
     settings, console_url = gateway.settings, None
-    allow_many_sockets(settings.limits.max_connections)
     gateway.health.checks["keys"] = settings.token_key.problem
     async with contextlib.AsyncExitStack() as stack:
         # These first, so that whoever finds the game's port open finds them too.

@@ -19,6 +19,7 @@ from net.gateway.backend import Backend, Client, PlayerHandle
 from net.gateway.catalog import catalog_of
 from net.gateway.settings import Settings
 from net.process.health import Health
+from net.process.open_files import OpenFiles
 from net.transport.addresses import Address, Addresses, parse_address, party_of
 from net.transport.http import plain, respond
 from net.transport.read_throttle import ReadThrottle
@@ -55,7 +56,9 @@ class Gateway:
         # The sessions by the tick of the second on which they came, so that no tick has all pings.
         self.rounds: list[dict[Session, None]] = [{} for _ in range(TICKS_PER_SECOND)]
         self._deferred: list[Session] = []
+        self.open_files = OpenFiles(limits.max_connections)
         health.readiness["connections"] = self._lack_of_room
+        health.readiness["open_files"] = self.open_files.problem
 
     def new_session(self) -> Session:
         return Session(self)
@@ -202,6 +205,10 @@ class Session(WebSocket):
         gateway = self._gateway
         if len(gateway.sessions) > self._limits.max_connections + spare:
             gateway.turned_away["connections"] += 1
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full.")
+        socket = self._transport.get_extra_info("socket")
+        if socket and gateway.open_files.refuses(socket.fileno(), to_answer=bool(spare)):
+            gateway.turned_away["open_files"] += 1
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full.")
         if self._address is not None and gateway.addresses.excess(self._address) > spare:
             gateway.turned_away["connections_per_address"] += 1

@@ -51,3 +51,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
     def jump(self, seconds):
         """As if the process had been stopped for so long."""
         self._jumping.now += seconds
+
+    async def shutdown_default_executor(self, timeout=None):
+        # Python 3.12 and later give it a timeout, to which the clock would jump at once.
+        await super().shutdown_default_executor()
