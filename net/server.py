@@ -17,7 +17,7 @@ from net.gateway.settings import DEFAULT_SAVE_SECONDS, Settings
 from net.hosting.instance_watch import InstanceWatch
 from net.hosting.kept_fights import KeptFights, set_aside
 from net.hosting.local_backend import LocalBackend
-from net.hosting.reloader import ContentBundle, Loader, Reloader
+from net.hosting.reloader import ContentBundle, Loader, Reloader, would_change
 from net.hosting.world_host import Host
 from net.listeners import Listeners, open_listeners
 from net.process.health import Health
@@ -54,6 +54,8 @@ async def serve(
     ticker = Ticker(limits.max_lag_ms)
 
     async def adopt(bundle: ContentBundle) -> Changes:
+        if not await would_change(world, bundle.content):
+            return Changes(0, 0, 0)
         return await host.on_next_tick(partial(host.inputs.reload, bundle.content, bundle.source))
 
     async with contextlib.AsyncExitStack() as stack:

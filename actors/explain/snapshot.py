@@ -3,8 +3,6 @@
 These only read, and only between two messages. Looking is not an input, so it cannot change a run.
 """
 
-import heapq
-import math
 from hashlib import blake2b
 from typing import Any
 
@@ -14,7 +12,6 @@ from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone.zone import Zone
 from combat.buffs import ActiveBuff
-from combat.space.geometry import Point
 from combat.ticks import to_seconds
 
 
@@ -58,20 +55,14 @@ def summarise(unit: Unit) -> dict[str, Any]:
     }
 
 
-def zone_map(
-    world: World, zone: Zone, near: Point = (0, 0), limit: int | None = None
-) -> dict[str, Any]:
-    """A zone's units, or the `limit` nearest to a point, with what it takes to draw them."""
-    shown, (x, y) = list(zone.units.values()), near
-    if limit is not None and len(shown) > limit:
-        shown = heapq.nsmallest(limit, shown, key=lambda me: math.hypot(me.x - x, me.y - y))
+def zone_details(world: World, zone: Zone) -> dict[str, Any]:
+    """What a map of the zone shows besides its units."""
     return {
         "zone": zone.id,
         "t": to_seconds(world.tick),
         "view": zone.plan.view,
         "doors": zone.ground.doors,
         "terrain_key": _terrain_key(zone),
-        "units": [_on_map(world.units[me.id]) for me in shown],
     }
 
 
@@ -84,7 +75,7 @@ def _terrain_key(zone: Zone) -> str | None:
     return blake2b(repr((terrain and terrain.digest, portals)).encode(), digest_size=8).hexdigest()
 
 
-def _on_map(unit: Unit) -> dict[str, Any]:
+def on_map(unit: Unit) -> dict[str, Any]:
     me, monster = unit.presence, isinstance(unit, Monster)
     walk = me.walk and {"to": [_tidy(each) for each in me.walk.goal], "speed": me.walk.speed}
     if walk and (via := unit.movement.via):

@@ -37,7 +37,7 @@ class HostOps(Ops):
         return await self.clips.page(request)
 
     async def query(self, request: Request, row: Query) -> object:
-        return row.read(self._host.world, request)
+        return await row.read(self._host.world, request)
 
     async def command(self, request: Request, row: Command) -> object:
         host = self._host
@@ -65,7 +65,7 @@ class HostOps(Ops):
         host = self._host
         return {
             "pid": os.getpid(),
-            **queries.world_stats(host.world),
+            **await queries.world_stats(host.world),
             "joins_waiting": host.joins_waiting,
             **host.ticker.stats(),
         }

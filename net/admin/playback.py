@@ -59,7 +59,7 @@ class Playback(Ops):
 
     async def stats(self, request: admin.Stats) -> dict[str, Any]:
         tick_ms = sorted(round(1000 * seconds, 3) for seconds in self._tick_seconds) or [0.0]
-        return queries.world_stats(self._replay.world) | {
+        return await queries.world_stats(self._replay.world) | {
             "tick_ms_median": tick_ms[len(tick_ms) // 2],
             "tick_ms_max": tick_ms[-1],
             "playback": self._state(),
@@ -69,7 +69,7 @@ class Playback(Ops):
         return self._mail.of(request.units) if self._mail else []
 
     async def query(self, request: Request, row: Query) -> object:
-        return row.read(self._replay.world, request)
+        return await row.read(self._replay.world, request)
 
     async def watch(
         self, request: admin.Watch, send: Callable[[bytes], None]

@@ -1,41 +1,79 @@
-"""The admin requests that only read a world. They are answered at once, and change no run."""
+"""The admin requests that only read a world, and so change no run.
 
+Those that go through every unit do so in slices. In a large world, ticks pass between the first
+unit of an answer and the last.
+"""
+
+import heapq
+import math
 from collections import Counter
-from itertools import islice
+from collections.abc import AsyncIterator, Iterable
+from typing import Any
 
 from actors.explain import snapshot
 from actors.explain import why as reasons
+from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
+from combat.space.geometry import Point
 from combat.ticks import to_seconds
+from net.process.slices import in_slices
 from protocol import admin
 from protocol.errors import Refusal
 
 
-def zones(world: World, request: admin.Zones) -> object:
+async def zones(world: World, request: admin.Zones) -> object:
     return [
         {"zone": zone.id, "players": zone.player_count, "units": len(zone.units)}
         for zone in world.zones.values()
     ]
 
 
-def zone_map(world: World, request: admin.Map) -> object:
-    return snapshot.zone_map(world, _open_zone(world, request.zone), request.near, request.limit)
+async def zone_map(world: World, request: admin.Map) -> object:
+    zone = _open_zone(world, request.zone)
+    shown: Iterable[int] = zone.units
+    if request.limit is not None and len(zone.units) > request.limit:
+        shown = await _nearest(zone, request.near, request.limit)
+    rows = [snapshot.on_map(unit) async for some in _units(world, shown) for unit in some]
+    return {**snapshot.zone_details(world, zone), "units": rows}
 
 
-def units(world: World, request: admin.Units) -> object:
+async def _nearest(zone: Zone, point: Point, count: int) -> list[int]:
+    # A heap with the farthest on top.
+    nearest: list[tuple[float, int]] = []
+    async for some in in_slices(zone.units.values()):
+        for unit in some:
+            add = heapq.heappush if len(nearest) < count else heapq.heappushpop
+            add(nearest, (-math.dist(unit.at, point), -unit.id))
+    ids: list[int] = []
+    async for places in in_slices(range(len(nearest))):
+        ids += [-heapq.heappop(nearest)[1] for _ in places]
+    return ids[::-1]
+
+
+async def units(world: World, request: admin.Units) -> object:
     zone = None if request.zone is None else _open_zone(world, request.zone)
     words = request.find.lower().split()
-    found = (
-        snapshot.summarise(unit)
-        for unit in world.units.values()
-        if zone in (None, unit.zone)
-        and request.kind in (None, unit.presence.type.kind)
-        and request.state in (None, unit.presence.state)
-        and _has_words(unit.presence, words)
-    )
-    return list(islice(found, request.limit))
+    rows: list[dict[str, Any]] = []
+    async for some in _units(world, world.units):
+        rows += [
+            snapshot.summarise(unit)
+            for unit in some
+            if zone in (None, unit.zone)
+            and request.kind in (None, unit.presence.type.kind)
+            and request.state in (None, unit.presence.state)
+            and _has_words(unit.presence, words)
+        ]
+        if request.limit is not None and len(rows) >= request.limit:
+            return rows[: request.limit]
+    return rows
+
+
+async def _units(world: World, ids: Iterable[int]) -> AsyncIterator[list[Unit]]:
+    """In slices, without those that have left meanwhile."""
+    async for some in in_slices(ids):
+        yield [world.units[unit_id] for unit_id in some if unit_id in world.units]
 
 
 def _has_words(unit: Presence, words: list[str]) -> bool:
@@ -43,15 +81,15 @@ def _has_words(unit: Presence, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
-def inspect(world: World, request: admin.Inspect) -> object:
+async def inspect(world: World, request: admin.Inspect) -> object:
     return snapshot.inspect(world.find(request.name))
 
 
-def why(world: World, request: admin.Why) -> object:
+async def why(world: World, request: admin.Why) -> object:
     return reasons.why(world.find(request.name), request.about)
 
 
-def history(world: World, request: admin.History) -> object:
+async def history(world: World, request: admin.History) -> object:
     return reasons.hate_history(world.find(request.name))
 
 
@@ -63,10 +101,12 @@ def _open_zone(world: World, zone_id: str | None) -> Zone:
     raise Refusal("unknown_zone", "no zone is open")
 
 
-def world_stats(world: World) -> dict[str, int | float]:
-    presences = [unit.presence for unit in world.units.values()]
-    kinds = Counter(presence.type.kind for presence in presences)
-    states = Counter(presence.state for presence in presences)
+async def world_stats(world: World) -> dict[str, int | float]:
+    kinds, states, links = Counter[str](), Counter[str](), 0
+    async for some in _units(world, world.units):
+        kinds.update(unit.presence.type.kind for unit in some)
+        states.update(unit.presence.state for unit in some)
+        links += sum(len(unit.hated_by.links) for unit in some)
     return {
         "seed": world.seed,
         "tick": world.tick,
@@ -78,7 +118,7 @@ def world_stats(world: World) -> dict[str, int | float]:
         "in_combat": states["combat"],
         "returning": states["returning"],
         "dead": states["dead"],
-        "links": sum(len(unit.hated_by.links) for unit in world.units.values()),
+        "links": links,
         "messages": world.runtime.handled,
         "backlog": world.runtime.backlog(),
         "crashes": world.crashes,

@@ -1,6 +1,6 @@
 """The table of admin requests, and the one dispatcher that every kind of server shares.
 
-A query reads a world and is answered at once. A command changes a world: it is an input, so it
+A query reads a world, and waits for no tick. A command changes a world: it is an input, so it
 takes a tick and is recorded. A service concerns the server and not a world.
 """
 
@@ -31,7 +31,7 @@ class Route(Enum):
 
 @dataclass(frozen=True)
 class Query:
-    read: Callable[[World, Any], object]
+    read: Callable[[World, Any], Awaitable[object]]
     route: Route
 
 

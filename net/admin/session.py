@@ -4,8 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+import orjson
+
 from net.admin.requests import Ops
 from net.auth.admission import same_secret
+from net.process.slices import pre_encoded
 from protocol.admin import Kills, Login, Messages, Watch, decode_request
 from protocol.codec import Request, encode
 from protocol.errors import Refusal
@@ -57,7 +60,8 @@ class Conversation:
         try:
             if isinstance(request, Refusal):
                 raise request
-            self._send(encode({"ok": True, "ref": ref, "result": await self._perform(request)}))
+            result = await pre_encoded(await self._perform(request))
+            self._send(orjson.dumps({"ok": True, "ref": ref, "result": result}))
         except Refusal as refusal:
             self.refuse(refusal, ref)
         except Exception:

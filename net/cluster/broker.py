@@ -21,7 +21,7 @@ from nats.js import JetStreamContext
 from nats.js import errors as js_errors
 from nats.js.api import StreamConfig
 
-from net.cluster import streams
+from net.cluster import answers, streams
 from net.cluster.bucket import Bucket
 from net.cluster.errors import Unreachable, reaching
 from net.cluster.urls import logins, without_credentials
@@ -168,7 +168,7 @@ class Broker:
             finally:
                 await pieces.unsubscribe()
         try:
-            answer = orjson.loads(zlib.decompress(packed + piece[1:]))
+            answer = await answers.unpack(packed + piece[1:])
         except zlib.error:
             # A piece was lost, or this is the broker's empty word that nobody listens.
             raise Unreachable(f"the worker {worker}") from None
@@ -190,7 +190,7 @@ class Broker:
             except Exception:
                 logger.exception("a request failed")
                 answer = {"code": "internal", "message": f"it failed; see the log of {worker}"}
-            packed = zlib.compress(orjson.dumps(answer), 1)
+            packed = await answers.pack(answer)
             for start in range(0, len(packed), MAX_MESSAGE_BYTES):
                 end = start + MAX_MESSAGE_BYTES
                 self.send(message.reply, (b"+" if end < len(packed) else b".") + packed[start:end])

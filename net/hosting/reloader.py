@@ -5,8 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from actors.units.monster import Monster
 from actors.world.reload import Changes
+from actors.world.world import World
 from combat.definitions import Content
+from net.process.slices import in_slices
 from protocol.errors import Refusal
 
 logger = logging.getLogger("aggro.server")
@@ -42,3 +45,13 @@ class Reloader:
             logger.warning("%s", warning)
         logger.info("reloaded; monsters: %d added, %d removed, %d deferred", *changes)
         return {**changes._asdict(), "warnings": bundle.warnings}
+
+
+async def would_change(world: World, content: Content) -> bool:
+    """A reload of the running content does nothing, unless a spawn has lost its monster."""
+    if content is not world.content:
+        return True
+    planned = 0
+    async for units in in_slices(world.units.values()):
+        planned += sum(isinstance(unit, Monster) and unit.planned is not None for unit in units)
+    return planned < sum(len(zone.plan.spawns) for zone in world.zones.values())

@@ -5,6 +5,7 @@ import sys
 
 from tabulate import tabulate
 
+from scripts.bench.admin import admin
 from scripts.bench.idle import idle
 from scripts.bench.players import aggressive, crowd, field, scale
 from scripts.bench.result import CannotMeasure, Result
@@ -13,7 +14,7 @@ from scripts.bench.terrain import lengths, loading, routes, rush
 
 WORKLOADS = {
     each.__name__: each
-    for each in (field, scale, crowd, aggressive, idle, sim, routes, lengths, loading, rush)
+    for each in (field, scale, crowd, aggressive, idle, admin, sim, routes, lengths, loading, rush)
 }
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 

@@ -41,7 +41,7 @@ class Server(NamedTuple):
 
 
 def idle() -> Iterator[Result]:
-    with _serving(0) as empty, _serving(MONSTERS) as full:
+    with serving(0) as empty, serving(MONSTERS) as full:
         before = full.cpu_seconds()
         time.sleep(MEASURED_SECONDS)
         percent = 100 * (full.cpu_seconds() - before) / MEASURED_SECONDS
@@ -72,7 +72,7 @@ def _world(monsters: int) -> str:
 
 
 @contextlib.contextmanager
-def _serving(monsters: int) -> Iterator[Server]:
+def serving(monsters: int) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "world.yaml").write_text(_world(monsters))
         admin, log = Path(folder, "admin.sock"), Path(folder, "log")

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from actors.world.admin_commands import check_destination
@@ -26,6 +27,7 @@ from net.gateway.gateway import Gateway
 from net.hosting.characters import describe_character, require_saved, with_loadout
 from net.hosting.reloader import Reloader
 from net.process.metrics import render_metrics
+from net.process.slices import in_slices
 from net.storage.kill_feed import read_feed
 from protocol import admin
 from protocol.codec import Request
@@ -199,9 +201,16 @@ class ClusterOps(Ops):
 
     async def _listed(self, request: Request) -> list[dict[str, Any]]:
         answers = await self._ask_all(rpc.Admin(request))
-        rows = [{**row, "worker": worker} for worker, rows in answers.items() for row in rows]
-        order = {zone: index for index, zone in enumerate(self._backend.content.zones)}
-        rows.sort(key=lambda row: order.get(row["zone"], len(order)))
+        # In the content's order of zones, and then the instances.
+        by_zone: dict[str, list[dict[str, Any]]] = {
+            zone: [] for zone in self._backend.content.zones
+        }
+        for worker, answer in answers.items():
+            async for some in in_slices(answer):
+                for row in some:
+                    row["worker"] = worker
+                    by_zone.setdefault(row["zone"], []).append(row)
+        rows = list(chain.from_iterable(by_zone.values()))
         return rows[: getattr(request, "limit", None)]
 
     async def stats(self, request: admin.Stats) -> dict[str, Any]:

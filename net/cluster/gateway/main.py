@@ -71,7 +71,10 @@ async def run_gateway(
             return Changes(0, 0, 0)
 
     async def reload_all(new: ContentBundle) -> Changes:
-        digest = content_sync.digest_of(new)
+        # Another gateway may have reloaded just now.
+        await content_sync.follow()
+        if (digest := content_sync.digest_of(new)) == content_sync.digest:
+            return Changes(0, 0, 0)
         await asyncio.gather(*(prepare(status.name, digest) for status in membership.live()))
         await content_sync.publish(new)
         await content_sync.follow()

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from actors.explain import hate
-from actors.explain.snapshot import inspect, snapshot_world, zone_map
+from actors.explain.snapshot import inspect, on_map, snapshot_world
 from actors.explain.text import why_text
 from actors.explain.why import hate_history, why
 from actors.tracing import history
@@ -269,7 +269,7 @@ def test_looking_changes_nothing(arena):
             for unit in list(a.world.units.values()) if look else ():
                 for about in (None, "target", "hate", "hits", "armor", "hate_dealt", "a", "m"):
                     why(unit, about)
-                json.dumps([inspect(unit), hate_history(unit), zone_map(a.world, unit.zone)])
+                json.dumps([inspect(unit), hate_history(unit), on_map(unit)])
         return a.log, snapshot_world(a.world), a.world.rng.getstate()
 
     assert fight(look=True) == fight(look=False)
@@ -283,9 +283,9 @@ def test_an_unknown_subject_is_refused_with_a_guess(arena):
 def test_the_map_has_walks_and_rings(arena):
     a = arena().heroes("a").dummies("m", (40, 0), aggressive=True, sight=7, leash=9)
     a.move("a", (0, 10))
-    drawn = zone_map(a.until(1).world, a.unit("a").zone)
+    drawn = [on_map(a.until(1).unit(name)) for name in "am"]
     keys = ("at", "walk", "facing", "home", "sight", "leash", "aggressive")
-    assert [[unit[key] for key in keys] for unit in drawn["units"]] == [
+    assert [[unit[key] for key in keys] for unit in drawn] == [
         [[0, 5], {"to": [0, 10], "speed": 5}, 1.57, None, None, None, False],
         [[40, 0], None, 0, [40, 0], 7, 9, True],
     ]
