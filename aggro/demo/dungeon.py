@@ -1,4 +1,5 @@
-"""Four bots fight the boss of the demo world's tomb. Three have no healer, and wipe.
+"""Four bots walk into the demo world's tomb, and fight their way to its boss. Three have no
+healer, and wipe.
 
 aggro bots scripts/dungeon.py --count 4
 """
@@ -7,47 +8,103 @@ import asyncio
 import secrets
 from contextlib import suppress
 
-from aggro import BadTarget, Bot, CannotAct, OnCooldown, OutOfRange, UnitView
+from aggro import Bot, Refused, UnitView
 
 ROLES = ("tank", "mage", "rogue", "healer")
 # Every four bots are a party, with an instance that no other run shares. Their names are new too,
 # or they would take over the last run's heroes, who linger for a while where they fought.
 RUN = secrets.token_hex(2)
 
+PORTAL, STAIRS, HALL = (-2, 13), (7, 15), (41, 9)
+# The x beyond which one is inside the gate.
+HALL_BEGINS = 38.5
+
 
 async def main(bot: Bot) -> None:
     party, seat = divmod(bot.index, len(ROLES))
-    await bot.join(f"{bot.name}-{RUN}", ROLES[seat], zone="tomb", instance=f"{RUN}-{party + 1}")
-    await fight(bot)
+    await bot.join(f"{bot.name}-{RUN}", ROLES[seat], entry="barrow", party=f"{RUN}-{party + 1}")
+    await descend(bot)
+    await explore(bot)
+    assert await fight(bot), "the party wiped"
 
 
-async def fight(bot: Bot) -> None:
-    me, role = bot.me, bot.me.unit
-    king = await bot.wait_until(lambda: bot.find("king"))
+async def descend(bot: Bot) -> None:
+    """From the meadow, through the portal."""
+    await bot.move(PORTAL)
+    await bot.wait_until(lambda: bot.zone.startswith("tomb"))
+    # Time for the others to follow.
     await asyncio.sleep(1)
+
+
+async def explore(bot: Bot, guide: str | None = None) -> None:
+    """Follow the guide, or else the tank, and fight what comes, as far as the king's hall."""
+    me = bot.me
+    while True:
+        party = [ally for ally in bot.allies() if ally.kind == "player"]
+        leaders = [
+            each for each in party if each.name == guide or (not guide and each.unit == "tank")
+        ]
+        foes = [enemy for enemy in bot.enemies() if enemy.state == "combat"]
+        if bot.encounters.get("bone_king") == "on":
+            return
+        if not foes and leaders and all(each.at[0] > HALL_BEGINS for each in party):
+            return
+        # The fight moves on between the look and the command.
+        with suppress(Refused):
+            if not me.alive:
+                await bot.revive()
+            elif foes:
+                await act(bot, foes[0], foes[1:])
+            elif not leaders or leaders[0] is me or leaders[0].at[0] > HALL_BEGINS:
+                await bot.move(HALL)
+            elif me.distance_to(leaders[0]) > 2 + ROLES.index(me.unit) * 0.7:
+                await bot.move(leaders[0].at)
+            elif me.moving:
+                await bot.stop()
+        await asyncio.sleep(0.2)
+
+
+async def fight(bot: Bot) -> bool:
+    """Whether the king dies."""
+    me, role = bot.me, bot.me.unit
+    await asyncio.sleep(1)
+    if king := bot.find("king"):
+        with suppress(Refused, TimeoutError):
+            await take_place(bot, king, role)
+    while bot.encounters.get("bone_king") == "on":
+        adds = [unit for unit in bot.enemies() if unit is not king]
+        with suppress(Refused):
+            if king and me.alive:
+                await act(bot, king, adds)
+        await asyncio.sleep(0.1)
+    return bot.encounters.get("bone_king") == "won"
+
+
+async def take_place(bot: Bot, king: UnitView, role: str) -> None:
+    x, y = king.at
     if role == "tank":
         await bot.cast("rush", king)
         await bot.attack(king)
     elif role == "rogue":
         await bot.cast("stealth")
         # Behind the king, out of his cleave.
-        await bot.move((24, 0))
+        await bot.move((x + 2, y))
     else:
-        await bot.move((8, 4 if role == "mage" else -4))
-    await bot.wait_until(lambda: king.state == "combat" and not me.moving)
+        await bot.move((x - 12, y + (4 if role == "mage" else -4)))
+    await bot.wait_until(lambda: king.state == "combat" and not bot.me.moving)
     if role == "tank":
         # The rush ends under the king's feet. From here he faces away from the rogue.
         await bot.move((king.at[0] - 3.5, king.at[1]))
 
-    play = {"tank": tank, "mage": mage, "rogue": rogue, "healer": healer}[role]
-    while king.state == "combat":
-        adds = [unit for unit in bot.enemies() if unit is not king]
-        # The fight moves on between the look and the command.
-        with suppress(BadTarget, CannotAct, OnCooldown, OutOfRange):
-            if me.alive and not me.casting:
-                await play(bot, king, adds)
-        await asyncio.sleep(0.1)
-    assert not king.alive, "the party wiped"
+
+async def act(bot: Bot, enemy: UnitView, adds: list[UnitView]) -> None:
+    play = {"tank": tank, "mage": mage, "rogue": rogue, "healer": healer}[bot.me.unit]
+    try:
+        if not bot.me.casting:
+            await play(bot, enemy, adds)
+    except Refused as refused:
+        if refused.code in ("out_of_range", "no_line_of_sight"):
+            await bot.move(enemy.at)
 
 
 async def tank(bot: Bot, king: UnitView, adds: list[UnitView]) -> None:

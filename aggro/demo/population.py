@@ -2,8 +2,9 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from pathlib import Path
+from typing import Any
 
 from actors.tracing.trace import TraceEvent
 from aggro.bots.runner import BotRun, BotRunner, Script, load_script
@@ -13,8 +14,6 @@ from aggro.demo import DUNGEON, PARTY, WARDENS, dungeon
 _CASTS = (PARTY, dict.fromkeys(("warden", "cleric", "sage", "hunter"), WARDENS))
 # Longer than the world's `linger_seconds`, so that each round has fresh heroes.
 _REST_SECONDS = 11
-# Time for the player to look around before the tank rushes in.
-_ESCORT_WAIT_SECONDS = 3
 _MAX_ESCORTS = 8
 
 
@@ -24,24 +23,27 @@ class DemoPopulation:
         self._complain = complain
         self._parties = itertools.count(1)
         self._loners: asyncio.Queue[str] = asyncio.Queue()
+        self._escorts: dict[str, asyncio.Task[None]] = {}
 
     def hear(self, event: TraceEvent) -> None:
+        if event["ev"] not in ("spawn", "zone", "leave"):
+            return
         # A player who names no party gets the instance of their own name.
-        if event["ev"] == "spawn" and event["zone"] == f"tomb:{event['who']}":
+        if event.get("zone") == f"tomb:{event['who']}":
             self._loners.put_nowait(event["who"])
+        elif escort := self._escorts.pop(event["who"], None):
+            escort.cancel()
 
     async def run(self) -> None:
         """Until it is cancelled."""
-        escorts: dict[str, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as group:
             for cast in _CASTS:
                 group.create_task(self._play_for_ever(cast))
             group.create_task(self._raid_for_ever())
             while True:
                 loner = await self._loners.get()
-                escorts = {name: task for name, task in escorts.items() if not task.done()}
-                if loner not in escorts and len(escorts) < _MAX_ESCORTS:
-                    escorts[loner] = group.create_task(self._raid(loner, _ESCORT_WAIT_SECONDS))
+                if loner not in self._escorts and len(self._escorts) < _MAX_ESCORTS:
+                    self._escorts[loner] = group.create_task(self._escort(loner))
 
     async def _play_for_ever(self, cast: dict[str, Path]) -> None:
         scripts = {name: load_script(path) for name, path in cast.items()}
@@ -50,21 +52,32 @@ class DemoPopulation:
             await asyncio.sleep(_REST_SECONDS)
 
     async def _raid_for_ever(self) -> None:
-        while True:
-            await self._raid(None, 0)
-            await asyncio.sleep(_REST_SECONDS)
-
-    async def _raid(self, instance: str | None, wait_seconds: float) -> None:
-        number = next(self._parties)
-
         async def main(bot: Bot) -> None:
-            key = instance or f"bots-{number}"
-            await bot.join(unit=dungeon.ROLES[bot.index], zone="tomb", instance=key)
-            await bot.move((3, 2 * bot.index - 3))
-            await asyncio.sleep(wait_seconds)
+            await bot.join(unit=dungeon.ROLES[bot.index], entry="barrow", party=f"bots-{number}")
+            await dungeon.descend(bot)
+            await dungeon.explore(bot)
             await dungeon.fight(bot)
 
-        await self._play({f"{role}-{number}": Script(DUNGEON, main) for role in dungeon.ROLES})
+        while True:
+            number = next(self._parties)
+            await self._play(_party(number, main))
+            await asyncio.sleep(_REST_SECONDS)
+
+    async def _escort(self, player: str) -> None:
+        """They follow the player, and after a wipe wait at the stairs to go again."""
+
+        async def main(bot: Bot) -> None:
+            await bot.join(unit=dungeon.ROLES[bot.index], zone="tomb", instance=player)
+            while True:
+                await bot.move((dungeon.STAIRS[0] + 2, dungeon.STAIRS[1] + 1.5 * bot.index - 2.25))
+                await bot.wait_until(lambda: _is_up(bot, player), timeout=None)
+                await dungeon.explore(bot, player)
+                if await dungeon.fight(bot):
+                    return
+                if not bot.me.alive:
+                    await bot.revive()
+
+        await self._play(_party(next(self._parties), main))
 
     async def _play(self, scripts: dict[str, Script]) -> None:
         bots = [Bot(self._url, name=name, index=index) for index, name in enumerate(scripts)]
@@ -72,3 +85,11 @@ class DemoPopulation:
         await runner.run()
         for line in runner.failures():
             self._complain(line)
+
+
+def _party(number: int, main: Callable[[Bot], Coroutine[Any, Any, None]]) -> dict[str, Script]:
+    return {f"{role}-{number}": Script(DUNGEON, main) for role in dungeon.ROLES}
+
+
+def _is_up(bot: Bot, player: str) -> bool:
+    return not bot.me.moving and any(ally.name == player for ally in bot.allies())

@@ -18,7 +18,9 @@ from aggro.cli.options import (
 from aggro.codegen.reference import FORMATS, json_schema, markdown
 from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.compile.extensions import load_extensions
-from aggro.content.loader import load
+from aggro.content.loader import load, read_into
+from aggro.content.maps.importing import name_maps_again
+from aggro.content.source.document import Document, Mapping
 from aggro.sim.scenario import holds_scenario, load_scenario
 from combat.definitions import Content
 from net.process.system import shell_line
@@ -127,6 +129,9 @@ def export(args: Args) -> int:
         raise UsageError(f"{workbook} exists; give --force to replace it")
     _, warnings, document = load(args.content, load_extensions(args.extend), args.encoding)
     warn(warnings)
+    written = Document(str(args.content), Mapping(), args.encoding)
+    read_into(written, args.content)
+    name_maps_again(document, written, workbook.parent)
     try:
         export_workbook(document.root, workbook)
     except OSError as error:

@@ -5,6 +5,8 @@ From then on they are ordinary content, so a recording or a worker needs no map 
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -29,12 +31,34 @@ _SECTIONS = {
 
 
 def import_maps(document: Document) -> None:
+    for id_, zone in _zones_with_maps(document):
+        with document.noting_unread():
+            document.root["zones"][id_] = _with_map(document, id_, zone)
+
+
+def name_maps_again(document: Document, written: Document, folder: Path) -> None:
+    """Undo `import_maps`, for content that is to be saved in a folder and follow its maps."""
+    for id_, zone in _zones_with_maps(written):
+        ground = zone["terrain"]
+        path = _path_of(ground["map"]["file"], ground.places["map"]).resolve()
+        # On Windows there is no relative path to another drive.
+        near = path.anchor == folder.resolve().anchor
+        file = Path(os.path.relpath(path, folder.resolve()) if near else path).as_posix()
+        document.root["zones"][id_] = zone | {
+            "terrain": ground | {"map": ground["map"] | {"file": file}}
+        }
+
+
+def _zones_with_maps(document: Document) -> Iterator[tuple[str, Mapping]]:
     zones = document.root.get("zones")
     for id_, zone in zones.items() if isinstance(zones, Mapping) else ():
         written = zone.get("terrain") if isinstance(zone, Mapping) else None
         if isinstance(written, Mapping) and written.get("map") is not None:
-            with document.noting_unread():
-                document.root["zones"][id_] = _with_map(document, id_, zone)
+            yield id_, zone
+
+
+def _path_of(file: str, named_at: Place) -> Path:
+    return Path(named_at.file).parent / file.replace("\\", "/")
 
 
 def _with_map(document: Document, id_: str, zone: Mapping) -> Mapping:
@@ -47,7 +71,7 @@ def _with_map(document: Document, id_: str, zone: Mapping) -> Mapping:
     ground = zone["terrain"] = _copy(zone["terrain"])
     named_at = ground.places.pop("map")
     spec = _validated(id_, ground.pop("map"), named_at)
-    path, files = Path(named_at.file).parent / spec.file.replace("\\", "/"), set[Path]()
+    path, files = _path_of(spec.file, named_at), set[Path]()
     try:
         drawn = read_map(spec, path, files)
     except MapError as error:

@@ -40,7 +40,7 @@ _Pieces = list[tuple[Blocks, BaseGeometry]]
 
 def read_tiled(path: Path, tile: float, walls: Sequence[WallLayer], files: set[Path]) -> Drawing:
     """`files` gains each file that the map refers to."""
-    return _Reader(parse_tiled(path, files), tile).read(walls)
+    return _Reader(parse_tiled(path, {each.name for each in walls}, files), tile).read(walls)
 
 
 class _Reader:

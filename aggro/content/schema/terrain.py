@@ -97,3 +97,9 @@ class Terrain(Record):
     )
     grid: Grid | None = key(None, "Walls as text.")
     map: Map | None = key(None, "Walls from a map editor.")
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.bounds and min(self.bounds[2:]) <= 0:
+            raise ValueError("the width and height of bounds should be above 0")
+        return self

@@ -53,7 +53,9 @@ skills:
 
 zones:
   meadow:
-    entries: {gate: [0, 0], camp_road: [100, 0], tower: [-5, 100], ford: [0, -100]}
+    entries: {gate: [0, 0], camp_road: [100, 0], tower: [-5, 100], ford: [0, -100], barrow: [-2, 8]}
+    portals:
+      tomb_stairs: {circle: [-2, 13, 1.5], zone: tomb}
     spawns:
       - {unit: boar, at: [12, 6]}
       - {unit: boar, at: [15, -5]}

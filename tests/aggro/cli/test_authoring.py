@@ -60,7 +60,7 @@ def test_check_and_sim_give_the_same_messages(starter, capsys):
 @pytest.mark.parametrize(
     ("name", "files"),
     [
-        ("content", [CASES / "arena.yaml", *DEMO_WORLD.iterdir()]),
+        ("content", [CASES / "arena.yaml", *DEMO_WORLD.glob("*.yaml")]),
         ("scenario", CASES.glob("*-*.yaml")),
     ],
 )

@@ -348,7 +348,8 @@ def with_spawns_listed(path):
         list(content.units),
         [(id_, list(zone.entries)) for id_, zone in content.zones.items()],
     ]
-    return dumped | {"format": 1, "spawns": spawns + dumped.get("spawns", [])}, order
+    spawns = sorted(spawns + dumped.get("spawns", []), key=lambda spawn: spawn.get("zone", ""))
+    return dumped | {"format": 1, "spawns": spawns}, order
 
 
 @pytest.mark.parametrize("source", ["demo", "awkward"])

@@ -4,15 +4,21 @@ import asyncio
 
 import pytest
 
-from aggro import Bot
+from actors.units import orders
+from aggro import Bot, Refused
 from aggro.content.loader import load
-from aggro.demo import DEMO_WORLD
+from aggro.demo import DEMO_WORLD, dungeon
 from aggro.demo.population import DemoPopulation
 
 
 @pytest.fixture
-async def newcomer(start):
-    server, complaints = await start(load(DEMO_WORLD).content), []
+async def server(start):
+    return await start(load(DEMO_WORLD).content)
+
+
+@pytest.fixture
+async def newcomer(server):
+    complaints = []
     company = DemoPopulation(server.url, complaints.append)
     server.world.trace.listeners.append(company.hear)
     playing = asyncio.create_task(company.run())
@@ -35,14 +41,35 @@ async def test_a_newcomer_at_the_gate_finds_the_wardens_fighting_again_and_again
     assert len(newcomer.allies()) == 5
 
 
-async def test_a_player_who_enters_the_tomb_alone_gets_a_party(newcomer):
-    await newcomer.join(zone="tomb")
-    king = await newcomer.wait_until(lambda: newcomer.find("king"))
-    await newcomer.wait_until(lambda: king.phase == "summoning", timeout=40)
-    assert {ally.unit for ally in newcomer.allies()} == {
-        "fighter",
-        "tank",
-        "mage",
-        "rogue",
-        "healer",
-    }
+async def test_a_newcomer_walks_into_the_tomb_fights_through_it_and_rises_after_a_wipe(
+    newcomer, server
+):
+    def party():
+        return {ally.unit for ally in newcomer.allies()} == {"fighter", *dungeon.ROLES}
+
+    await newcomer.join()
+    await newcomer.move(dungeon.PORTAL)
+    await newcomer.wait_until(lambda: newcomer.zone == "tomb:newcomer" and party())
+    assert [enemy.state for enemy in newcomer.enemies()] == ["idle"] * 4
+    await newcomer.terrain()
+    async with asyncio.timeout(120):
+        while newcomer.doors["gate"]:
+            if foes := [enemy for enemy in newcomer.enemies() if enemy.state == "combat"]:
+                await newcomer.attack(foes[0], chase=True)
+            else:
+                await newcomer.move(dungeon.HALL)
+            await asyncio.sleep(0.5)
+    tomb = server.world.zones["tomb:newcomer"]
+    monsters = [unit for unit in tomb.units.values() if unit.type.kind == "monster"]
+    assert [unit.name for unit in monsters if unit.state != "dead"] == ["king"]
+    with pytest.raises(Refused, match="no_path"):
+        await newcomer.move(dungeon.STAIRS)
+
+    await asyncio.sleep(5)
+    for unit in [each for each in tomb.units.values() if each.type.kind == "player"]:
+        server.world.tell(unit.id, orders.Kill())
+    await newcomer.wait_until(lambda: newcomer.encounters["bone_king"] == "wiped")
+    await newcomer.revive()
+    assert newcomer.me.at == dungeon.STAIRS and newcomer.doors["gate"]
+    await asyncio.sleep(15)
+    assert party() and all(newcomer.me.distance_to(ally) < 6 for ally in newcomer.allies())
