@@ -3,7 +3,7 @@
 import asyncio
 import io
 from collections.abc import AsyncIterator, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import orjson
 
@@ -22,18 +22,20 @@ async def in_slices(items: Iterable[T]) -> AsyncIterator[list[T]]:
         yield listed[start : start + SLICE]
 
 
-async def pre_encoded(result: object) -> object:
-    """The same to orjson, but a long list, or one in a dict, is JSON already, and is emptied."""
+async def pre_encoded(result: Any) -> object:
+    """The same to orjson, but a long list, or one in a dict, is JSON already.
+
+    Freeing all its rows at once would take a tick too, so this lets go of them as it goes.
+    """
     if isinstance(result, dict) and any(map(is_long, result.values())):
-        return {key: await pre_encoded(value) for key, value in result.items()}
+        result = dict(result)
+        return {key: await pre_encoded(result.pop(key)) for key in list(result)}
     if not is_long(result):
         return result
-    assert isinstance(result, list)
-    text = io.BytesIO()
+    result, text = list(result), io.BytesIO()
     while result:
         text.write(b"," if text.tell() else b"[")
         text.write(orjson.dumps(result[:SLICE])[1:-1])
-        # Freeing all the rows at once would take as long as a tick.
         del result[:SLICE]
         await asyncio.sleep(0)
     text.write(b"]")

@@ -1,4 +1,5 @@
 import asyncio
+import copy
 import socket
 import stat
 import threading
@@ -200,7 +201,7 @@ async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
 
     def slow_load():
         assert may_finish.wait(30)
-        return ContentBundle(server.world.content, ["a warning"])
+        return ContentBundle(copy.copy(server.world.content), ["a warning"])
 
     server = await start(load=slow_load)
     admin = await stack.enter_async_context(connect_admin(server.admin_path))
