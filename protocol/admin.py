@@ -138,6 +138,26 @@ class Map(Request):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Terrain(Request):
+    op: ClassVar[str] = "terrain"
+    zone: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Open(Request):
+    op: ClassVar[str] = "open"
+    door: Text
+    zone: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Close(Request):
+    op: ClassVar[str] = "close"
+    door: Text
+    zone: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Metrics(Request):
     op: ClassVar[str] = "metrics"
 

@@ -14,6 +14,8 @@ from actors.units.player import Player
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point
 from actors.world.world import World
+from actors.zone.doors import set_door
+from actors.zone.zone import Zone
 from combat.definitions import Buff, Spawn
 from protocol import admin
 from protocol.codec import Request
@@ -22,8 +24,8 @@ from protocol.errors import Refusal, unknown
 U = TypeVar("U", bound=Unit)
 
 
-# The unit concerned, and its answer if it was given an order.
-Outcome = tuple[Unit, pykka.Future[Refusal | None] | None]
+# The unit or the zone concerned, and a unit's answer if it was given an order.
+Outcome = tuple[Unit | Zone, pykka.Future[Refusal | None] | None]
 
 
 @singledispatch
@@ -38,6 +40,14 @@ def _spawn(request: admin.Spawn, world: World) -> Outcome:
     unit = world.spawn(spawn, world.zone(request.zone))
     world.drain()
     return unit, None
+
+
+@apply.register
+def _move_door(request: admin.Open | admin.Close, world: World) -> Outcome:
+    zone = world.zone(request.zone)
+    set_door(zone, request.door, isinstance(request, admin.Open), world.trace)
+    world.drain()
+    return zone, None
 
 
 @apply.register

@@ -9,6 +9,7 @@ import pykka
 
 from actors.explain.snapshot import inspect
 from actors.world.world import split_label
+from actors.zone.zone import Zone
 from net.admin import queries, watching
 from net.admin.requests import Command, Ops, Query
 from net.gateway.gateway import Gateway
@@ -42,6 +43,8 @@ class HostOps(Ops):
     async def command(self, request: Request, row: Command) -> object:
         host = self._host
         unit, answer = await host.on_next_tick(partial(host.inputs.admin, request))
+        if isinstance(unit, Zone):
+            return {"zone": unit.id, "doors": unit.ground.doors}
         try:
             refusal = None if answer is None else await answer
         except pykka.ActorDeadError:

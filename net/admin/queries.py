@@ -12,6 +12,7 @@ from typing import Any
 
 from actors.explain import snapshot
 from actors.explain import why as reasons
+from actors.units import client_state
 from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone.presence import Presence
@@ -50,6 +51,10 @@ async def _nearest(zone: Zone, point: Point, count: int) -> list[int]:
     async for places in in_slices(range(len(nearest))):
         ids += [-heapq.heappop(nearest)[1] for _ in places]
     return ids[::-1]
+
+
+async def terrain(world: World, request: admin.Terrain) -> object:
+    return client_state.terrain(_open_zone(world, request.zone))
 
 
 async def units(world: World, request: admin.Units) -> object:

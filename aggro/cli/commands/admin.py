@@ -133,6 +133,8 @@ _request(
     *_position(required=True),
     *_texts("--zone", "--name", "--team"),
 )
+_request("open", "open a door", argument("door", _text), *_texts("--zone"))
+_request("close", "shut a door", argument("door", _text), *_texts("--zone"))
 _request("kill", "kill a unit", _NAME)
 _request(
     "teleport",

@@ -42,6 +42,8 @@ def render(op: str, result: Any) -> str:
             return f"sent to {', '.join(result['names']) or 'nobody'}"
         case _ if result.get("repeat"):
             return f"{result['name']} has already had a request with this key"
+        case "open" | "close":
+            return _table((id_, "open" if up else "shut") for id_, up in result["doors"].items())
         case "kick":
             return f"{result['name']} is kicked"
     state = "in combat" if result["state"] == "combat" else result["state"]

@@ -9,12 +9,14 @@ from actors.checkpoint.writer import save
 from actors.explain.text import why_text
 from actors.explain.why import why
 from actors.units.character import Arrival, Character
+from actors.world.inputs import Inputs
 from actors.world.reload import reload
 from actors.zone.doors import set_door
 from actors.zone.outbox import Outbox
 from combat.loadout import Loadout
 from combat.space import routes
-from protocol import commands
+from protocol import admin, commands
+from protocol.errors import Refusal
 from tests.support.arena import Arena, compile_content
 from tests.support.terrain import SIZE, Judge, random_zone
 
@@ -349,6 +351,16 @@ def test_a_route_through_a_door_that_shuts_is_planned_again(arena):
     door(a.until(0.2), False)
     assert a.until(8)["p"]["at"] == [9, 0]
     assert max(abs(each["to"][1]) for each in a.events("move")) == 10.4
+
+
+def test_each_instance_has_its_own_doors_and_shares_the_mesh():
+    world = Arena(zones={"field": {}, "crypt": ROOMS | {"instanced": True}}).world
+    red, blue = world.zone("crypt", "red"), world.zone("crypt", "blue")
+    Inputs(world).admin(admin.Close(door="gate", zone="crypt:red"))
+    assert (red.ground.doors, blue.ground.doors) == ({"gate": False}, {"gate": True})
+    assert red.ground.mesh is blue.ground.mesh
+    with pytest.raises(Refusal, match="did you mean 'gate'"):
+        Inputs(world).admin(admin.Open(door="gaet", zone="crypt:red"))
 
 
 def test_the_terrain_command_gives_the_geometry_and_the_doors_as_they_are(arena):
