@@ -74,7 +74,7 @@ class _Outlet:
         if transport.get_write_buffer_size() > self._limits.max_admin_unsent_bytes:
             self._cut_off()
             return
-        transport.write(lines + b"\n")
+        transport.writelines((lines, b"\n"))
         self._written += len(lines) + 1
         if self._timer is None:
             self._check_age(0)

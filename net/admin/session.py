@@ -4,11 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-import orjson
-
 from net.admin.requests import Ops
 from net.auth.admission import same_secret
-from net.process.slices import pre_encoded
+from net.process.slices import encode_in_slices
 from protocol.admin import Kills, Login, Messages, Watch, decode_request
 from protocol.codec import Request, encode
 from protocol.errors import Refusal
@@ -60,8 +58,11 @@ class Conversation:
         try:
             if isinstance(request, Refusal):
                 raise request
-            result = await pre_encoded(await self._perform(request))
-            self._send(orjson.dumps({"ok": True, "ref": ref, "result": result}))
+            self._send(
+                await encode_in_slices(
+                    {"ok": True, "ref": ref, "result": await self._perform(request)}
+                )
+            )
         except Refusal as refusal:
             self.refuse(refusal, ref)
         except Exception:

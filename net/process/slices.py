@@ -22,24 +22,35 @@ async def in_slices(items: Iterable[T]) -> AsyncIterator[list[T]]:
         yield listed[start : start + SLICE]
 
 
-async def pre_encoded(result: Any) -> object:
-    """The same to orjson, but a long list, or one in a dict, is JSON already.
+async def encode_in_slices(value: object) -> bytes:
+    """JSON. Freeing a long list at once would take a tick too, so keep no reference to it."""
+    text = io.BytesIO()
+    writing = _write(value, text)
+    del value
+    await writing
+    return text.getvalue()
 
-    Freeing all its rows at once would take a tick too, so this lets go of them as it goes.
-    """
-    if isinstance(result, dict) and any(map(is_long, result.values())):
-        result = dict(result)
-        return {key: await pre_encoded(result.pop(key)) for key in list(result)}
-    if not is_long(result):
-        return result
-    result, text = list(result), io.BytesIO()
-    while result:
-        text.write(b"," if text.tell() else b"[")
-        text.write(orjson.dumps(result[:SLICE])[1:-1])
-        del result[:SLICE]
-        await asyncio.sleep(0)
-    text.write(b"]")
-    return orjson.Fragment(text.getvalue())
+
+async def _write(value: Any, text: io.BytesIO) -> None:
+    if not _holds_long(value):
+        text.write(orjson.dumps(value))
+    elif isinstance(value, dict):
+        value = dict(value)
+        for index, key in enumerate(list(value)):
+            text.write((b"," if index else b"{") + orjson.dumps(key) + b":")
+            await _write(value.pop(key), text)
+        text.write(b"}")
+    else:
+        value = list(value)
+        for start in range(0, len(value), SLICE):
+            text.write((b"," if start else b"[") + orjson.dumps(value[:SLICE])[1:-1])
+            del value[:SLICE]
+            await asyncio.sleep(0)
+        text.write(b"]")
+
+
+def _holds_long(value: object) -> bool:
+    return is_long(value) or (isinstance(value, dict) and any(map(_holds_long, value.values())))
 
 
 def is_long(value: object) -> bool:
