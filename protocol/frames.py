@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-# What a frame adds to its events, at most.
-_ENVELOPE_BYTES = len(b'{"tick":,"events":[]}') + 16
+from protocol.values import MAX_REF
+
+# Each takes the tick, and events joined by commas. So an event is encoded once for all who hear it.
+FULL_FRAME = b'{"tick":%d,"events":[%b]}'
+COMPACT_FRAME = b"[%d,%b]"
+_ENVELOPE_BYTES = len(FULL_FRAME % (MAX_REF, b""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +23,6 @@ class Delivery:
     def room(self) -> int | None:
         """How many bytes of events and their commas fit in a frame."""
         return self.max_frame_bytes and self.max_frame_bytes - _ENVELOPE_BYTES
-
-
-def encode_frame(tick: int, events: list[bytes], compact: bool = False) -> bytes:
-    """From events that were each encoded once, however many clients hear them."""
-    return (b"[%d,%b]" if compact else b'{"tick":%d,"events":[%b]}') % (tick, b",".join(events))
 
 
 def split_events(events: list[bytes], room: int) -> Iterator[list[bytes]]:

@@ -19,6 +19,7 @@ from aggro.content.source.encoding import MAX_FILE_BYTES
 from aggro.content.source.folder import Stamp, stamp
 from aggro.content.source.problems import Place
 from combat.definitions import Content
+from net.gateway.catalog import catalog_of
 from net.hosting.reloader import ContentBundle
 
 # No key of content holds a control character.
@@ -60,6 +61,8 @@ class ContentFiles:
         finally:
             # After a failure too, since mending a map should load it again.
             self._other_files = document.other_files
+        # Now, so that no tick has to wait for it.
+        catalog_of(content)
         plain = json.dumps(_plain(document.root), separators=(",", ":")) if self.with_source else ""
         return ContentBundle(content, [str(warning) for warning in warnings], plain)
 

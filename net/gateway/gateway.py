@@ -26,7 +26,7 @@ from net.transport.read_throttle import ReadThrottle
 from net.transport.websocket import WebSocket
 from protocol.commands import Catalog, Join, Lobby, Ping, decode_command
 from protocol.errors import Refusal
-from protocol.frames import Delivery, encode_frame, split_events
+from protocol.frames import COMPACT_FRAME, FULL_FRAME, Delivery, split_events
 
 logger = logging.getLogger("aggro.server")
 
@@ -79,10 +79,10 @@ class Gateway:
             elif outbox and session.sent_tick != tick:
                 if not coalesce_writes or session.spoke_tick == tick - 1:
                     urgent.append(session)
-                elif not session.corked:
+                elif not session.unflushed:
                     self._deferred.append(session)
-                session.sent_tick, session.corked = tick, True
-                session.send_events(tick)
+                session.sent_tick = tick
+                session.queue_events(tick)
         # In a loop of their own, since each call to the kernel pushes the rest out of the cache.
         for session in (*urgent, *overdue):
             session.flush()
@@ -124,13 +124,14 @@ class Gateway:
 class Session(WebSocket):
     __slots__ = (
         "_address",
+        "_early_tick",
         "_failed_resumes",
         "_gateway",
         "_handle",
         "_held",
         "_immediate",
-        "_latest_tick",
         "_proxy",
+        "_room",
         "_round",
         "_throttle",
         "outbox",
@@ -149,8 +150,8 @@ class Session(WebSocket):
         # While a join is under way, the frames that came after it.
         self._held: list[bytes] | None = None
         self._failed_resumes = 0
-        self._immediate = False
-        self.sent_tick = self.spoke_tick = self._latest_tick = -1
+        self._deliver_as(Delivery())
+        self.sent_tick = self.spoke_tick = self._early_tick = -1
 
     @property
     def origin(self) -> bytes | None:
@@ -279,8 +280,7 @@ class Session(WebSocket):
 
     async def _join(self, join: Join) -> None:
         settings = self._gateway.settings
-        self.outbox.deliver_as(Delivery(join.immediate, join.compact, join.max_frame_bytes))
-        self._immediate = join.immediate
+        self._deliver_as(Delivery(join.immediate, join.compact, join.max_frame_bytes))
         try:
             ticket = check_join(join, settings.token_key, self._limits, guests=settings.guests)
             self._handle = await self._gateway.backend.join(ticket, self, join.ref)
@@ -292,13 +292,17 @@ class Session(WebSocket):
             logger.exception("a join failed")
             self.outbox.answer(join.ref, Refusal("internal", "the server failed on this command"))
         if self._handle is None:
-            self.outbox.deliver_as(Delivery())
+            self._deliver_as(Delivery())
         held, self._held = self._held or [], None
         if self._handle is not None or not (self.ended or self.outbox.end_reason):
             for data in held:
                 self._pass_on(data)
         if self._handle is not None and self.ended:
             self.on_end()
+
+    def _deliver_as(self, delivery: Delivery) -> None:
+        self.outbox.deliver_as(delivery)
+        self._immediate, self._room = delivery.immediate, delivery.room
 
     def _count_failed_resume(self) -> None:
         self._failed_resumes += 1
@@ -308,22 +312,26 @@ class Session(WebSocket):
 
     # Output, and the end
 
-    def send_events(self, tick: int) -> None:
+    def queue_events(self, tick: int) -> None:
+        """Turn the outbox into frames, which wait for `flush`."""
         outbox = self.outbox
         # After a frame that went early, a cluster may still have events of the tick before.
-        tick = self._latest_tick = tick if tick > self._latest_tick else self._latest_tick
-        if outbox.delivery.max_frame_bytes is None:
-            self.send_text(encode_frame(tick, outbox, outbox.compact))
+        if tick < self._early_tick:
+            tick = self._early_tick
+        form = COMPACT_FRAME if outbox.compact else FULL_FRAME
+        if self._room is None:
+            self.queue_text(form % (tick, b",".join(outbox)))
         else:
-            for events in split_events(outbox, outbox.delivery.room or 0):
-                self.send_text(encode_frame(tick, events, outbox.compact))
+            for events in split_events(outbox, self._room):
+                self.queue_text(form % (tick, b",".join(events)))
         outbox.clear()
 
     def send_early(self) -> None:
         """Send what there is so far of the tick that is under way."""
         if self.outbox:
-            self.corked = False
-            self.send_events(self._gateway.tick + 1)
+            self._early_tick = self._gateway.tick + 1
+            self.queue_events(self._early_tick)
+            self.flush()
 
     def send_frame(self, tick: int) -> None:
         outbox = self.outbox
@@ -331,7 +339,8 @@ class Session(WebSocket):
             return
         self.sent_tick = tick
         if outbox:
-            self.send_events(tick)
+            self.queue_events(tick)
+            self.flush()
         if outbox.end_reason == TRY_AGAIN:
             self.close(CloseCode.TRY_AGAIN_LATER, TRY_AGAIN)
         elif outbox.end_reason is not None:

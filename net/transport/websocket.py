@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 import logging
 import os
-from functools import lru_cache
+import struct
 from typing import cast
 
 import websockets.frames
@@ -32,6 +32,9 @@ _SHORT_TEXT_HEADERS = {
 # By the value that stands in for the length of a longer one.
 _LONG_HEADER_BYTES = {126: 4, 127: 10}
 _MASK_BYTES = 4
+_WHOLE_TEXT = 0x80 | Opcode.TEXT
+# The most that any transport holds, by default, before it calls `pause_writing`.
+_BACKED_UP_BYTES = 512 * 1024
 # In C where that is built, and otherwise in Python.
 _unmask = websockets.frames.apply_mask  # type: ignore[attr-defined]
 
@@ -40,11 +43,17 @@ _QUIET = logging.getLogger("aggro.websocket")
 _QUIET.setLevel(logging.CRITICAL)
 
 
-@lru_cache(maxsize=4096)
 def _text_header(length: int) -> bytes:
     """A server's frames are not masked, so what goes before the text depends only on its length."""
-    frame = Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)
-    return frame[: len(frame) - length]
+    if length <= _SHORT_BYTES:
+        return struct.pack("!BB", _WHOLE_TEXT, length)
+    if length < 2**16:
+        return struct.pack("!BBH", _WHOLE_TEXT, 126, length)
+    return struct.pack("!BBQ", _WHOLE_TEXT, 127, length)
+
+
+_HEADERS_KEPT = 1024
+_HEADERS = [_text_header(length) for length in range(_HEADERS_KEPT)]
 
 
 def _frame_bytes(start: bytearray, max_payload: int) -> int:
@@ -62,6 +71,7 @@ class WebSocket(asyncio.Protocol):
     """A subclass gives `answer_request`, `on_message` and `on_end`, and calls `each_second`."""
 
     __slots__ = (
+        "_backed_up",
         "_closing_seconds",
         "_fragments",
         "_limits",
@@ -73,11 +83,10 @@ class WebSocket(asyncio.Protocol):
         "_requested",
         "_transport",
         "_unfinished",
-        "_unflushed",
         "age_seconds",
-        "corked",
         "ended",
         "frames_this_second",
+        "unflushed",
     )
 
     _transport: asyncio.Transport
@@ -94,9 +103,9 @@ class WebSocket(asyncio.Protocol):
         self._ping: bytes | None = None
         self._pinged_at_age = 0
         self._closing_seconds = 0
-        # Set it, and text waits for `flush`.
-        self.corked = False
-        self._unflushed = b""
+        self.unflushed = b""
+        # Whether the transport holds enough unsent output for the limit on it to be worth a look.
+        self._backed_up = False
         self._open = False
         self._requested = False
         # The start of a frame whose end has not come. The parser gets only whole frames, so it is
@@ -120,21 +129,31 @@ class WebSocket(asyncio.Protocol):
         raise NotImplementedError
 
     def send_text(self, data: bytes) -> None:
-        self._unflushed += _text_header(len(data)) + data
-        if not self.corked:
-            self.flush()
+        self.queue_text(data)
+        self.flush()
+
+    def queue_text(self, data: bytes) -> None:
+        """It waits for `flush`."""
+        size = len(data)
+        self.unflushed += (_HEADERS[size] if size < _HEADERS_KEPT else _text_header(size)) + data
 
     def flush(self) -> None:
-        frames, self._unflushed, self.corked = self._unflushed, b"", False
+        frames, self.unflushed = self.unflushed, b""
         if not frames or not self._open:
             return
         transport = self._transport
         if transport.is_closing():
             self._end()
-        elif transport.get_write_buffer_size() > self._limits.max_unsent_bytes:
+        elif self._backed_up and transport.get_write_buffer_size() > self._limits.max_unsent_bytes:
             self.cut_off("unsent_bytes")
         else:
             transport.write(frames)
+
+    def pause_writing(self) -> None:
+        self._backed_up = True
+
+    def resume_writing(self) -> None:
+        self._backed_up = False
 
     def close(self, code: CloseCode, reason: str) -> None:
         self.flush()
@@ -182,6 +201,8 @@ class WebSocket(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast("asyncio.Transport", transport)
+        if self._limits.max_unsent_bytes < _BACKED_UP_BYTES:
+            self._transport.set_write_buffer_limits(self._limits.max_unsent_bytes)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()

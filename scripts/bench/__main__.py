@@ -6,15 +6,19 @@ import sys
 from tabulate import tabulate
 
 from scripts.bench.admin import admin
+from scripts.bench.brawl import brawl
 from scripts.bench.idle import idle
-from scripts.bench.players import aggressive, crowd, field, scale
+from scripts.bench.players import aggressive, crowd, field, joins, scale
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
 from scripts.bench.terrain import lengths, loading, routes, rush
 
 WORKLOADS = {
     each.__name__: each
-    for each in (field, scale, crowd, aggressive, idle, admin, sim, routes, lengths, loading, rush)
+    for each in (
+        *(field, scale, crowd, aggressive, joins, brawl, idle, admin, sim),
+        *(routes, lengths, loading, rush),
+    )
 }
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -15,15 +15,29 @@ from scripts.bench.result import CannotMeasure, Result
 
 NODE_VERSION = 22
 PAIRS = 3
+BOTH = ("immediate", "compact")
 _CAMP_UNITS = 15
 
 Run = dict[str, Any]
 
 
 def field() -> Iterator[Result]:
-    pairs = [(_run("aggro", 500), _run("camps", 500)) for _ in range(PAIRS)]
-    ratio = median(ours["usPerPlayerSecond"] / peer["usPerPlayerSecond"] for ours, peer in pairs)
-    yield Result("field 500: CPU against Colyseus", f"{ratio:.2f}", "at most 0.90", ratio <= 0.9)
+    """Colyseus runs between the two kinds of client, so that each pairs with a run next to it."""
+    rounds = [
+        (_run("aggro", 500, *BOTH), _run("camps", 500), _run("aggro", 500)) for _ in range(PAIRS)
+    ]
+    both, peer, neither = zip(*rounds, strict=True)
+    for kind, runs, key, what, most in (
+        ("both options", both, "usPerPlayerSecond", "CPU", 0.85),
+        ("both options", both, "bytes", "bytes", 1.0),
+        ("no options", neither, "usPerPlayerSecond", "CPU", 0.75),
+    ):
+        ratio = median(ours[key] / theirs[key] for ours, theirs in zip(runs, peer, strict=True))
+        name = f"field 500, {kind}: {what} against Colyseus"
+        yield Result(name, f"{ratio:.2f}", f"at most {most:.2f}", ratio <= most)
+    answer = _median(both, "p50Ms")
+    name = "field 500, both options: median ms from cast to answer"
+    yield Result(name, f"{answer:.1f}", "at most 3", answer <= 3)
     for key, what in (
         ("usPerPlayerSecond", "µs per player-second"),
         ("kernelUs", "of which in the kernel"),
@@ -31,26 +45,39 @@ def field() -> Iterator[Result]:
         ("p50Ms", "median ms from cast to answer"),
         ("p99Ms", "p99 ms from cast to answer"),
     ):
-        ours, peer = (median(run[key] for run in runs) for runs in zip(*pairs, strict=True))
-        yield Result(f"field 500: {what}", f"{ours:,.0f} (Colyseus {peer:,.0f})")
+        figures = (_median(runs, key) for runs in (both, neither, peer))
+        shown = "{:,.0f} with both, {:,.0f} with none (Colyseus {:,.0f})".format(*figures)
+        yield Result(f"field 500: {what}", shown)
 
 
 def scale() -> Iterator[Result]:
-    few, many, peer = _run("aggro", 100), _run("aggro", 1000), _run("camps", 1000, "nodecode")
-    late = f"{many['lateTicks']} (the longest took {many['tickMsMax']:.0f} ms)"
-    yield Result("field 1,000: late ticks", late, "0", many["lateTicks"] == 0)
-    yield _latency("field 1,000", many)
-    ours, theirs = many["rssMiB"], peer["rssMiB"]
+    few, peer = _run("aggro", 100), _run("camps", 1000, "nodecode")
+    rounds = [(_run("aggro", 1000, *BOTH), _run("aggro", 1000)) for _ in range(PAIRS)]
+    both, neither = zip(*rounds, strict=True)
+    for name, runs in (("field 1,000, both options", both), ("field 1,000, no options", neither)):
+        late, longest = _median(runs, "lateTicks"), _median(runs, "tickMsMax")
+        shown = f"{late:.0f} (the longest took {longest:.0f} ms)"
+        yield Result(f"{name}: late ticks", shown, "0", not late)
+        yield _latency(name, _median(runs, "p99Ms"))
+    ours, theirs = _median(neither, "rssMiB"), peer["rssMiB"]
     yield Result("field 1,000: MiB", f"{ours:.0f}", f"below Colyseus, {theirs:.0f}", ours < theirs)
-    small, large = few["usPerPlayerSecond"], many["usPerPlayerSecond"]
+    small, large = few["usPerPlayerSecond"], _median(neither, "usPerPlayerSecond")
     cost = f"{large:,.0f} (Colyseus {peer['usPerPlayerSecond']:,.0f})"
     target = f"at most as at 100, {small:,.0f}"
     yield Result("field 1,000: µs per player-second", cost, target, large <= small)
 
 
+def joins() -> Iterator[Result]:
+    runs = [_drive("joins.js", "1000") for _ in range(PAIRS)]
+    if any(run["error"] or run["closed"] for run in runs):
+        raise CannotMeasure("some of the players did not get in")
+    seconds = _median(runs, "seconds")
+    yield Result("1,000 joins on one spot: seconds", f"{seconds:.1f}", "at most 12", seconds <= 12)
+
+
 def crowd() -> Iterator[Result]:
     run = _run("crowd", 200)
-    yield _latency("crowd 200", run)
+    yield _latency("crowd 200", run["p99Ms"])
     yield Result("crowd 200: bytes per player-second", f"{run['bytes']:,.0f}")
     yield Result("crowd 200: % of a core", f"{run['serverPct']:.0f}")
 
@@ -61,19 +88,29 @@ def aggressive() -> Iterator[Result]:
     yield Result("aggressive 500: µs per player-second", f"{cost:,.0f}")
 
 
-def _latency(workload: str, run: Run) -> Result:
-    what = f"{workload}: p99 ms from cast to answer"
-    return Result(what, f"{run['p99Ms']:.0f}", "at most 100", run["p99Ms"] <= 100)
+def _latency(workload: str, p99: float) -> Result:
+    return Result(
+        f"{workload}: p99 ms from cast to answer", f"{p99:.0f}", "at most 100", p99 <= 100
+    )
 
 
-def _run(variant: str, players: int, *options: str) -> Run:
-    command = ["taskset", "-c", "1", "node", "drive.js", variant, str(players), *options]
+def _median(runs: Iterable[Run], key: str) -> float:
+    return float(median(run[key] for run in runs))
+
+
+def _drive(*arguments: str) -> Run:
+    command = ["taskset", "-c", "1", "node", *arguments]
     environment = os.environ | {"PYTHON": sys.executable}
     done = subprocess.run(command, cwd=_driver(), env=environment, capture_output=True, text=True)
     if done.returncode:
-        raise CannotMeasure(f"{variant} with {players} players failed:\n{done.stderr}")
+        raise CannotMeasure(f"{' '.join(arguments)} failed:\n{done.stderr}")
     print(done.stdout.strip(), file=sys.stderr)
     run: Run = json.loads(done.stdout)
+    return run
+
+
+def _run(variant: str, players: int, *options: str) -> Run:
+    run = _drive("drive.js", variant, str(players), *options)
     in_view = players + 1 if variant == "crowd" else _CAMP_UNITS
     if run["refused"] or run["unanswered"] or run["closed"] or run["unitsSeen"] != [in_view]:
         raise CannotMeasure(f"{variant} with {players} players did not do all of the work")

@@ -77,7 +77,7 @@ async def test_a_command_in_flight_is_reported_and_not_repeated(start, monkeypat
     async with Bot(server.url) as bot:
         await bot.join()
         (session,) = server.gateway.sessions
-        send = type(session).send_text
+        send = type(session).queue_text
 
         def lose(each, data):
             if each is not session:
@@ -85,7 +85,7 @@ async def test_a_command_in_flight_is_reported_and_not_repeated(start, monkeypat
             elif fault == "dropped":
                 session.abort()
 
-        monkeypatch.setattr(type(session), "send_text", lose)
+        monkeypatch.setattr(type(session), "queue_text", lose)
         with pytest.raises(aggro.Unanswered, match="cast may or may not have been carried out"):
             await bot.cast("strike", "alpha")
         assert (bot.connected, bot.reconnects) == (True, 1)
