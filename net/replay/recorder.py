@@ -29,6 +29,8 @@ CHECKPOINT_SECONDS = 60
 _CHECKSUM_EVERY_TICKS = TICKS_PER_SECOND
 # A reader unpacks a whole part at once.
 _PART_TICKS = 60 * TICKS_PER_SECOND
+# These take about a second to replay. A busier world gets its checkpoints twice as often.
+_BUSY_MESSAGES = 15_000
 _CLOSE_SECONDS = 0.5
 _KEEP_ALL = Retention()
 
@@ -44,6 +46,7 @@ class Recorder:
         self._source_written: str | None = None
         self._checkpoint_ticks = checkpoint_seconds * TICKS_PER_SECOND
         self._checkpoint_tick = self._ended_tick = world.tick
+        self._checkpoint_handled = 0
         self._saving: Forked | None = None
         self._saved = threading.Event()
         self._saved.set()
@@ -62,6 +65,11 @@ class Recorder:
         problem = self._file.problem()
         return f"cannot write {self._file.path}: {problem}" if problem else self._checkpoint_error
 
+    @property
+    def saving(self) -> bool:
+        """Whether a checkpoint is under way. The next one waits for it."""
+        return not self._saved.is_set()
+
     def note_kill(self, kill_id: str) -> None:
         self._kills.append(kill_id)
 
@@ -74,8 +82,7 @@ class Recorder:
             logger.error("the recording stops at tick %d: %s", tick, self.problem())
             self._inputs.journal = None
             return
-        due = tick - self._checkpoint_tick >= self._checkpoint_ticks or self._file.wants_checkpoint
-        if checkpoint := due and self._saved.is_set():
+        if checkpoint := self._checkpoint_is_due() and not self.saving:
             self._inputs.checkpoint()
         lists = {"inputs": self._entries, "kills": self._kills}
         line: dict[str, object] = {key: each for key, each in lists.items() if each}
@@ -99,9 +106,14 @@ class Recorder:
 
     # Checkpoints
 
+    def _checkpoint_is_due(self) -> bool:
+        busy = self._world.runtime.handled - self._checkpoint_handled > _BUSY_MESSAGES
+        ticks = self._checkpoint_ticks / 2 if busy else self._checkpoint_ticks
+        return self._world.tick - self._checkpoint_tick >= ticks or self._file.wants_checkpoint
+
     def _take_checkpoint(self) -> None:
         world, tick, now = self._world, self._world.tick, _now()
-        self._checkpoint_tick = tick
+        self._checkpoint_tick, self._checkpoint_handled = tick, world.runtime.handled
         source = self._inputs.reloaded_source or self._source
         changed, self._source_written = source != self._source_written, source
 
