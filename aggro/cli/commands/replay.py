@@ -1,8 +1,6 @@
 """`aggro replay`."""
 
-import asyncio
 import contextlib
-import secrets
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,19 +23,11 @@ from aggro.cli.options import (
     option,
 )
 from aggro.cli.output import admin
-from aggro.cli.server_options import LOOPBACK
-from aggro.cli.supervision import process
 from aggro.content.bundle import build, digests
 from aggro.content.compile.extensions import load_extensions
-from aggro.web.pages import console_page
 from combat.definitions import Content
 from combat.ticks import to_seconds
-from net.admin.playback import Playback
-from net.admin.tcp import admin_port
-from net.gateway.settings import AdminPortSettings
-from net.limits import Limits
 from net.process import system
-from net.process.health import Health
 from net.replay import moments
 from net.replay.recording import CutInHeader, Header, Recording, RecordingError, open_recording
 from net.replay.replay import EARLIER_VERSION, Replay, Replayer
@@ -100,7 +90,11 @@ def replay(args: Args) -> int:
         with contextlib.closing(open_recording(args.file)) as recording:
             replayer, goal = _replayer(recording, args), _goal(recording, args)
             if args.console:
-                return system.run(_serve_console(Playback(replayer, goal or 0), args))
+                # Only here, since a server's modules take a good part of a seek to import.
+                from aggro.cli.console import serve_console
+
+                system.run(serve_console(replayer, goal or 0, args.admin_port or 0))
+                return SUCCESS
             return _run(replayer, goal, args)
     except CutInHeader as cut:
         verdict = {"matches": True, "cut_off": True, "tick": 0, "checksums": 0, "inputs": 0}
@@ -132,23 +126,6 @@ def _run(replayer: Replayer, goal: int | None, args: Args) -> int:
     except Refusal as refusal:
         raise UsageError(f"at tick {replay.world.tick}: {refusal.message}") from None
     return FAILED if replay.difference else SUCCESS
-
-
-async def _serve_console(playback: Playback, args: Args) -> int:
-    settings = AdminPortSettings(
-        host=LOOPBACK, port=args.admin_port or 0, token=secrets.token_urlsafe(), pages=console_page
-    )
-    stopping = process.stop_on_signal()
-    async with (
-        admin_port(playback, settings, Limits(), Health()) as address,
-        asyncio.TaskGroup() as group,
-    ):
-        playing = group.create_task(playback.run())
-        print(f"Console: http://{address}/#token={settings.token}", flush=True)
-        note("Ctrl-C stops it.")
-        await stopping.wait()
-        playing.cancel()
-    return SUCCESS
 
 
 def _show(replay: Replay, goal: int | None, args: Args, *, earlier: bool) -> None:

@@ -1,0 +1,73 @@
+"""Compares a world with its restored twin, by Python's own means and not the checkpoint's."""
+
+from collections import deque
+from functools import partial
+from random import Random
+from types import BuiltinMethodType, MethodType
+
+from actors.checkpoint.reader import restore
+from actors.checkpoint.writer import save
+from actors.zone.outbox import Outbox
+
+# All that a twin need not have. Add to it only what cannot change how a fight goes.
+LEFT_OUT = {
+    "World.kill_listeners": "the outside's",
+    "World.departure_listeners": "the outside's",
+    "Trace.listeners": "the outside's",
+    "Trace.wants_mail": "the listeners'",
+    "Trace.unwanted": "the listeners'",
+    "Trace.subjects": "the listeners'",
+    "Envelope.reply_to": "the outside's",
+    "ActorRef._actor_weakref": "made again",
+    "CustomRun.generator": "made again from its answers",
+    "Formula._term": "compiled again from its text",
+    "StatSources._sheets": "a cache",
+}
+_UNSET = object()
+
+
+def twin_of(world):
+    twin = restore(save(world), world.content)
+    assert_same(world, twin)
+    return twin
+
+
+def assert_same(world, twin):
+    """They hold the same values in the same order, and share objects in the same way."""
+    twins, originals, waiting = {}, {}, deque([("world", world, twin)])
+    while waiting:
+        where, one, other = waiting.pop()
+        if one is other:
+            continue
+        assert type(one) is type(other), f"{where} is {other!r} in the twin, not {one!r}"
+        if isinstance(one, int | float | str | set | frozenset):
+            assert one == other, f"{where} is {other!r} in the twin, not {one!r}"
+            continue
+        if not isinstance(one, tuple | MethodType | BuiltinMethodType):
+            if id(one) in twins or id(other) in originals:
+                assert twins.get(id(one)) is other, f"{where} is not shared as it was"
+                continue
+            twins[id(one)], originals[id(other)] = other, one
+        ours, theirs = dict(_parts(where, one)), dict(_parts(where, other))
+        assert ours.keys() == theirs.keys(), f"the twin differs in {ours.keys() ^ theirs.keys()}"
+        waiting += ((name, part, theirs[name]) for name, part in ours.items())
+
+
+def _parts(where, value):
+    kind = type(value).__name__
+    if isinstance(value, Outbox):
+        return
+    if isinstance(value, MethodType | BuiltinMethodType):
+        yield where, (value.__self__, value.__name__)
+    elif isinstance(value, partial):
+        yield where, (value.func, value.args, repr(value.keywords))
+    elif isinstance(value, Random):
+        yield where, repr(value.getstate())
+    else:
+        if isinstance(value, dict | list | tuple | deque):
+            items = value.items() if isinstance(value, dict) else value
+            yield from ((f"{where}[{n}]", item) for n, item in enumerate(items))
+        slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
+        for name in (*slots, *getattr(value, "__dict__", ()), "maxlen"):
+            if f"{kind}.{name}" not in LEFT_OUT and not name.startswith("__"):
+                yield f"{kind}.{name}", getattr(value, name, _UNSET)
