@@ -11,12 +11,10 @@ _STUCK_SECONDS = 2
 
 
 class BackgroundWriter:
-    def __init__(self, descriptor: int, max_bytes: int, *, gaps_allowed: bool) -> None:
-        """Unless gaps are allowed, nothing more is written once anything has been lost."""
+    def __init__(self, descriptor: int, max_bytes: int) -> None:
         self.lost = 0
         self._descriptor = descriptor
         self._max_bytes = max_bytes
-        self._gaps_allowed = gaps_allowed
         self._waiting: deque[bytes] = deque()
         self._waiting_bytes = 0
         self._changed = threading.Condition()
@@ -29,8 +27,6 @@ class BackgroundWriter:
 
     def put(self, data: bytes) -> None:
         with self._changed:
-            if self.lost and not self._gaps_allowed:
-                return
             if self._waiting_bytes > self._max_bytes:
                 self.lost += 1
                 self._error = "it is not being written as fast as it grows"
@@ -67,11 +63,8 @@ class BackgroundWriter:
             except OSError as error:
                 self._error = cause_of(error)
                 self.lost += len(pieces)
-                if not self._gaps_allowed:
-                    return
             else:
-                if self._gaps_allowed:
-                    self._error = None
+                self._error = None
             finally:
                 self._writing_since = None
 

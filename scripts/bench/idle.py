@@ -56,7 +56,7 @@ def idle() -> Iterator[Result]:
     yield Result(f"{name}: µs to log in and out", f"{among:.0f}", target, among <= alone * NOISE)
 
 
-def _world(monsters: int) -> str:
+def world_text(monsters: int) -> str:
     """The entry is out of view of the monsters, so that a login has as much to show in either."""
     spawns = (
         f"{{unit: wolf, at: [{n % 300 * 10}, {n // 300 * 10}]}},\n  " for n in range(monsters)
@@ -74,7 +74,7 @@ def _world(monsters: int) -> str:
 @contextlib.contextmanager
 def serving(monsters: int) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "world.yaml").write_text(_world(monsters))
+        Path(folder, "world.yaml").write_text(world_text(monsters))
         admin, log = Path(folder, "admin.sock"), Path(folder, "log")
         command = [sys.executable, "-m", "aggro", "serve", "world.yaml", "--guests", "--port", "0"]
         command += ["--admin-socket", str(admin)]

@@ -43,7 +43,7 @@ def hour() -> Iterator[Result]:
 
 def checkpoints() -> Iterator[Result]:
     with mock.patch.dict(os.environ, AGGRO_RECORD="night.rec", AGGRO_CHECKPOINT_SECONDS="4"):
-        longest = players.run_driver("aggro", 1000)["tickMsMax"]
+        longest = players._run("aggro", 1000)["tickMsMax"]
     what = "field 1,000, a checkpoint every 4 s: the longest tick, ms"
     yield Result(what, f"{longest:.0f}", "at most 100", longest <= 100)
 

@@ -57,7 +57,7 @@ class _BackgroundHandler(logging.Handler):
 @contextlib.contextmanager
 def server_logs(log_format: str, process: str | None = None) -> Iterator[Health]:
     """Gives the process's health, with the log as its first part."""
-    writer = BackgroundWriter(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES, gaps_allowed=True)
+    writer = BackgroundWriter(sys.stderr.fileno(), _MAX_UNWRITTEN_BYTES)
     handler, root = _BackgroundHandler(writer), logging.getLogger()
     named = LOG_FORMAT.replace("%(message)s", f"{process}: %(message)s")
     text = logging.Formatter(LOG_FORMAT if process is None else named)

@@ -100,10 +100,9 @@ async def test_metrics_need_the_token_and_count_refusals_by_code(server, stack):
         assert await http(url, "/readyz") == (200, '{"status":"ready","problems":[]}\n')
 
 
-@pytest.mark.parametrize("gaps_allowed", [True, False])
-def test_a_pipe_that_is_not_read_loses_lines_and_blocks_nobody(gaps_allowed):
+def test_a_pipe_that_is_not_read_loses_lines_and_blocks_nobody():
     reading, writing = os.pipe()
-    spool, line = BackgroundWriter(writing, 10_000, gaps_allowed=gaps_allowed), b"x" * 999 + b"\n"
+    spool, line = BackgroundWriter(writing, 10_000), b"x" * 999 + b"\n"
     for _ in range(1000):
         spool.put(line)
     assert spool.lost and spool.problem()
@@ -120,5 +119,5 @@ def test_a_pipe_that_is_not_read_loses_lines_and_blocks_nobody(gaps_allowed):
         assert spool.close(20)
         os.close(writing)
         received += rest.read()
-    assert set(received.splitlines(True)) == ({line, b"last\n"} if gaps_allowed else {line})
-    assert (spool.problem() is None) == gaps_allowed
+    assert set(received.splitlines(True)) == {line, b"last\n"}
+    assert spool.problem() is None
