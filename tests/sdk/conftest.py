@@ -10,6 +10,7 @@ from pathlib import Path
 
 import orjson
 import pytest
+from filelock import FileLock
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
@@ -57,12 +58,16 @@ def dotnet(tmp_path_factory):
     program = shutil.which("dotnet") or give_up(
         "the C# client's tests need the .NET SDK, 8 or later"
     )
-    built = tmp_path_factory.mktemp("dotnet")
+    # The processes of one parallel run share a build.
+    base = tmp_path_factory.getbasetemp()
+    built = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "dotnet"
     quiet = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1"}
     # No compiler stays behind, and the SDK needs no ICU library.
     environment = os.environ | quiet | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
     flags = ["--disable-build-servers", "-maxcpucount:1", "--artifacts-path", built]
-    output_of([program, "build", HERE / "csharp", *flags], env=environment)
+    with FileLock(built.with_suffix(".lock")):
+        if not (built / "bin/Checks/debug/Checks.dll").exists():
+            output_of([program, "build", HERE / "csharp", *flags], env=environment)
 
     def run(name, *arguments, text_in=""):
         command = [program, built / "bin" / name / "debug" / f"{name}.dll", *arguments]
@@ -71,7 +76,7 @@ def dotnet(tmp_path_factory):
     return run
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def served():
     with (
         tempfile.TemporaryDirectory(prefix="aggro-") as folder,

@@ -43,14 +43,15 @@ def read_text(path: Path, problems: list[Problem], encoding: str | None = None) 
         raise error_at(place, "this is a workbook or an archive; name it .xlsx")
     legacy = legacy_encoding(encoding or DEFAULT_LEGACY_ENCODING)
     # Tables look nothing like prose, so the library's scores must not rule a reading out, nor
-    # put one before UTF-8. Zero bytes are what sets UTF-16 and UTF-32 apart.
-    allowed = _WIDE if b"\0" in data else ["utf_8", legacy]
+    # put one before UTF-8. UTF-16 and UTF-32 have zero bytes on every line.
+    allowed = _WIDE if data.count(b"\0") > data.count(b"\n") else ["utf_8", legacy]
     readings = from_bytes(
         data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
     )
     reading = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
     if reading is None:
-        raise error_at(place, f"this is neither Unicode nor {legacy}; {_ADVICE}")
+        cause = "holds zero bytes" if allowed is _WIDE else f"is neither Unicode nor {legacy}"
+        raise error_at(place, f"this {cause}; {_ADVICE}")
     if encoding is None and reading.encoding == legacy:
         message = f"this is not Unicode, so it was read as GB18030 (Chinese); {_ADVICE}"
         problems.append(Problem(place, message, warning=True))

@@ -60,6 +60,12 @@ def test_an_encoding_that_is_none_is_refused(folder, capsys, name):
     assert "is not a legacy encoding" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["b", "bb"])
+def test_a_stray_zero_byte_is_shown_and_not_taken_for_utf_16(folder, name):
+    (folder / "buffs.csv").write_bytes(f"id,duration\n{name}\0,1\n".encode())
+    assert "b\\x00" in error_of(folder)
+
+
 def with_formula(path, stored):
     workbook(path, lambda sheet: sheet.cell(3, 6, "=600*2"))
     with zipfile.ZipFile(path) as archive:
