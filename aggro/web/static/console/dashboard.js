@@ -152,12 +152,13 @@ export class Dashboard {
     if (choice.zone === null && zones.length) this.#open(zones[0].zone);
     this.#roster.showZones(zones);
     // In a recording, an instance that has closed can come back with the same units.
-    const closed = zone !== null && !zones.some((each) => each.zone === zone);
-    if (closed && zone === choice.zone && !this.#recording) {
-      if (choice.name !== null) choice.select(null);
-      this.#mayChoose = false;
-      this.#inspector.clear(`The zone ${zone} has closed.`);
-    }
+    // And a cluster in trouble leaves out the zones that it cannot reach.
+    const certain = !this.#recording && !Object.keys(stats.problems ?? {}).length;
+    const closed = certain && zone !== null && !zones.some((each) => each.zone === zone);
+    if (zone !== choice.zone) return;
+    if (closed && choice.name !== null) choice.select(null);
+    if (closed) this.#mayChoose = false;
+    if (choice.name === null) this.#inspector.clear(closed ? `The zone ${zone} has closed.` : NO_CHOICE);
   }
 
   async #lookAtZone() {

@@ -20,9 +20,9 @@ export class Roster {
     ({ zone }) => zone,
     ({ zone }) => {
       const element = new Option(zone, zone);
-      const update = ({ players, worker, closed }) => {
-        const notes = [closed && "closed", players, worker && `on ${worker}`].filter(Boolean);
-        setText(element, notes.length ? `${zone} (${notes.join(", ")})` : zone);
+      const update = ({ players, closed }) => {
+        const note = closed ? "not open" : players;
+        setText(element, note ? `${zone} (${note})` : zone);
       };
       return { element, update };
     },

@@ -1,7 +1,9 @@
 // The player's skills, with their keys and cooldowns.
 
 import { byId, el, keyedList, setText } from "../shared/dom.js";
-import { percent, title } from "../shared/format.js";
+import { percent } from "../shared/format.js";
+import { lacking } from "./caster.js";
+import { catalog, skillLabel } from "./catalog.js";
 import { describeSkill } from "./descriptions.js";
 import { skillIcon } from "./looks.js";
 import { showsTooltip, withTooltip } from "../shared/tooltip.js";
@@ -31,12 +33,12 @@ function castWhenPressed(button, skill, world, caster) {
 
 export function actionBar(world, controls) {
   const slot = (skill) => {
-    const [seconds, key] = [el("b.seconds"), el("kbd")];
+    const [seconds, key, charges] = [el("b.seconds"), el("kbd"), el("b.charges")];
     const element = el(
       "button.slot",
-      { ariaLabel: title(skill.id) },
-      el(".face", {}, skillIcon(skill.id), el(".sweep"), seconds, key),
-      el("small.clip", {}, title(skill.id)),
+      { ariaLabel: skillLabel(skill.id) },
+      el(".face", {}, skillIcon(skill.id), el(".sweep"), seconds, key, charges),
+      el("small.clip", {}, skillLabel(skill.id)),
     );
     withTooltip(element, () => describeSkill(skill));
     castWhenPressed(element, skill, world, controls.caster);
@@ -49,7 +51,7 @@ export function actionBar(world, controls) {
         "--left",
         percent(cooldown && left / (cooldown.end - cooldown.start)),
       );
-      element.classList.toggle("unaffordable", world.mana < skill.cost || !world.me.alive);
+      element.classList.toggle("unaffordable", Boolean(lacking(world, skill)) || !world.me.alive);
       element.classList.toggle(
         "far",
         Boolean(aimed) && world.me.distanceTo(selected) > skill.range,
@@ -58,11 +60,18 @@ export function actionBar(world, controls) {
         "pending",
         [controls.caster.pending, world.me.cast?.skill].includes(skill.id),
       );
+      setText(charges, world.charges(skill.id) ?? "");
       setText(seconds, left > 1 ? Math.ceil(left) : "");
       setText(key, KEYS[[...world.skills.keys()].indexOf(skill.id)] ?? "");
     };
     return { element, update };
   };
   const show = keyedList(byId("actions"), (skill) => skill, slot);
-  return () => show([...world.skills.values()]);
+  let drawnFrom = catalog;
+  return () => {
+    // The labels and icons come with the catalog.
+    if (drawnFrom !== catalog) show([]);
+    drawnFrom = catalog;
+    show([...world.skills.values()]);
+  };
 }

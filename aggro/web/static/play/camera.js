@@ -1,4 +1,5 @@
 import { clamp } from "../shared/format.js";
+import { transformed } from "../shared/shapes.js";
 
 /** The ground is seen at a slant, so a metre to the north is shorter than one to the east. */
 export const SLANT = 0.64;
@@ -71,14 +72,9 @@ export class Camera {
     this.groundPath(context, at, 0, () => context.arc(0, 0, metres, 0, 2 * Math.PI));
   }
 
-  /** The path of a skill's area. */
-  area(context, at, facing, { shape, size, angle, width }) {
-    this.groundPath(context, at, facing, () => {
-      if (shape === "line") return context.rect(0, -width / 2, size, width);
-      const half = shape === "cone" ? (angle * Math.PI) / 360 : Math.PI;
-      if (shape === "cone") context.moveTo(0, 0);
-      context.arc(0, 0, size, -half, half);
-      context.closePath();
-    });
+  /** A path in the world's metres, as it lies on the screen. */
+  project(path) {
+    const [left, top] = this.origin;
+    return transformed(path, new DOMMatrix([this.scale, 0, 0, -this.scale * SLANT, left, top]));
   }
 }

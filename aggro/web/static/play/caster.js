@@ -1,6 +1,6 @@
 // From pressing a skill to its `cast`: choosing the target, walking into range, and waiting a turn.
 
-import { title } from "../shared/format.js";
+import { nameOf, skillLabel } from "./catalog.js";
 import { whyRefused } from "./refusals.js";
 
 // A skill that is pressed this soon before it is ready waits its turn, and is not refused.
@@ -8,6 +8,20 @@ const QUEUE_SECONDS = 0.8;
 // How far inside a skill's range to walk, since the target may be moving too.
 const RANGE_SHARE = 0.92;
 const REPATH_SECONDS = 0.4;
+
+/** A skillshot, which goes from its caster towards the pointer, however far away that is. */
+export const isDirected = ({ targets, area }) =>
+  targets === "ground" && ["line", "cone"].includes(area?.shape);
+
+/** By resource, with mana among them. */
+export const costsOf = (skill) =>
+  Object.entries({ mana: skill.cost, ...skill.costs }).filter(([, amount]) => amount > 0);
+
+/** A resource of which the player has too little for this skill, if there is one. */
+export function lacking(world, skill) {
+  const held = (name) => (name === "mana" ? world.mana : (world.resources.get(name)?.value ?? 0));
+  return costsOf(skill).find(([name, amount]) => held(name) < amount)?.[0];
+}
 
 export class Caster {
   /** The ground skill that is waiting for a click. */
@@ -65,6 +79,7 @@ export class Caster {
     const { skill, aim } = intent;
     const details = world.skills.get(skill);
     const target = world.units.get(aim.target);
+    if (details && isDirected(details)) aim.at = this.#within(details.range / 2, aim.at);
     const goal = aim.at ?? target?.at;
     if (!details || !goal || (target && !target.alive && details.targets !== "dead_ally")) {
       return this.drop();
@@ -81,7 +96,7 @@ export class Caster {
     intent.walked = null;
     if (wait > 0 && wait < QUEUE_SECONDS) return;
     this.drop();
-    controls.send({ op: "cast", skill, ...aim });
+    controls.send({ op: "cast", skill, ...aim }, (refused) => this.#refused(refused, intent));
     if (details.charge) {
       this.#charging = skill;
       // It was let go while it waited its turn.
@@ -91,6 +106,20 @@ export class Caster {
       const chase = distance <= world.stats.attack_range && walks && !details.cast_time;
       controls.send({ op: "attack", target: aim.target, chase });
     }
+  }
+
+  #refused(refused, intent) {
+    const { world, controls } = this;
+    const skill = world.skills.get(intent.skill);
+    const lack = refused.code === "not_enough_resource" && skill && lacking(world, skill);
+    controls.complain(lack ? `Not enough ${lack}` : whyRefused(refused));
+  }
+
+  /** The point itself, or as far towards it as `metres` go. */
+  #within(metres, point) {
+    const { me } = this.world;
+    const share = Math.min(1, metres / me.distanceTo(point));
+    return me.at.map((own, axis) => own + (point[axis] - own) * share);
   }
 
   #secondsUntilReady(skill) {
@@ -121,7 +150,7 @@ export class Caster {
         if (!allied(selected)) return world.me;
         return selected.alive
           ? selected
-          : complain(`${selected.name} has fallen, and ${title(id)} is for the living`);
+          : complain(`${nameOf(selected)} has fallen, and ${skillLabel(id)} is for the living`);
       case "dead_ally":
         return (
           [selected, ...world.units.values()].find((unit) => allied(unit) && !unit.alive) ??

@@ -86,8 +86,8 @@ export class Controls {
       const attacker = this.world.units.get(event.id);
       if (attacker && this.world.isHostile(attacker)) this.select(attacker);
     }
-    // A stun or a death has ended the walk, though the key is still down.
-    const freed = event.id === me.id && ["buff_end", "revive", "welcome"].includes(event.ev);
+    // A fear, a death or a portal has ended the walk, though the key is still down.
+    const freed = event.id === me.id && ["buff_end", "revive", "welcome", "zone"].includes(event.ev);
     if (freed && this.steering && !me.moving) this.#steer();
   }
 
@@ -99,12 +99,10 @@ export class Controls {
     this.#selectedId = unit?.id ?? null;
   }
 
-  send(command) {
+  send(command, onRefusal = (refused) => this.complain(whyRefused(refused))) {
     this.game.send(command).catch((refused) => {
       // A full charge goes off by itself, and a break has its own banner.
-      if (!["not_charging", "disconnected"].includes(refused.code)) {
-        this.complain(whyRefused(refused));
-      }
+      if (!["not_charging", "disconnected"].includes(refused.code)) onRefusal(refused);
     });
   }
 
@@ -118,7 +116,8 @@ export class Controls {
   /** Those that are fighting come first, so that a stray key does not start a second fight. */
   #enemies() {
     const calm = (unit) => Number(unit.state !== "combat");
-    return this.world.enemies().sort((a, b) => calm(a) - calm(b));
+    const enemies = this.world.enemies().filter((unit) => !unit.states.has("untargetable"));
+    return enemies.sort((a, b) => calm(a) - calm(b));
   }
 
   /** With a weapon, or else with the first skill that is for an enemy. */

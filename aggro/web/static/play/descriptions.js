@@ -1,7 +1,9 @@
 // What the tooltips of skills and buffs say.
 
 import { el } from "../shared/dom.js";
-import { number, title } from "../shared/format.js";
+import { number } from "../shared/format.js";
+import { costsOf, isDirected } from "./caster.js";
+import { buffLabel, entryOf, nameOf, skillLabel } from "./catalog.js";
 
 const AIMS = {
   enemy: "On an enemy",
@@ -16,17 +18,19 @@ const line = (...facts) => el("span.muted", {}, facts.flat().filter(Boolean).joi
 export function describeSkill(skill) {
   const { area } = skill;
   return [
-    el("b", {}, title(skill.id)),
+    el("b", {}, skillLabel(skill.id)),
+    el("p", {}, skill.description ?? entryOf(skill.id)?.description),
     line(
-      skill.cost && `${number(skill.cost)} mana`,
+      costsOf(skill).map(([resource, amount]) => `${number(amount)} ${resource}`),
       skill.cast_time && `${number(skill.cast_time)} s cast`,
       skill.charge && `hold up to ${number(skill.charge)} s`,
       skill.channel && `${number(skill.channel)} s channel`,
+      skill.charges > 1 && `${skill.charges} charges`,
       skill.cooldown && `${number(skill.cooldown)} s cooldown`,
     ),
     line(
-      AIMS[skill.targets],
-      skill.targets !== "self" && `${number(skill.range)} m range`,
+      isDirected(skill) ? "Press, then choose a direction" : AIMS[skill.targets],
+      skill.targets !== "self" && !isDirected(skill) && `${number(skill.range)} m range`,
       area && `${number(area.size)} m ${area.shape}`,
     ),
   ];
@@ -35,11 +39,31 @@ export function describeSkill(skill) {
 export function describeBuff(active, world) {
   const caster = world.units.get(active.source);
   return [
-    el("b", {}, title(active.buff)),
+    el("b", {}, buffLabel(active.buff)),
+    el("p", {}, entryOf(active.buff, ["buffs"])?.description),
     line(
       active.stacks > 1 && `${active.stacks} stacks`,
       active.shield && `absorbs ${number(active.shield)}`,
-      caster && `from ${caster.name}`,
+      caster && `from ${nameOf(caster)}`,
     ),
   ];
+}
+
+const CONDITIONS = {
+  stun: "Stunned",
+  feared: "Feared",
+  root: "Rooted",
+  silence: "Silenced",
+  disarmed: "Disarmed",
+  taunted: "Taunted",
+  invulnerable: "Invulnerable",
+  untargetable: "Untargetable",
+};
+
+/** What a unit's buffs make it, as words, with the most pressing first. */
+export function conditionsOf(unit) {
+  if (!unit.buffs.size) return [];
+  const states = unit.states;
+  for (const { buff } of unit.buffs.values()) states.add(entryOf(buff, ["buffs"])?.control);
+  return Object.keys(CONDITIONS).flatMap((state) => (states.has(state) ? CONDITIONS[state] : []));
 }

@@ -1,12 +1,11 @@
 // What flashes, flies and floats for a moment after an event.
 
-import { number } from "../shared/format.js";
-import { skillLook } from "./looks.js";
+import { number, title } from "../shared/format.js";
+import { schoolColour, skillLook } from "./looks.js";
 import { TAU, chance, glow, label, oval, stroke } from "./paint.js";
 
 // A hidden tab draws nothing, and so would gather effects without end.
 const MAX_EFFECTS = 300;
-const SCHOOL_COLOURS = { magic: "#c9a6ff", pure: "#b6ec6a" };
 
 export class Effects {
   #running = [];
@@ -31,6 +30,7 @@ export class Effects {
 
   hear(event) {
     const unit = this.world.units.get(event.id ?? event.target);
+    if (event.ev === "field_end") this.ripple(event.at, 1.2, "#ffffff");
     if (event.ev === "welcome" || event.ev === "zone") this.#running = [];
     if (!unit) return;
     const sprite = this.scene.sprite(unit);
@@ -48,21 +48,27 @@ export class Effects {
         );
       case "evade":
       case "immune":
+      case "avoid":
         if (!this.#mine(event)) return;
-        return this.#float(sprite, event.ev === "evade" ? "Evade" : "Immune", "#d5dbe6", 14);
+        return this.#float(sprite, title(event.ev === "avoid" ? event.what : event.ev), "#d5dbe6", 14);
       case "projectile":
         return this.#projectile(sprite, event);
       case "cast":
-        return event.seconds || this.#release(sprite, event.skill, event);
+        return event.seconds || this.#release(sprite, event);
       case "cast_end":
         if (event.outcome === "interrupted") this.#float(sprite, "Interrupted", "#ffb199", 13);
         return (
-          event.outcome === "done" && this.#release(sprite, event.skill, sprite.lastCast ?? {})
+          event.outcome === "done" && this.#release(sprite, sprite.lastCast ?? event)
         );
       case "revive":
       case "teleport":
         this.#sparks(sprite, "#ffe98c", { rise: true });
         return this.ripple(unit.at, 2.5, "#ffe98c");
+      case "move":
+        return event.forced && this.ripple(event.at, 1.6, "#ffffff");
+      case "level":
+        this.#sparks(sprite, "#ffe98c", { rise: true });
+        return this.#float(sprite, `Level ${event.level}`, "#ffe98c", 19);
       case "phase":
         return event.phase && this.ripple(unit.at, 12, "#c78bff");
       case "death":
@@ -91,7 +97,7 @@ export class Effects {
     // In a party's fight, the others' every poison tick would bury the player's own numbers.
     if (event.buff && !this.#mine(event)) return;
     const onMe = sprite.unit === this.world.me;
-    const plain = SCHOOL_COLOURS[event.school] ?? (event.skill ? "#ffe08a" : "#ffffff");
+    const plain = event.school ? schoolColour(event.school) : event.skill ? "#ffe08a" : "#ffffff";
     const note = event.absorbed ? " absorbed" : event.blocked ? " blocked" : "";
     const text = number(event.amount) + (event.critical ? "!" : "");
     const pixels = (this.#mine(event) ? 21 : 13) * (event.critical ? 1.45 : 1);
@@ -167,17 +173,15 @@ export class Effects {
     });
   }
 
-  /** A skill goes off. Its area is shown where it is known, which is for players' skills. */
-  #release(sprite, skill, aim) {
-    const { colour } = skillLook(skill);
-    const place = this.scene.areaOf(sprite, { ...aim, skill });
-    if (!place) return this.ripple(sprite.at, sprite.look.size * 1.5, colour);
-    if (place.area.shape === "circle") this.ripple(place.at, place.area.size, colour);
-    this.#add("ground", 0.45, (context, share) => {
-      this.camera.area(context, place.at, place.facing, place.area);
-      context.globalAlpha = (place.area.shape === "circle" ? 0.16 : 0.45) * (1 - share);
-      context.fillStyle = colour;
-      context.fill();
-    });
+  /** A skill goes off, and its area flashes. */
+  #release(sprite, cast) {
+    const { colour } = skillLook(cast.skill);
+    if (!cast.area) return this.ripple(sprite.at, sprite.look.size * 1.5, colour);
+    const placed = this.scene.place(cast.area, sprite, cast);
+    if (cast.area.fixed) placed.facing = cast.facing;
+    if (cast.area.shape === "circle") this.ripple(placed.at, cast.area.size, colour);
+    this.#add("ground", 0.45, (context, share) =>
+      this.scene.marks.area(context, placed, colour, { fill: 0.35 * (1 - share), edge: 0 }),
+    );
   }
 }

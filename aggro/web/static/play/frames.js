@@ -2,9 +2,10 @@
 
 import { el, keyedList, setText } from "../shared/dom.js";
 import { number, percent, title } from "../shared/format.js";
-import { describeBuff } from "./descriptions.js";
+import { buffLabel, nameOf, skillLabel, unitLabel } from "./catalog.js";
+import { conditionsOf, describeBuff } from "./descriptions.js";
 import { drawPortrait } from "./figures.js";
-import { skillIcon, unitLook } from "./looks.js";
+import { skillIcon, skillLook, unitLook } from "./looks.js";
 import { castShare, sideOf } from "./sprite.js";
 import { withTooltip } from "../shared/tooltip.js";
 
@@ -29,9 +30,31 @@ export function castBar(world) {
     const left = Math.max(0, cast.end - world.now());
     const victim = cast.target !== unit.id && world.units.get(cast.target);
     const onMe = victim === world.me;
-    const aim = victim && unit !== world.me ? ` ▸ ${onMe ? "you" : victim.name}` : "";
+    const aim = victim && unit !== world.me ? ` ▸ ${onMe ? "you" : nameOf(victim)}` : "";
     element.classList.toggle("at-me", onMe && world.isHostile(unit));
-    show(castShare(cast, world.now()), title(cast.skill) + aim, left.toFixed(1));
+    show(castShare(cast, world.now()), skillLabel(cast.skill) + aim, left.toFixed(1));
+  };
+  return { element, update };
+}
+
+/** The player's mana and other resources. Nobody else's are known. */
+function poolBars(world) {
+  const element = el(".pools");
+  const show = keyedList(
+    element,
+    ([name]) => name,
+    ([name]) => {
+      const { element, show } = bar(name === "mana" ? "mana" : "resource");
+      if (name !== "mana") element.style.setProperty("--fill", skillLook(name).colour);
+      const update = ([, { value, max }]) =>
+        show(value / max, `${number(value)} / ${number(max)}`, title(name));
+      return { element, update };
+    },
+  );
+  const update = (mine) => {
+    /** @type {any} */
+    const mana = ["mana", { value: world.mana, max: world.stats.max_mana }];
+    show(mine ? [mana, ...world.resources].filter(([, { max }]) => max > 0) : []);
   };
   return { element, update };
 }
@@ -45,7 +68,7 @@ function buffRow(world) {
       const [stacks, time] = [el("b"), el("small")];
       const chip = el(
         ".buff",
-        { role: "img", ariaLabel: title(buff) },
+        { role: "img", ariaLabel: buffLabel(buff) },
         skillIcon(buff),
         stacks,
         time,
@@ -76,9 +99,9 @@ function buffRow(world) {
 export function unitFrame(world, { small = false } = {}) {
   const portrait = el("canvas.portrait", { width: 128, height: 128 });
   const [name, about, aim] = [el("b.name.clip"), el("span.about.clip"), el(".aim.clip")];
-  const [health, mana, cast, buffs] = [bar("health"), bar("mana"), castBar(world), buffRow(world)];
+  const [health, pools, cast, buffs] = [bar("health"), poolBars(world), castBar(world), buffRow(world)];
   const heading = el(".heading", {}, name, about);
-  const below = small ? [] : [mana.element, aim, cast.element];
+  const below = small ? [] : [pools.element, aim, cast.element];
   const body = el(".body", {}, heading, health.element, below, buffs.element);
   const element = el(small ? "button.frame.small" : ".frame", {}, portrait, body);
   let drawn = null;
@@ -90,19 +113,18 @@ export function unitFrame(world, { small = false } = {}) {
     if (drawn !== unitLook(unit)) drawPortrait(portrait, (drawn = unitLook(unit)));
     element.dataset.side = sideOf(world, unit);
     element.dataset.state = unit.state;
-    setText(name, unit.name);
-    const kind = small ? title(unit.unit) : `Level ${unit.level} ${title(unit.unit)}`;
-    setText(about, unit.phase ? `${title(unit.unit)} · ${title(unit.phase)}` : kind);
+    setText(name, nameOf(unit));
+    const kind = small ? unitLabel(unit.unit) : `Level ${unit.level} ${unitLabel(unit.unit)}`;
+    setText(about, unit.phase ? `${unitLabel(unit.unit)} · ${title(unit.phase)}` : kind);
     const share = unit.hp / unit.maxHp;
     const figures = unit.alive ? `${number(unit.hp)} / ${number(unit.maxHp)}` : "Dead";
     if (small) health.show(share);
     else health.show(share, figures, `${Math.ceil(100 * share)}%`);
-    const maxMana = mine ? world.stats.max_mana : 0;
-    mana.element.hidden = !maxMana;
-    if (maxMana) mana.show(world.mana / maxMana, `${number(world.mana)} / ${number(maxMana)}`);
+    pools.update(mine);
     const target = !mine && unit.alive && world.units.get(unit.target);
-    const doing = target ? `Attacking ${target === world.me ? "you" : target.name}` : "";
-    setText(aim, unit.state === "returning" ? "Going home" : doing);
+    const doing = target ? `Attacking ${target === world.me ? "you" : nameOf(target)}` : "";
+    const notes = [...conditionsOf(unit), unit.state === "returning" ? "Going home" : doing];
+    setText(aim, notes.filter(Boolean).join(" · "));
     aim.classList.toggle("problem", target === world.me);
     cast.update(mine ? null : unit);
     buffs.update(unit);

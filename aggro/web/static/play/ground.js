@@ -1,8 +1,9 @@
-// Endless ground, painted from noise a tile at a time. It is only scenery: nothing on it blocks.
+// Endless ground, painted from noise a tile at a time. Only the walls on it block.
 
 import { clamp, hashText } from "../shared/format.js";
 import { SLANT } from "./camera.js";
 import { TAU, chance, glow, oval, stroke } from "./paint.js";
+import { paintWalls } from "./terrain.js";
 
 const TILE = 256;
 const SAMPLE = 4;
@@ -194,20 +195,22 @@ const CAVE = {
 export class Ground {
   #tiles = new Map();
   #tilesAreFor = "";
-  #terrain = MEADOW;
+  #biome = MEADOW;
   #salt = 0;
+  #terrain = null;
 
   /** `zone` picks the kind of ground, and every instance of a zone has the same. */
-  draw(context, camera, zone, ratio) {
+  draw(context, camera, zone, ratio, terrain = null) {
     const [plan] = zone.toLowerCase().split(":");
     const wanted = `${plan} ${camera.scale} ${ratio}`;
     const onScreen = (camera.width / TILE + 2) * (camera.height / TILE + 2);
-    if (wanted !== this.#tilesAreFor) {
+    if (wanted !== this.#tilesAreFor || terrain !== this.#terrain) {
       this.#tiles.clear();
+      this.#terrain = terrain;
       this.#tilesAreFor = wanted;
       this.#salt = Math.floor(1000 * hashText(plan));
       const paved = /tomb|crypt|dungeon|castle|keep|hall|arena/.test(plan);
-      this.#terrain = paved ? CRYPT : /cave|mine|lair/.test(plan) ? CAVE : MEADOW;
+      this.#biome = paved ? CRYPT : /cave|mine|lair/.test(plan) ? CAVE : MEADOW;
     }
     const [left, top] = camera.origin;
     for (let row = Math.floor(-top / TILE); top + row * TILE < camera.height; row++) {
@@ -236,12 +239,12 @@ export class Ground {
         camera.width,
       );
       const y = wrap(top + 4000 * chance(mote, 2) - 5 * time, camera.height);
-      glow(context, x, y, 5, this.#terrain.mote, 0.7 * Math.sin(0.9 * time + 2 * mote));
+      glow(context, x, y, 5, this.#biome.mote, 0.7 * Math.sin(0.9 * time + 2 * mote));
     }
   }
 
   #paint(column, row, scale, ratio) {
-    const [terrain, salt] = [this.#terrain, this.#salt];
+    const [biome, salt] = [this.#biome, this.#salt];
     const pixels = Math.ceil(TILE * ratio);
     const context = new OffscreenCanvas(pixels, pixels).getContext("2d", { alpha: false });
     context.scale(pixels / TILE, pixels / TILE);
@@ -259,7 +262,7 @@ export class Ground {
       ];
       const grain = 7 * chance(x, y) - 3.5;
       const [east, south] = metres(x, y);
-      const [red, green, blue] = terrain.colour(east, south, salt);
+      const [red, green, blue] = biome.colour(east, south, salt);
       image.data.set([red + grain, green + grain, blue + grain, 255], 4 * index);
     }
     const coarse = new OffscreenCanvas(samples, samples);
@@ -281,8 +284,9 @@ export class Ground {
         }
       }
     };
-    if ("paving" in terrain) scatter(terrain.paving, 0);
-    scatter(terrain.detail, 1);
+    if ("paving" in biome) scatter(biome.paving, 0);
+    scatter(biome.detail, 1);
+    if (this.#terrain) paintWalls(context, this.#terrain, scale);
     return context.canvas;
   }
 }

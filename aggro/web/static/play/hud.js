@@ -1,16 +1,18 @@
 // Everything that lies over the scene.
 
-import { byId, el, fitCanvas, keyedList, setText } from "../shared/dom.js";
+import { byId, el, keyedList, setText } from "../shared/dom.js";
 import { title } from "../shared/format.js";
+import { hideOrphanedTooltip, hideTooltip } from "../shared/tooltip.js";
 import { actionBar } from "./actionbar.js";
+import { zoneLabel } from "./catalog.js";
 import { castBar, unitFrame } from "./frames.js";
 import { combatLog } from "./log.js";
-import { oval } from "./paint.js";
-import { SIDE_COLOURS, sideOf } from "./sprite.js";
+import { drawMinimap } from "./minimap.js";
+import { sideOf } from "./sprite.js";
 import { threatMeter } from "./threat.js";
-import { hideOrphanedTooltip, hideTooltip } from "../shared/tooltip.js";
 
 const MAX_PARTY = 6;
+const OUTCOMES = { won: "Victory", wiped: "Defeat" };
 // Where the log has a corner of its own, as in layout.css.
 const ROOMY = matchMedia("(width > 1000px) and (height > 500px)");
 
@@ -26,37 +28,17 @@ export function announce(id, text) {
   byId(id).replaceChildren(el("span", {}, text));
 }
 
-function drawMinimap(world, selected) {
-  const { context, width, height } = fitCanvas(byId("minimap"));
-  const [[myX, myY], scale] = [world.me.at, width / 2 / world.view];
-  context.clearRect(0, 0, width, height);
-  for (const unit of [...world.units.values(), world.me]) {
-    if (!unit.alive) continue;
-    const [x, y] = [
-      width / 2 + (unit.at[0] - myX) * scale,
-      height / 2 - (unit.at[1] - myY) * scale,
-    ];
-    if (unit === selected) oval(context, x, y, 5, 5, "#fff");
-    oval(context, x, y, 3, 3, SIDE_COLOURS[sideOf(world, unit)]);
-  }
+/** The player's party and pets. With no party, the friendly players in view stand in for one. */
+function companions(world) {
+  const { me } = world;
+  const belongs = (unit) =>
+    unit.owner === me.id ||
+    (unit.kind === "player" && (me.party ? unit.party === me.party : sideOf(world, unit) === "ally"));
+  return [...world.units.values()].filter((unit) => unit !== me && belongs(unit));
 }
 
-export function makeHud(game, controls) {
-  const { world } = game;
-  const [mine, target, cast] = [unitFrame(world), unitFrame(world), castBar(world)];
-  for (const id of ["party", "threats", "actions", "log"]) byId(id).replaceChildren();
-  byId("me").replaceChildren(mine.element);
-  byId("target").replaceChildren(target.element);
-  byId("casting").replaceChildren(cast.element);
-  mine.element.onclick = () => controls.select(world.me);
-  byId("revive").onclick = () => controls.send({ op: "revive" });
-  byId("leave").onclick = () => game.close();
-  byId("show-log").onclick = () => showLog(byId("chronicle").hidden);
-  byId("complaint").replaceChildren();
-  showLog(ROOMY.matches);
-  hideTooltip();
-
-  const showParty = keyedList(
+function partyFrames(world, controls) {
+  const show = keyedList(
     byId("party"),
     (unit) => unit,
     (unit) => {
@@ -71,34 +53,80 @@ export function makeHud(game, controls) {
       };
     },
   );
+  return () => show(companions(world).slice(0, MAX_PARTY));
+}
+
+/** What a dead player may do, by the zone's `rule`, which is null where it has none. */
+function showFallen(world, rule) {
+  byId("fallen").hidden = world.me.alive;
+  const wait = Math.ceil((world.reviveTime ?? 0) - world.now());
+  const notes = [
+    wait === Infinity ? "Here, only an ally can raise you." : wait > 0 && `Wait ${wait} s.`,
+    rule?.where === "entry" && "You will rise at the entrance.",
+    rule?.during_fight === false && wait !== Infinity && "The fight must end first.",
+  ];
+  byId("revive").hidden = wait === Infinity;
+  byId("revive").disabled = wait > 0;
+  setText(byId("revival"), notes.filter(Boolean).join(" "));
+}
+
+export function makeHud(game, controls) {
+  const { world } = game;
+  const [mine, target, cast] = [unitFrame(world), unitFrame(world), castBar(world)];
+  for (const id of ["party", "threats", "actions", "log", "complaint", "speech"]) {
+    byId(id).replaceChildren();
+  }
+  byId("me").replaceChildren(mine.element);
+  byId("target").replaceChildren(target.element);
+  byId("casting").replaceChildren(cast.element);
+  mine.element.onclick = () => controls.select(world.me);
+  byId("revive").onclick = () => controls.send({ op: "revive" });
+  byId("leave").onclick = () => game.close();
+  byId("show-log").onclick = () => showLog(byId("chronicle").hidden);
+  showLog(ROOMY.matches);
+  hideTooltip();
+
   const log = combatLog(world);
-  const parts = [actionBar(world, controls), threatMeter(world, controls), log.update];
+  const parts = [partyFrames, actionBar, threatMeter].map((make) => make(world, controls));
+  const underWay = new Set();
+  let revival = null;
 
   return {
     hear(event) {
       log.hear(event);
-      if (event.ev === "welcome" || event.ev === "zone")
-        announce("herald", title(event.zone.split(":")[0]));
-      if (event.ev === "phase" && event.phase) announce("herald", title(event.phase));
+      switch (event.ev) {
+        case "welcome":
+        case "zone":
+          revival = null;
+          underWay.clear();
+          return announce("herald", zoneLabel(event.zone));
+        case "phase":
+          return event.phase && announce("herald", title(event.phase));
+        case "announce":
+          return announce("speech", event.text);
+        case "encounter":
+          // An outcome from before the player came is no news.
+          if (event.state === "on") underWay.add(event.encounter);
+          else if (underWay.delete(event.encounter)) announce("herald", OUTCOMES[event.state] ?? "");
+          return;
+        case "portal_refused":
+          return announce("complaint", event.message);
+        case "revival":
+          revival = event;
+      }
     },
     update() {
       const { me } = world;
-      const units = [...world.units.values()];
-      const friends = units.filter(
-        (unit) =>
-          sideOf(world, unit) === "ally" && (unit.kind === "player" || unit.owner === me.id),
-      );
       mine.update(me);
       target.update(controls.selected);
       cast.update(me);
-      showParty(friends.slice(0, MAX_PARTY));
-      for (const update of parts) update();
+      for (const update of [...parts, log.update]) update();
       hideOrphanedTooltip();
       drawMinimap(world, controls.selected);
       const ping = game.latency === null ? "" : ` · ${Math.round(1000 * game.latency)} ms`;
-      setText(byId("zone"), title(world.zone.split(":")[0]));
+      setText(byId("zone"), zoneLabel(world.zone));
       setText(byId("place"), me.at.map(Math.round).join(", ") + ping);
-      byId("fallen").hidden = me.alive;
+      showFallen(world, revival);
       byId("reconnecting").hidden = game.status !== "reconnecting";
       byId("shade").classList.toggle(
         "hunted",

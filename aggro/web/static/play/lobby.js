@@ -3,15 +3,13 @@
 import { byId, el, fitCanvas, recall, remember, setText } from "../shared/dom.js";
 import { number, title } from "../shared/format.js";
 import { Camera } from "./camera.js";
+import { unitLabel } from "./catalog.js";
 import { describeSkill } from "./descriptions.js";
 import { drawFigure } from "./figures.js";
 import { Ground } from "./ground.js";
 import { skillIcon, unitLook } from "./looks.js";
 import { glow, oval } from "./paint.js";
 import { hideTooltip, withTooltip } from "../shared/tooltip.js";
-
-// A join that takes longer than this is waiting for something, and the player should know.
-const PATIENCE_MILLISECONDS = 1500;
 
 function classCard(unit, checked) {
   const look = unitLook({ unit: unit.id, kind: "player" });
@@ -32,7 +30,7 @@ function classCard(unit, checked) {
     { style: { "--colour": look.colour } },
     el("input", { type: "radio", name: "unit", value: unit.id, checked }),
     figure,
-    el("b.clip", {}, title(unit.id)),
+    el("b.clip", {}, unitLabel(unit.id)),
     el("span.muted", {}, stats.join(" · ")),
     el(
       ".kit",
@@ -49,7 +47,6 @@ export class Lobby {
   #places = [];
   #offer = null;
   #ground = new Ground();
-  #timer;
 
   /** `enter` is called with the options for a join. */
   constructor(enter) {
@@ -68,17 +65,15 @@ export class Lobby {
     byId("signed").open = this.#offer?.guests === false;
     this.#setWaiting(false);
     this.#showWhatApplies();
-    this.#say(problem);
+    this.say(problem);
     this.#drawBackdrop();
   }
 
   /** A join waits for a server that is busy or away, until the player calls `cancel`. */
   wait(cancel) {
     this.#setWaiting(true);
-    this.#say("");
+    this.say("");
     byId("cancel").onclick = cancel;
-    const why = `The server at ${location.host} does not answer. Trying again…`;
-    this.#timer = setTimeout(() => this.#say(why), PATIENCE_MILLISECONDS);
   }
 
   hide() {
@@ -87,14 +82,13 @@ export class Lobby {
   }
 
   #setWaiting(waiting) {
-    clearTimeout(this.#timer);
     hideTooltip();
     byId("enter").disabled = waiting || !this.#offer;
     byId("cancel").hidden = !waiting;
     setText(byId("enter"), waiting ? "Joining…" : "Enter the world");
   }
 
-  #say(problem) {
+  say(problem) {
     setText(byId("problem"), problem);
   }
 
@@ -111,7 +105,7 @@ export class Lobby {
     elements.name.value ||= before.name ?? `guest-${Math.floor(1000 + 9000 * Math.random())}`;
     elements.place.value = before.place;
     elements.place.selectedIndex = Math.max(0, elements.place.selectedIndex);
-    elements.instance.value = before.instance ?? "";
+    elements.party.value = before.party ?? "";
     this.show(offer.units.length ? "" : "This world has no unit of the kind player.");
     (offer.guests ? byId("enter") : elements.token).focus({ preventScroll: true });
   }
@@ -121,7 +115,6 @@ export class Lobby {
     const { elements } = this.#form;
     const guest = this.#offer.guests && !elements.token.value.trim();
     for (const part of this.#form.querySelectorAll(".guest")) part.hidden = !guest;
-    byId("instance").hidden = !this.#places[elements.place.selectedIndex]?.zone.instanced;
     elements.name.required = guest;
     elements.token.required = !this.#offer.guests;
     setText(
@@ -131,17 +124,17 @@ export class Lobby {
   }
 
   #choices() {
-    const { name, unit, place, instance, token } = this.#form.elements;
+    const { name, unit, place, party, token } = this.#form.elements;
     // A token says who the character is, and the server knows where it was.
     if (token.value.trim()) return { token: token.value.trim() };
     const { zone, entry } = this.#places[place.selectedIndex] ?? {};
     const who = { name: name.value.trim(), unit: unit?.value };
-    remember("choices", { ...who, place: place.value, instance: instance.value });
+    remember("choices", { ...who, place: place.value, party: party.value });
     return {
       ...who,
       zone: zone?.id,
       entry,
-      instance: (zone?.instanced && instance.value.trim()) || undefined,
+      party: party.value.trim() || undefined,
     };
   }
 

@@ -2,6 +2,7 @@
 // and anything else gets a plain look in a colour of its own.
 
 import { hashText } from "../shared/format.js";
+import { entryOf } from "./catalog.js";
 
 const STEEL = "#b9c4d2";
 const SKIN = "#f0c29b";
@@ -35,9 +36,10 @@ const SKILLS = [
   [/thunder|shock|shaken|storm/, "#ffe066", "M14 2 5 14h6l-1 8 9-13h-6z"],
   [/shield|wall|block|devo|ward/, "#8db9ff", "M12 2l8 3v7c0 5-4 8-8 10-4-2-8-5-8-10V5zM12 7v10M8 11h8"],
   [/taunt|roar|shout/, "#ff6b5b", "M3 10v4h3l7 5V5l-7 5zM17 9q2 3 0 6M20 6q4 6 0 12"],
-  [/rush|charge|dash|leap/, "#ffb86b", "M12 5l8 7-8 7M6 7l5 5-5 5M2 12h3"],
+  [/hook|pull|grapple|harpoon|chain/, "#9fd0c8", "M14 2v3M14 5a2 2 0 1 0 .1 0M14 9v7a5 5 0 0 1-10 0v-3l4 3"],
+  [/rush|charge|dash|leap|blink/, "#ffb86b", "M12 5l8 7-8 7M6 7l5 5-5 5M2 12h3"],
   [/sunder|smash|stomp|slam|crush/, "#ffb86b", "M13 2l9 9-4 4-9-9zM13 11 3 21M3 9l2 1M15 21l-1-2"],
-  [/venom|poison|decay/, "#a4e04d", "M12 2c3 5 7 8 7 13a7 7 0 0 1-14 0c0-5 4-8 7-13zM9 15q0 3 3 3"],
+  [/venom|poison|decay|acid|plague|puddle/, "#a4e04d", "M12 2c3 5 7 8 7 13a7 7 0 0 1-14 0c0-5 4-8 7-13zM9 15q0 3 3 3"],
   [/hex|curse|death|dead/, "#c78bff", "M7 21v-4c-7-5-3-14 5-14s12 9 5 14v4zM9 11v2M15 11v2M12 18v3"],
   [/stealth|fade|hide|vanish/, "#a9a4d9", "M2 12q10-13 20 0-10 13-20 0zM9 12a3 3 0 0 1 4-3M4 21 20 3"],
   [/kick|interrupt|daze|stun/, "#ffe066", "M12 2l2 7 7-3-4 6 5 5-7-1-3 6-2-7-8 1 6-5-3-7 5 3z"],
@@ -50,6 +52,7 @@ const SKILLS = [
   [/mend|heal|patch|cure/, "#7be38f", "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z"],
   [/stab|strike|slash|cleave/, "#ff9a8a", "M21 3h-5L7 14l3 3 11-9zM4 12l8 8M8 16l-5 5"],
 ];
+const SCHOOLS = new Map([["magic", "#c9a6ff"], ["pure", "#b6ec6a"]]);
 const SPARK = "M12 2l3 7 7 3-7 3-3 7-3-7-7-3 7-3z";
 
 const unitLooks = new Map();
@@ -70,11 +73,16 @@ export function unitLook({ unit, kind }) {
   return unitLooks.get(key);
 }
 
-/** For a skill or a buff. */
+/** For a skill, a buff or a field. Words in its `icon` count, or else those in its id. */
 export function skillLook(id) {
-  const known = SKILLS.find(([words]) => /** @type {RegExp} */ (words).test(id.toLowerCase()));
+  const name = (entryOf(id)?.icon ?? id).toLowerCase();
+  const known = SKILLS.find(([words]) => /** @type {RegExp} */ (words).test(name));
   const [, colour, path] = known ?? [0, `hsl(${Math.round(360 * hashText(id))} 80% 72%)`, SPARK];
   return { colour: String(colour), path: String(path) };
+}
+
+export function schoolColour(school) {
+  return SCHOOLS.get(school) ?? skillLook(school).colour;
 }
 
 export function skillIcon(id) {

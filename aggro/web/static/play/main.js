@@ -2,6 +2,7 @@
 
 import { Connection, lobby as askLobby } from "../client/connection.js";
 import { byId, recall, remember, socketUrl, takeToken } from "../shared/dom.js";
+import { useCatalog } from "./catalog.js";
 import { Controls } from "./controls.js";
 import { announce, makeHud } from "./hud.js";
 import { Lobby } from "./lobby.js";
@@ -12,11 +13,10 @@ const PLAY_URL = socketUrl("play");
 const RETRY_MILLISECONDS = 2000;
 
 const lobby = new Lobby(play);
-const knownSkills = new Map();
 
 async function play(options, resume) {
   const game = new Connection(PLAY_URL);
-  const scene = new Scene(byId("scene"), game.world, knownSkills);
+  const scene = new Scene(byId("scene"), game.world);
   const controls = new Controls(game, scene, (text) => announce("complaint", text));
   const hud = makeHud(game, controls);
   const over = new AbortController();
@@ -27,6 +27,11 @@ async function play(options, resume) {
     if (game.world.me) for (const part of [scene, controls, hud]) part.hear(event);
   });
   game.on("welcome", (welcome) => remember("playing", { options, resume: welcome.resume }));
+  // Without it, things go by their ids until the next welcome.
+  const loadCatalog = () => game.catalog().then(useCatalog, () => {});
+  game.on("welcome", loadCatalog);
+  game.on("reload", loadCatalog);
+  game.on("retry", ({ cause }) => lobby.say(`${whyOutside(cause, options)} Trying again…`));
   game.on("status", ({ status, cause }) => {
     if (status !== "closed") return;
     over.abort();
@@ -64,7 +69,6 @@ async function start(token) {
     lobby.show(`${whyOutside(refused, {})} Trying again…`);
     return setTimeout(start, RETRY_MILLISECONDS, token);
   }
-  for (const skill of offer.units.flatMap((unit) => unit.skills)) knownSkills.set(skill.id, skill);
   lobby.offer(offer);
   const before = recall("playing");
   if (token) play({ token });

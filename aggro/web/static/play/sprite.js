@@ -1,9 +1,11 @@
 // One unit on the screen: its eased position, its animation and its nameplate.
 
-import { clamp, title } from "../shared/format.js";
+import { clamp } from "../shared/format.js";
+import { nameOf, skillLabel } from "./catalog.js";
+import { conditionsOf } from "./descriptions.js";
 import { drawFigure, drawStill, figureHeight } from "./figures.js";
 import { skillLook, unitLook } from "./looks.js";
-import { label, oval } from "./paint.js";
+import { glow, label, oval } from "./paint.js";
 
 const BLOW_SECONDS = 0.38;
 const FLASH_SECONDS = 0.1;
@@ -35,6 +37,7 @@ export class Sprite {
   lastCast = null;
   #heading = 1;
   #gait = 0;
+  #thrown = 0;
   #struck = -Infinity;
   #hurt = -Infinity;
   #died = -Infinity;
@@ -73,7 +76,10 @@ export class Sprite {
     const [[x, y], [toX, toY]] = [this.at, this.unit.at];
     const share = Math.hypot(toX - x, toY - y) > JUMP_METRES ? 1 : 1 - Math.exp(-22 * seconds);
     this.at = [x + (toX - x) * share, y + (toY - y) * share];
-    this.#gait += (Number(this.unit.moving) - this.#gait) * Math.min(1, 14 * seconds);
+    const { moving, forced } = this.unit;
+    const ease = Math.min(1, 14 * seconds);
+    this.#gait += (Number(moving && !forced) - this.#gait) * ease;
+    this.#thrown += (Number(forced) - this.#thrown) * ease;
     const east = Math.cos(this.unit.facing);
     if (Math.abs(east) > 0.1) this.#heading = Math.sign(east);
   }
@@ -91,13 +97,15 @@ export class Sprite {
     const blow = (time - this.#struck) / BLOW_SECONDS;
     const flash = time - this.#hurt < FLASH_SECONDS ? "#ffffff40" : null;
     const faint =
-      unit.state === "returning" || [...unit.buffs.keys()].some((key) => /stealth/.test(key));
+      unit.state === "returning" || unit.states.has("untargetable") || [...unit.buffs.keys()].some((key) => /stealth/.test(key));
     const shadow = this.radius * camera.scale * 0.8;
     context.save();
     context.globalAlpha = clamp(4 * (time - this.#born)) * (faint ? 0.55 : 1);
     oval(context, x, y, shadow, shadow * 0.4, "#00000050");
-    context.translate(x, y);
+    if (unit.states.has("invulnerable")) glow(context, x, y - this.height / 2, this.height, "#ffe98c", 0.7);
+    context.translate(x, y - 0.6 * camera.scale * this.#thrown);
     context.scale(camera.figureScale * this.#heading, camera.figureScale);
+    context.rotate(-0.4 * this.#thrown);
     if (look.beast) {
       context.scale(1, 1 - 0.45 * fallen);
     } else {
@@ -124,7 +132,7 @@ export class Sprite {
       x: Math.round(x),
       y: Math.round(y - this.height - 4),
       width,
-      height: this.unit.cast ? 35 : 22,
+      height: 22 + (this.unit.cast ? 13 : 0) + (conditionsOf(this.unit).length ? 13 : 0),
     };
   }
 
@@ -142,7 +150,7 @@ export class Sprite {
     let foot = y;
     if (unit.cast) {
       bar(y - 10, 10, castShare(unit.cast, world.now()), "#b98630");
-      label(context, title(unit.cast.skill), x, y - 1, "#fff", 11);
+      label(context, skillLabel(unit.cast.skill), x, y - 1, "#fff", 11);
       foot -= 13;
     }
     bar(
@@ -151,9 +159,11 @@ export class Sprite {
       unit.hp / unit.maxHp,
       { enemy: "#e2483a", neutral: "#d6c45a" }[side] ?? "#56c774",
     );
-    const letters = [...unit.name];
+    const letters = [...nameOf(unit)];
     const name =
-      letters.length > MAX_NAME_CHARS ? `${letters.slice(0, MAX_NAME_CHARS).join("")}…` : unit.name;
+      letters.length > MAX_NAME_CHARS ? `${letters.slice(0, MAX_NAME_CHARS).join("")}…` : nameOf(unit);
+    const [condition] = conditionsOf(unit);
+    if (condition) label(context, condition, x, foot - 23, "#ffe066", 11, 800);
     label(context, name, x, foot - 10, side === "enemy" ? "#ffc4bb" : SIDE_COLOURS[side], 11);
   }
 }

@@ -2,6 +2,7 @@
 
 import { byId, el, keyedList, setText } from "../shared/dom.js";
 import { number, percent } from "../shared/format.js";
+import { nameOf } from "./catalog.js";
 
 const MAX_ROWS = 4;
 const DANGER_SHARE = 0.8;
@@ -30,7 +31,7 @@ export function threatMeter(world, controls) {
         "button.threat",
         { onclick: () => controls.select(monster) },
         rank,
-        el(".heading", {}, el("span.name.clip", {}, monster.name), verdict),
+        el(".heading", {}, el("span.name.clip", {}, nameOf(monster)), verdict),
         el(".bar", {}, fill),
         figures,
       );

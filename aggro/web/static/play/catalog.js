@@ -1,0 +1,31 @@
+// What things are called and what they do, from the server's catalog. Until that has come, and for
+// whatever has no label, the id serves.
+
+import { title } from "../shared/format.js";
+
+/** @type {any} Replaced as a whole, so that a view can tell when to draw itself again. */
+export let catalog = null;
+
+export function useCatalog(latest) {
+  catalog = latest;
+}
+
+/** A trigger's damage has its buff's id as `skill`, so an id may be from any of these. */
+export function entryOf(id, sections = ["skills", "buffs", "fields"]) {
+  return sections.map((section) => catalog?.[section].get(id)).find(Boolean);
+}
+
+function labelIn(sections, id) {
+  const label = entryOf(id, sections)?.label ?? id;
+  return label === id ? title(id) : label;
+}
+
+export const skillLabel = (id) => labelIn(undefined, id);
+export const buffLabel = (id) => labelIn(["buffs"], id);
+export const unitLabel = (id) => labelIn(["units"], id);
+
+/** What one unit is called. */
+export const nameOf = (unit) => unit.label ?? unit.name;
+
+/** An instance is called by its zone. */
+export const zoneLabel = (zone) => title(zone.split(":")[0]);
