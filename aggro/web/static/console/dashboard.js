@@ -13,6 +13,7 @@ import { Poller } from "./poller.js";
 import { MAX_ROWS, Roster } from "./roster.js";
 import { Status } from "./status.js";
 import { Steering } from "./steering.js";
+import { ZonePanel } from "./zone_panel.js";
 
 // Describing every unit of a large zone would hold up the game.
 const MAP_LIMIT = 300;
@@ -26,6 +27,7 @@ export class Dashboard {
   #unit = null;
   #time = 0;
   #zones = [];
+  #terrain = null;
   #recording = null;
   /** The moment and the units for which a recording's mail is shown. */
   #mailIsFor = "";
@@ -44,6 +46,7 @@ export class Dashboard {
   #mail = new Mail(this.#choice);
   #inspector = new Inspector(this.#choice, this.#refresh, this.#seek);
   #steering = new Steering(this.#ask, this.#choice, this.#refresh);
+  #zonePanel = new ZonePanel(this.#steering);
   #map = new ZoneMap(this.#choice, (point) => this.#steering.usePoint(point));
   #roster = new Roster(
     this.#choice,
@@ -158,7 +161,8 @@ export class Dashboard {
     if (zone !== choice.zone) return;
     if (closed && choice.name !== null) choice.select(null);
     if (closed) this.#mayChoose = false;
-    if (choice.name === null) this.#inspector.clear(closed ? `The zone ${zone} has closed.` : NO_CHOICE);
+    if (choice.name === null)
+      this.#inspector.clear(closed ? `The zone ${zone} has closed.` : NO_CHOICE);
   }
 
   async #lookAtZone() {
@@ -174,6 +178,8 @@ export class Dashboard {
     );
     if (zone !== this.#choice.zone) return;
     this.#time = view.t;
+    view.terrain = view.terrain_key ? await this.#terrainOf(view) : null;
+    if (zone !== this.#choice.zone) return;
     this.#map.show(view);
     const part = `The nearest ${number(MAP_LIMIT)} of ${number(size)} units`;
     setText(byId("partial"), size > MAP_LIMIT ? part : "");
@@ -182,6 +188,17 @@ export class Dashboard {
     this.#zoneIsNew = false;
     this.#chooseFight(view.units);
     await this.#lookAtMail();
+    if (this.#inspector.tab !== "zone") return;
+    const encounters = view.zone ? await this.#ask("encounters", { zone }) : [];
+    if (zone === this.#choice.zone) this.#zonePanel.show(view, encounters, !this.#recording);
+  }
+
+  /** Walls can be megabytes, so they are asked for only when they have changed. */
+  async #terrainOf({ zone, terrain_key: key }) {
+    if (this.#terrain?.key !== key) {
+      this.#terrain = { ...(await this.#ask("terrain", { zone })), key };
+    }
+    return this.#terrain;
   }
 
   /** Never under an open Steer tab, where the next click would act on a unit that nobody chose. */

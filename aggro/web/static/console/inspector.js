@@ -1,8 +1,9 @@
 // One unit: its tables, tree, buffs and stats, and the answers to "why?".
 
 import { byId, el, fill } from "../shared/dom.js";
-import { number, percent } from "../shared/format.js";
+import { number } from "../shared/format.js";
 import { KIND_COLOURS, nameColour } from "./colours.js";
+import { link, meter, part, treeNodes } from "./widgets.js";
 
 const MAX_RETARGETS = 20;
 const TOPICS = {
@@ -12,8 +13,6 @@ const TOPICS = {
   hits: "Its latest hits",
 };
 
-const meter = (share, colour) =>
-  el(".meter", { style: { "--share": percent(share), "--colour": colour } });
 const row = (kind, ...cells) =>
   el(
     `tr.${kind}`,
@@ -21,13 +20,6 @@ const row = (kind, ...cells) =>
     cells.map((cell) => el("td", {}, cell)),
   );
 const signed = (value) => (value < 0 ? "−" : "+") + number(Math.abs(value));
-// Handled by the panel, since the button itself may have been replaced before it is let go.
-const link = (kind, value, text = value) => el("button.link.clip", { name: kind, value }, text);
-
-function part(title, contents, otherwise) {
-  const some = contents.flat().filter(Boolean);
-  return [el("h3", {}, title), ...(some.length ? some : [el("p.muted", {}, otherwise)])];
-}
 
 function summary(unit) {
   const facts = [
@@ -35,9 +27,11 @@ function summary(unit) {
     unit.kind,
     unit.faction,
     unit.team && `team ${unit.team}`,
+    unit.party && `party ${unit.party}`,
     unit.owner && `of ${unit.owner}`,
   ];
   const state = [unit.state, unit.phase].filter(Boolean).join(" · ");
+  const resources = Object.entries(unit.resources ?? {}).map(([name, value]) => `${number(value)} ${name}`);
   const mana = unit.stats.max_mana ? ` · ${number(unit.mana)} mana` : "";
   return [
     el(".row", {}, el("b.clip", {}, unit.name), el("span", {}, state)),
@@ -49,6 +43,7 @@ function summary(unit) {
       el("span", {}, `${number(unit.hp)} / ${number(unit.max_hp)} health${mana}`),
       el("span", {}, `at ${unit.at.map((each) => each.toFixed(1)).join(", ")}`),
     ),
+    resources.length ? el("span.muted", {}, resources.join(" · ")) : null,
   ];
 }
 
@@ -74,20 +69,11 @@ function hateTable(unit) {
 
 function state(unit) {
   const haters = unit.hated_by.map((name) => link("unit", name));
-  const nodes = unit.tree.map((path) => {
-    const steps = path.split(" > ");
-    return el(
-      "p.node",
-      {},
-      steps.slice(0, -1).map((step) => `${step} › `),
-      el("b", {}, steps.at(-1)),
-    );
-  });
   const board = Object.entries(unit.board).map(([key, value]) =>
     el("p.node", {}, `${key} = ${value}`),
   );
-  const buffs = unit.buff_details.map(({ buff, stacks, source, remaining, shield, control }) => {
-    const notes = [`from ${source}`, control, shield && `absorbs ${number(shield)}`].filter(
+  const buffs = unit.buff_details.map(({ buff, stacks, source, remaining, shield, control, states = [] }) => {
+    const notes = [`from ${source}`, control, ...states, shield && `absorbs ${number(shield)}`].filter(
       Boolean,
     );
     const name = el(
@@ -110,7 +96,7 @@ function state(unit) {
       unit.kind === "player" ? "A player has none." : "Empty.",
     ),
     ...part("Hated by", [haters.length && el(".chips", {}, haters)], "Nobody."),
-    ...part("Running tree nodes", [nodes, board], "None."),
+    ...part("Running tree nodes", [treeNodes(unit.tree), board], "None."),
     ...part("Buffs", buffs, "None."),
     ...part("Mailbox", [], `${number(unit.mailbox)} waiting.`),
   ];

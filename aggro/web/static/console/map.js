@@ -3,6 +3,7 @@
 import { byId, fitCanvas } from "../shared/dom.js";
 import { clamp, number } from "../shared/format.js";
 import { KIND_COLOURS } from "./colours.js";
+import { drawGround } from "./map_ground.js";
 
 const TAU = 2 * Math.PI;
 const DOT = 6;
@@ -18,6 +19,8 @@ export class ZoneMap {
   /** Whether the reader has used the map, which should then not move by itself. */
   touched = false;
   #canvas = byId("map");
+  /** @type {any} */
+  #view = { units: [] };
   #units = [];
   #shownAt = 0;
   #centre = [0, 0];
@@ -32,10 +35,12 @@ export class ZoneMap {
     this.choice = choice;
     this.onPoint = onPoint;
     this.#listen();
+    new ResizeObserver(() => this.#redraw()).observe(this.#canvas);
   }
 
   /** Each unit glides from where it was last shown, so the map never shows a guess. */
-  show({ units }) {
+  show(view) {
+    const { units } = (this.#view = view);
     const before = new Map(this.#units.map((unit) => [unit.name, this.#position(unit)]));
     this.#units = units.map((unit) => ({ ...unit, from: before.get(unit.name) ?? unit.at }));
     this.#shownAt = performance.now();
@@ -49,8 +54,10 @@ export class ZoneMap {
 
   fit() {
     if (!this.#units.length) return;
+    const [x, y, width, height] = this.#view.terrain?.bounds ?? [...this.#units[0].at, 0, 0];
+    const points = [[x, y], [x + width, y + height], ...this.#units.map((unit) => unit.at)];
     const [[west, east], [south, north]] = [0, 1].map((axis) => {
-      const values = this.#units.map((unit) => unit.at[axis]).sort((a, b) => a - b);
+      const values = points.map((point) => point[axis]).sort((a, b) => a - b);
       return [values[0], values.at(-1)];
     });
     const { clientWidth, clientHeight } = this.#canvas;
@@ -166,6 +173,9 @@ export class ZoneMap {
     });
     context.clearRect(0, 0, width, height);
     context.font = '11px Inter, system-ui, "Liberation Sans", sans-serif';
+    const [left, top] = this.#toScreen([0, 0]);
+    context.textAlign = "left";
+    drawGround(context, new DOMMatrix([this.#scale, 0, 0, -this.#scale, left, top]), this.#view);
     this.#drawGrid(context);
     for (const unit of near)
       this.#drawRings(context, unit, places.get(unit.name), unit === selected);
@@ -221,7 +231,11 @@ export class ZoneMap {
 
   #drawLines(context, unit, places) {
     const place = places.get(unit.name);
-    if (unit.walk) line(context, place, this.#toScreen(unit.walk.to), "#ffffff28", 1, [3, 4]);
+    const corners = unit.walk ? [unit.walk.to, ...(unit.walk.via ?? [])] : [];
+    const path = [place, ...corners.map((corner) => this.#toScreen(corner))];
+    for (let leg = 1; leg < path.length; leg++) {
+      line(context, path[leg - 1], path[leg], "#ffffff55", 1, [3, 4]);
+    }
     if (places.has(unit.target) && unit.kind !== "player") {
       line(context, place, places.get(unit.target), KIND_COLOURS[unit.kind], 2);
     }

@@ -10,6 +10,7 @@ const POINT = [
 const required = (field) => ({ ...field, required: true });
 const isMonster = (unit) => unit && unit.kind !== "player";
 const isPlayer = (unit) => unit?.kind === "player";
+const isAlive = (unit) => unit && unit.state !== "dead";
 const named = (_, { label }) => ({ name: label });
 const ids = (text = "") => text.split(/[\s,]+/).filter(Boolean);
 const listed = (values) => [values].flat().join(", ") || "none";
@@ -58,9 +59,32 @@ export const ORDERS = [
   {
     op: "kill",
     title: "Kill",
-    applies: (unit) => unit && unit.state !== "dead",
+    applies: isAlive,
     request: named,
     done: (_, { label }) => `Killed ${label}.`,
+  },
+  {
+    op: "revive",
+    title: "Revive",
+    applies: (unit) => unit?.state === "dead",
+    request: named,
+    done: (_, { label }) => `Revived ${label}.`,
+  },
+  {
+    op: "buff",
+    title: "Buff",
+    applies: isAlive,
+    fields: [required({ name: "buff" })],
+    request: (values, { label }) => ({ name: label, ...values }),
+    done: (_, { label }, { buff }) => `Gave ${buff} to ${label}.`,
+  },
+  {
+    op: "unbuff",
+    title: "Unbuff",
+    applies: (unit) => unit?.buff_details.length > 0,
+    fields: [required({ name: "buff" })],
+    request: (values, { label }) => ({ name: label, ...values }),
+    done: (_, { label }, { buff }) => `Took ${buff} from ${label}.`,
   },
   {
     op: "kick",

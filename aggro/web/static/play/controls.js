@@ -87,7 +87,8 @@ export class Controls {
       if (attacker && this.world.isHostile(attacker)) this.select(attacker);
     }
     // A fear, a death or a portal has ended the walk, though the key is still down.
-    const freed = event.id === me.id && ["buff_end", "revive", "welcome", "zone"].includes(event.ev);
+    const freed =
+      event.id === me.id && ["buff_end", "revive", "welcome", "zone"].includes(event.ev);
     if (freed && this.steering && !me.moving) this.#steer();
   }
 

@@ -50,16 +50,19 @@ export class Effects {
       case "immune":
       case "avoid":
         if (!this.#mine(event)) return;
-        return this.#float(sprite, title(event.ev === "avoid" ? event.what : event.ev), "#d5dbe6", 14);
+        return this.#float(
+          sprite,
+          title(event.ev === "avoid" ? event.what : event.ev),
+          "#d5dbe6",
+          14,
+        );
       case "projectile":
         return this.#projectile(sprite, event);
       case "cast":
         return event.seconds || this.#release(sprite, event);
       case "cast_end":
         if (event.outcome === "interrupted") this.#float(sprite, "Interrupted", "#ffb199", 13);
-        return (
-          event.outcome === "done" && this.#release(sprite, sprite.lastCast ?? event)
-        );
+        return event.outcome === "done" && this.#release(sprite, sprite.lastCast ?? event);
       case "revive":
       case "teleport":
         this.#sparks(sprite, "#ffe98c", { rise: true });

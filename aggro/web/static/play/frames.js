@@ -99,7 +99,12 @@ function buffRow(world) {
 export function unitFrame(world, { small = false } = {}) {
   const portrait = el("canvas.portrait", { width: 128, height: 128 });
   const [name, about, aim] = [el("b.name.clip"), el("span.about.clip"), el(".aim.clip")];
-  const [health, pools, cast, buffs] = [bar("health"), poolBars(world), castBar(world), buffRow(world)];
+  const [health, pools, cast, buffs] = [
+    bar("health"),
+    poolBars(world),
+    castBar(world),
+    buffRow(world),
+  ];
   const heading = el(".heading", {}, name, about);
   const below = small ? [] : [pools.element, aim, cast.element];
   const body = el(".body", {}, heading, health.element, below, buffs.element);

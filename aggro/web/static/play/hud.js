@@ -33,7 +33,8 @@ function companions(world) {
   const { me } = world;
   const belongs = (unit) =>
     unit.owner === me.id ||
-    (unit.kind === "player" && (me.party ? unit.party === me.party : sideOf(world, unit) === "ally"));
+    (unit.kind === "player" &&
+      (me.party ? unit.party === me.party : sideOf(world, unit) === "ally"));
   return [...world.units.values()].filter((unit) => unit !== me && belongs(unit));
 }
 
@@ -107,7 +108,8 @@ export function makeHud(game, controls) {
         case "encounter":
           // An outcome from before the player came is no news.
           if (event.state === "on") underWay.add(event.encounter);
-          else if (underWay.delete(event.encounter)) announce("herald", OUTCOMES[event.state] ?? "");
+          else if (underWay.delete(event.encounter))
+            announce("herald", OUTCOMES[event.state] ?? "");
           return;
         case "portal_refused":
           return announce("complaint", event.message);

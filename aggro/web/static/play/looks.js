@@ -52,7 +52,10 @@ const SKILLS = [
   [/mend|heal|patch|cure/, "#7be38f", "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z"],
   [/stab|strike|slash|cleave/, "#ff9a8a", "M21 3h-5L7 14l3 3 11-9zM4 12l8 8M8 16l-5 5"],
 ];
-const SCHOOLS = new Map([["magic", "#c9a6ff"], ["pure", "#b6ec6a"]]);
+const SCHOOLS = new Map([
+  ["magic", "#c9a6ff"],
+  ["pure", "#b6ec6a"],
+]);
 const SPARK = "M12 2l3 7 7 3-7 3-3 7-3-7-7-3 7-3z";
 
 const unitLooks = new Map();

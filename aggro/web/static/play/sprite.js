@@ -97,12 +97,15 @@ export class Sprite {
     const blow = (time - this.#struck) / BLOW_SECONDS;
     const flash = time - this.#hurt < FLASH_SECONDS ? "#ffffff40" : null;
     const faint =
-      unit.state === "returning" || unit.states.has("untargetable") || [...unit.buffs.keys()].some((key) => /stealth/.test(key));
+      unit.state === "returning" ||
+      unit.states.has("untargetable") ||
+      [...unit.buffs.keys()].some((key) => /stealth/.test(key));
     const shadow = this.radius * camera.scale * 0.8;
     context.save();
     context.globalAlpha = clamp(4 * (time - this.#born)) * (faint ? 0.55 : 1);
     oval(context, x, y, shadow, shadow * 0.4, "#00000050");
-    if (unit.states.has("invulnerable")) glow(context, x, y - this.height / 2, this.height, "#ffe98c", 0.7);
+    if (unit.states.has("invulnerable"))
+      glow(context, x, y - this.height / 2, this.height, "#ffe98c", 0.7);
     context.translate(x, y - 0.6 * camera.scale * this.#thrown);
     context.scale(camera.figureScale * this.#heading, camera.figureScale);
     context.rotate(-0.4 * this.#thrown);
@@ -161,7 +164,9 @@ export class Sprite {
     );
     const letters = [...nameOf(unit)];
     const name =
-      letters.length > MAX_NAME_CHARS ? `${letters.slice(0, MAX_NAME_CHARS).join("")}…` : nameOf(unit);
+      letters.length > MAX_NAME_CHARS
+        ? `${letters.slice(0, MAX_NAME_CHARS).join("")}…`
+        : nameOf(unit);
     const [condition] = conditionsOf(unit);
     if (condition) label(context, condition, x, foot - 23, "#ffe066", 11, 800);
     label(context, name, x, foot - 10, side === "enemy" ? "#ffc4bb" : SIDE_COLOURS[side], 11);
