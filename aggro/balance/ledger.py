@@ -1,4 +1,4 @@
-"""Adds up a run's events by unit, skill and buff."""
+"""Adds up a run's events by unit, and by skill, buff, school, resource and field."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -11,14 +11,22 @@ from combat.ticks import to_seconds
 SWING = "(attack)"
 
 
+Measure = Literal[
+    "damage", "healing", "overheal", "hate", "casts", "damage_taken", "died", "uptime", "held",
+    "gained", "spent", "avoided", "missed", "placed",
+]  # fmt: skip
+# The ways in which a unit's totals are broken down.
+Breakdown = Literal["skills", "schools", "avoidance", "resources", "fields"]
+
+
 class Entry(NamedTuple):
-    """One total. `of` is a skill, or for `uptime` a buff, or None for the whole unit."""
+    """One total. `of` is a key of the breakdown `by`, or for `uptime` a buff, or None for the
+    whole unit."""
 
     unit: str
-    measure: Literal[
-        "damage", "healing", "overheal", "hate", "casts", "damage_taken", "died", "uptime", "held"
-    ]
+    measure: Measure
     of: str | None = None
+    by: Breakdown = "skills"
 
 
 class Role(NamedTuple):
@@ -34,7 +42,7 @@ class Ledger:
         self.roles: dict[str, Role] = {}
         self._world = world
         self._groups: dict[str, str] = {}
-        self._totals: defaultdict[tuple[str, str, str | None], float] = defaultdict(float)
+        self._totals: defaultdict[tuple[str | None, ...], float] = defaultdict(float)
         self._dealings: set[tuple[str, str]] = set()
         # (unit, buff) -> the tick since which it has been on, and each bearer with its caster
         self._buffs: dict[tuple[str, str], tuple[int, set[tuple[str, str]]]] = {}
@@ -44,6 +52,9 @@ class Ledger:
             "spawn": self._spawn,
             "damage": self._damage,
             "heal": self._heal,
+            "avoid": self._avoid,
+            "resource": self._resource,
+            "field": self._field,
             "hate": self._hate,
             "cast": self._cast,
             "buff": self._buff,
@@ -67,10 +78,10 @@ class Ledger:
         self.roles = {name: role for name, role in self.roles.items() if name in involved}
         totals: defaultdict[Entry, float] = defaultdict(float)
         for fields, amount in self._totals.items():
-            entry = Entry._make(fields)
+            entry = Entry(*fields)  # type: ignore[arg-type]
             if entry.unit in involved:
                 totals[entry] += amount
-                if entry.of is not None and entry.measure != "uptime":
+                if entry.of is not None and entry.by == "skills" and entry.measure != "uptime":
                     totals[entry._replace(of=None)] += amount
         return dict(totals)
 
@@ -101,15 +112,33 @@ class Ledger:
         # What goes beyond a kill does nothing, so it does not count.
         amount = event.get("absorbed", 0) + event["old_hp"] - event["hp"]
         self._totals[target, "damage_taken", None] += amount
+        school = event.get("school", "physical")
+        self._totals[target, "damage_taken", school, "schools"] += amount
         if event["source"] != event["target"]:
             means = "(reflect)" if event.get("cause") == "reflect" else _means(event)
             self._totals[source, "damage", means] += amount
+            self._totals[source, "damage", school, "schools"] += amount
 
     def _heal(self, event: TraceEvent) -> None:
         source, _ = self._parties(event["source"], event["target"])
         means = "(lifesteal)" if event.get("cause") == "lifesteal" else _means(event)
         self._totals[source, "healing", means] += event["amount"]
         self._totals[source, "overheal", means] += event["overheal"]
+
+    def _avoid(self, event: TraceEvent) -> None:
+        source, target = self._parties(event["source"], event["target"])
+        self._totals[target, "avoided", event["what"], "avoidance"] += 1
+        self._totals[source, "missed", event["what"], "avoidance"] += 1
+
+    def _resource(self, event: TraceEvent) -> None:
+        change = event["new"] - event["old"]
+        measure = "gained" if change > 0 else "spent"
+        self._totals[self.group(event["who"]), measure, event["resource"], "resources"] += abs(
+            change
+        )
+
+    def _field(self, event: TraceEvent) -> None:
+        self._totals[self.group(event["source"]), "placed", event["name"], "fields"] += 1
 
     def _hate(self, event: TraceEvent) -> None:
         if (gain := event["new"] - event["old"]) > 0:

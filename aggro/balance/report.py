@@ -14,7 +14,7 @@ from aggro.balance.intervals import Estimate, excludes_zero
 from aggro.balance.markup import Content, joined, tag
 from aggro.balance.results import Json
 from aggro.balance.spreadsheet import figures_csv, runs_csv
-from aggro.balance.wording import DAMAGE, HATE, HEADLINES, HEALING, LETTERS, UPTIME, Figure
+from aggro.balance.wording import HEADLINES, LETTERS, UPTIME, Figure
 
 _CARDS = ("win_rate", "time_to_kill", "tank_hold", "party_health")
 _MAX_BARS = 15
@@ -30,20 +30,22 @@ _PAIRED = (
 
 
 class _Row(NamedTuple):
+    """A unit, or one `key` of its breakdown `by`, such as a skill or, by `uptime`, a buff."""
+
     unit: str
-    skill: str | None = None
-    buff: str | None = None
+    by: str = ""
+    key: str = ""
 
     @property
     def labels(self) -> list[str]:
-        return [label for label in self if label is not None]
+        return [self.unit, self.key] if self.by else [self.unit]
 
     def pick(self, figures: Json) -> Json:
         """This row's estimates, from a version's figures or from the difference."""
         own: Json = figures["units"][self.unit]
-        if self.buff is not None:
-            return {UPTIME.key: own["uptime"][self.buff]}
-        return own if self.skill is None else own["skills"][self.skill]
+        if self.by == "uptime":
+            return {UPTIME.key: own["uptime"][self.key]}
+        return own[self.by][self.key] if self.by else own
 
 
 def report(document: Json) -> str:
@@ -96,10 +98,10 @@ class _Page:
         self._enemies = {unit["name"] for unit in document["units"] if unit["side"] == "enemy"}
 
     def body(self) -> Markup:
-        sections = {
+        sections: dict[str, Content] = {
             "Outcome": self._outcome(),
             "Units": self._units(),
-            "Skills": self._skills(),
+            **dict(self._breakdowns()),
             "Buffs": self._buffs(),
             "Seeds": self._seeds(),
         }
@@ -199,21 +201,22 @@ class _Page:
         yield self._bars(rows, figures)
         yield self._figure_table(["Unit"], rows, figures)
 
-    def _skills(self) -> Iterator[Content]:
-        rows = [
-            _Row(name, skill=skill)
-            for name in self._names
-            for skill in sorted(self._sets[0]["units"][name]["skills"])
+    def _rows(self, by: str) -> list[_Row]:
+        units = self._sets[0]["units"]
+        return [
+            _Row(name, by, key) for name in self._names for key in sorted(units[name].get(by, ()))
         ]
-        yield self._bars(rows, (DAMAGE, HEALING, HATE))
-        yield self._figure_table(["Unit", "Skill"], rows, wording.SKILL_FIGURES)
+
+    def _breakdowns(self) -> Iterator[tuple[str, Content]]:
+        """Beyond skills, only those that this fight has anything to say about."""
+        for by, (title, column, bars, figures) in wording.SECTIONS.items():
+            rows = self._rows(by)
+            if by == "skills" or {row.key for row in rows} - {"physical"}:
+                table = self._figure_table(["Unit", column], rows, figures)
+                yield title, (self._bars(rows, bars), table)
 
     def _buffs(self) -> Iterator[Content]:
-        rows = [
-            _Row(name, buff=buff)
-            for name in self._names
-            for buff in sorted(self._sets[0]["units"][name]["uptime"])
-        ]
+        rows = self._rows("uptime")
         yield self._bars(rows, (UPTIME,))
         yield self._figure_table(["On", "Buff"], rows, (UPTIME,))
 
@@ -254,13 +257,19 @@ class _Page:
             top = [(" · ".join(row.labels), row, each) for row, each in found[:_MAX_BARS]]
             enemies = [row.unit in self._enemies for _, row, _ in top]
             bars = plots.bars(figure, [(label, each) for label, _, each in top], enemies)
-            shown.append(self._plot(figure.title, [self._letter(0), self._letter(1), note], bars))
+            shown.append(self._plot(figure.title, [self._bar_key(enemies), note], bars))
             if difference := self._difference:
                 changes = [(label, row.pick(difference)[figure.key]) for label, row, _ in top]
-                shown.append(
-                    self._plot(f"{figure.title}, B - A", note, plots.changes(figure, changes))
-                )
+                key = _swatch("clear", "clear difference"), _swatch("grey", "may be chance")
+                plot = plots.changes(figure, changes)
+                shown.append(self._plot(f"{figure.title}, B - A", [key, note], plot))
         return tag("div", shown, class_="plots" if self._difference else "plots three")
+
+    def _bar_key(self, enemies: Sequence[bool]) -> Content:
+        if self._difference:
+            return self._letter(0), self._letter(1)
+        sides = {False: _swatch("party", "party and allies"), True: _swatch("grey", "enemies")}
+        return [swatch for enemy, swatch in sides.items() if enemy in enemies]
 
     def _estimates(self, row: _Row, figure: Figure) -> list[Estimate]:
         return [row.pick(figures)[figure.key] for figures in self._sets]
@@ -303,6 +312,10 @@ class _Page:
             style=f"height: {figure['layout']['height']}px",
         )
         return tag("figure", tag("figcaption", tag("b", title), " ", note), area)
+
+
+def _swatch(colour: str, meaning: str) -> Markup:
+    return tag("span", meaning, class_=f"swatch {colour}")
 
 
 def _estimate(estimate: Estimate, unit: str, *, change: bool = False) -> Markup:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from aggro.balance.results import Json
-from aggro.balance.wording import LETTERS
+from aggro.balance.wording import LETTERS, SECTIONS
 
 
 def figures_csv(document: Json) -> str:
@@ -27,7 +27,7 @@ def runs_csv(document: Json) -> str:
 def _figure_rows(figures: Json) -> Iterator[list[object]]:
     def own(branch: Json, *place: str) -> Iterator[list[object]]:
         for key, estimate in branch.items():
-            if key not in ("units", "skills", "uptime"):
+            if key not in ("units", "uptime", *SECTIONS):
                 yield [*place, key, *estimate.values()]
 
     yield from own(figures, "", "", "")
@@ -37,6 +37,10 @@ def _figure_rows(figures: Json) -> Iterator[list[object]]:
             yield from own(its, name, skill, "")
         for buff, estimate in unit["uptime"].items():
             yield [name, "", buff, "uptime", *estimate.values()]
+        for by in (by for by in SECTIONS if by != "skills"):
+            for key, its in unit.get(by, {}).items():
+                for figure, estimate in its.items():
+                    yield [name, "", "", f"{by}.{key}.{figure}", *estimate.values()]
 
 
 def _csv(header: list[str], rows: Iterable[Sequence[object]]) -> str:

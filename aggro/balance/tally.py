@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from aggro.balance import intervals
 from aggro.balance.intervals import Estimate
-from aggro.balance.ledger import Entry, Role
+from aggro.balance.ledger import Entry, Measure, Role
 from aggro.balance.meter import Run
 
-_PER_SECOND = ("damage", "healing", "overheal", "hate", "damage_taken")
+_PER_SECOND: tuple[Measure, ...] = ("damage", "healing", "overheal", "hate", "damage_taken")
 
 
 class Column(NamedTuple):
@@ -59,8 +59,8 @@ class Tally:
         for entry in entries:
             kept = self.totals.get(entry, ())
             totals = [*kept, *[0] * (len(seconds) - len(kept))]
-            unit, measure, of = entry
-            path = ("units", unit) if of is None else ("units", unit, "skills", of)
+            unit, measure, of, by = entry
+            path = ("units", unit) if of is None else ("units", unit, by, of)
             if measure == "uptime":
                 yield Column(("units", unit, "uptime", of or ""), "share", _over(totals, seconds))
             elif measure == "held":
@@ -93,7 +93,7 @@ def shared_entries(tallies: Sequence[Tally]) -> list[Entry]:
     entries: dict[Entry, None] = {}
     for tally in tallies:
         for unit, role in tally.roles.items():
-            entries |= {Entry._make((unit, measure, None)): None for measure in _PER_SECOND}
+            entries |= {Entry(unit, measure): None for measure in _PER_SECOND}
             entries[Entry(unit, "held")] = None
             if not role.summoned:
                 entries[Entry(unit, "died")] = None

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from aggro.balance.intervals import Estimate
+from aggro.balance.ledger import Breakdown
 from aggro.balance.results import Json
 
 LETTERS = "AB"
@@ -18,9 +19,10 @@ class Figure(NamedTuple):
 DAMAGE = Figure("damage_per_second", "Damage/s")
 HEALING = Figure("healing_per_second", "Healing/s")
 HATE = Figure("hate_per_second", "Hate/s")
+TAKEN = Figure("damage_taken_per_second", "Taken/s")
 UNIT_FIGURES = (
     *(DAMAGE, HEALING, HATE),
-    Figure("damage_taken_per_second", "Taken/s"),
+    TAKEN,
     Figure("boss_attention", "Boss's target", "%"),
     Figure("death_rate", "Death rate", "%"),
 )
@@ -29,6 +31,27 @@ SKILL_FIGURES = (
     *(DAMAGE, HEALING, Figure("overheal_per_second", "Overheal/s"), HATE),
 )
 UPTIME = Figure("uptime", "Uptime", "%")
+
+
+class Section(NamedTuple):
+    """A part of the report, with a row for each key of one breakdown of each unit."""
+
+    title: str
+    column: str
+    bars: tuple[Figure, ...]
+    figures: tuple[Figure, ...]
+
+
+_AVOIDANCE = (Figure("avoided", "Attacks it avoided"), Figure("missed", "Its attacks avoided"))
+_RESOURCES = (Figure("gained", "Gained"), Figure("spent", "Spent"))
+_PLACED = Figure("placed", "Placed")
+SECTIONS: dict[Breakdown, Section] = {
+    "skills": Section("Skills", "Skill", (DAMAGE, HEALING, HATE), SKILL_FIGURES),
+    "schools": Section("Schools", "School", (DAMAGE, TAKEN), (DAMAGE, TAKEN)),
+    "avoidance": Section("Avoidance", "Outcome", _AVOIDANCE, _AVOIDANCE),
+    "resources": Section("Resources", "Resource", _RESOURCES, _RESOURCES),
+    "fields": Section("Fields", "Field", (_PLACED,), (_PLACED,)),
+}
 HEADLINES = (
     Figure("win_rate", "Won", "%"),
     Figure("loss_rate", "Lost", "%"),
