@@ -268,7 +268,7 @@ class _Page:
     def _bar_key(self, enemies: Sequence[bool]) -> Content:
         if self._difference:
             return self._letter(0), self._letter(1)
-        sides = {False: _swatch("party", "party and allies"), True: _swatch("grey", "enemies")}
+        sides = {False: _swatch("party", "party or neutral"), True: _swatch("grey", "enemies")}
         return [swatch for enemy, swatch in sides.items() if enemy in enemies]
 
     def _estimates(self, row: _Row, figure: Figure) -> list[Estimate]:

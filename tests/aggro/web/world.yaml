@@ -20,6 +20,7 @@ units:
   nurse: {kind: player, faction: folk, stats: {max_hp: 300}, skills: [gird, lift]}
   mite: {kind: monster, faction: vermin, stats: {max_hp: 100}}
   seer: {kind: monster, faction: vermin, stats: {max_hp: 100000, move_speed: 0}, ai: [cast: doom]}
+  warlord: {kind: monster, faction: vermin, stats: {max_hp: 9000, move_speed: 0}, ai: [cast: sweep]}
   lump:
     kind: monster
     faction: vermin
@@ -36,6 +37,7 @@ skills:
   hum: {targets: self, cast_time: 0.75, effects: [heal: 1]}
   lift: {targets: dead_ally, effects: [resurrect: 50]}
   doom: {range: 30, cast_time: 600, effects: [damage: 1]}
+  sweep: {range: 30, cast_time: 20, area: {cone: 9, angle: 60}, effects: [damage: 1]}
   brood: {targets: self, cast_time: 600, effects: [heal: 1]}
 buffs:
   girded: {duration: 600, modifiers: [{to: armor, percent: 50}]}
@@ -50,3 +52,18 @@ zones:
     spawns:
       - {unit: lump, name: lump, at: [8, 0]}
       - {unit: mite, name: runt, at: [-9, 3]}
+  crypt:
+    instanced: true
+    entries: {stairs: [0, 0]}
+    revive: {where: entry, after: 1}
+    terrain:
+      walls:
+        - {rect: [6, -9, 1, 7.5]}
+        - {rect: [6, 1.5, 1, 7.5]}
+        - {rect: [-5, -3, 1, 6]}
+        - {circle: [1, 5, 2], blocks: walk}
+    doors: {gate: {rect: [6, -1.5, 1, 3], open: true}}
+    portals: {well: {circle: [0, -5, 1.2], zone: yard}}
+    spawns: [{unit: warlord, name: warlord, at: [11, 0]}]
+    encounters:
+      throne: {members: [warlord], ai: [close: gate, announce: "<b>Kneel</b>"], wiped: [open: gate]}

@@ -6,7 +6,7 @@ import { oval } from "./paint.js";
 import { SIDE_COLOURS, sideOf } from "./sprite.js";
 import { PORTAL_COLOUR } from "./terrain.js";
 
-const MAX_METRES = 45;
+const MAX_METRES = 35;
 
 export function drawMinimap(world, selected) {
   const { context, width } = fitCanvas(byId("minimap"));

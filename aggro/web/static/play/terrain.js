@@ -10,6 +10,7 @@ import { TAU, chance, glow, label, stroke } from "./paint.js";
 const WALL_HEIGHT = 1.3;
 const OVERHANG = 0.4;
 const DOOR_HEIGHT = 2.2;
+const DOOR_STEPS = 8;
 export const PORTAL_COLOUR = "#9b7bff";
 
 const raised = (path, metres) => transformed(path, new DOMMatrix().translate(0, metres));
@@ -67,17 +68,23 @@ export function paintWalls(context, terrain, scale) {
 
 export function drawDoors(context, camera, { terrain, doors }) {
   for (const { door, outline } of terrain.doors) {
-    const sill = camera.project(polygonPath([{ outline }]));
+    const shape = polygonPath([{ outline }]);
+    const sill = camera.project(shape);
     context.fillStyle = "#00000055";
     context.fill(sill);
     context.strokeStyle = "#c9a55a88";
     context.lineWidth = 1.5;
     context.stroke(sill);
-    if (!doors.get(door)) drawBars(context, camera, outline);
+    if (doors.get(door)) continue;
+    for (let step = 0; step <= DOOR_STEPS; step++) {
+      context.fillStyle = step < DOOR_STEPS ? "#4a2f1c" : "#7a5230";
+      context.fill(camera.project(raised(shape, (DOOR_HEIGHT * step) / DOOR_STEPS)));
+    }
+    drawBars(context, camera, outline);
   }
 }
 
-/** A shut door is a portcullis along each side of its outline. */
+/** The ironwork on each side of a shut door. */
 function drawBars(context, camera, outline) {
   const height = DOOR_HEIGHT * camera.scale * SLANT;
   context.beginPath();
