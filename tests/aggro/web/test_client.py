@@ -40,27 +40,34 @@ TAP_4_WHILE_HUMMING = """async () => {
   for (const type of ["keydown", "keyup"])
     dispatchEvent(new KeyboardEvent(type, { code: "Digit4" }));
 }"""
+WALL_TOP = [0x1B, 0x1A, 0x24]
 LINE_TO_ANOTHER, LINE_TO_ME, CROSSHAIRS = "#ffb347", "#ff4a3a", "#ff3d6e"
 
 
-def fill_in(page, served, name, unit, party):
+def fill_in(page, served, name, unit, party, place="Den: Door"):
     page.add_init_script(SPY)
     page.goto(served.page)
     page.locator(".card", has_text=unit).click()
     page.get_by_label("Name").fill(name)
-    page.get_by_label("Start at").select_option(label="Den: Door")
+    page.get_by_label("Start at").select_option(label=place)
     page.get_by_label("Party").fill(party)
     page.keyboard.press("Enter")
 
 
-def enter(page, served, name, unit, party):
-    fill_in(page, served, name, unit, party)
+def enter(page, served, name, *choices):
+    fill_in(page, served, name, *choices)
     expect(page.locator("#me .name")).to_have_text(name)
 
 
 def click_ground(page, x, y, up=0):
     across, down = page.evaluate("at => scene.camera.toScreen(at)", [x, y])
     page.mouse.click(across, down - up)
+
+
+def colour_at(page, x, y):
+    look = """at => [...scene.canvas.getContext("2d")
+      .getImageData(...scene.camera.toScreen(at), 1, 1).data.slice(0, 3)]"""
+    return page.evaluate(look, [x, y])
 
 
 def drawn(page, what):
@@ -233,6 +240,40 @@ def test_on_a_phone_nothing_overlaps_text_is_legible_and_a_finger_plays(page, se
     expect(page.locator("#log")).to_be_hidden()
     tap(page.get_by_role("button", name="Log"))
     expect(page.locator("#log").get_by_text("with Zap for")).to_be_in_viewport()
+
+
+def test_in_a_dungeon_walls_telegraphs_the_encounter_rising_and_a_portal(page, served):
+    def at():
+        return [round(each) for each in served.admin("inspect", name="eve")["at"]]
+
+    enter(page, served, "eve", "Fighter", "e", "Crypt: Stairs")
+    page.get_by_role("button", name="Strike").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Deals 30")
+
+    # The wall is painted where it blocks, and a click behind it goes around.
+    until(lambda: colour_at(page, -4.5, 1) == WALL_TOP)
+    click_ground(page, -7, 0)
+    until(lambda: at() == [-7, 0])
+    served.admin("teleport", name="eve", to=[8, 2])
+    until(lambda: page.evaluate("scene.camera.at[0] > 7.9"))
+    calm = colour_at(page, 9.6, 1.6)
+
+    served.admin("set_hate", name="crypt:e/warlord", target="eve", value=5)
+    expect(page.locator("#speech")).to_have_text("<b>Kneel</b>")
+    expect(page.locator("#log")).to_contain_text("Gate shuts")
+    expect(page.locator("#target .cast")).to_contain_text("Sweep")
+    until(lambda: colour_at(page, 9.6, 1.6)[0] > calm[0] + 20)
+    click_ground(page, 2, -2)
+    expect(page.locator("#complaint")).to_have_text("There is no way there")
+
+    served.admin("kill", name="eve")
+    expect(page.locator("#herald")).to_have_text("Defeat")
+    expect(page.locator("#revival")).to_contain_text("You will rise at the entrance.")
+    page.get_by_role("button", name="Rise again").click()
+    until(lambda: page.evaluate("Math.hypot(...scene.camera.at) < 0.1"))
+    assert "To the Yard" in drawn(page, "texts")
+    click_ground(page, 0, -5)
+    expect(page.locator("#zone")).to_have_text("Yard")
 
 
 def test_a_token_signs_in_where_guests_may_not_and_a_break_is_shown(page, short_dir):

@@ -71,6 +71,18 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     order(page, "reload")
     expect(page.locator("#outcome")).to_contain_text("0 added, 0 removed")
 
+    served.admin("teleport", name="kim", zone="crypt", instance="k", to=[9, 0])
+    page.get_by_label("Zone", exact=True).select_option("crypt:k")
+    tab(page, "Zone")
+    expect(page.locator("#zone-rest")).to_contain_text("wellto yard")
+    page.get_by_role("button", name="Close gate").click()
+    expect(page.locator("#outcome")).to_have_text("Closed gate in crypt:k.")
+    assert served.admin("map", zone="crypt:k")["doors"] == {"gate": False}
+    served.admin("set_hate", name="crypt:k/warlord", target="kim", value=5)
+    page.get_by_role("button", name="Wipe throne").click()
+    expect(page.locator("#encounters")).to_contain_text("throne wiped")
+    expect(page.locator("#doors")).to_contain_text("gate open")
+
     # Find looks in every zone, and a reload comes back to what it found.
     seat(served, "kit", "k2")
     page.get_by_label("Find a unit").fill("kit")
@@ -87,7 +99,7 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     )
 
     # When the instance closes, nothing takes its place, though there is a fight elsewhere.
-    served.admin("set_hate", name="den:k/lump", target="kim", value=5)
+    served.admin("set_hate", name="crypt:k/warlord", target="kim", value=5)
     order(page, "kick")
     expect(page.locator("#summary")).to_have_text("The zone den:k2 has closed.")
     expect(page.get_by_label("Zone", exact=True)).to_have_value("den:k2")
