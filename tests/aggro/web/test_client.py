@@ -263,7 +263,7 @@ def test_in_a_dungeon_walls_telegraphs_the_encounter_rising_and_a_portal(page, s
     expect(page.locator("#log")).to_contain_text("Gate shuts")
     expect(page.locator("#target .cast")).to_contain_text("Sweep")
     until(lambda: colour_at(page, 9.6, 1.6)[0] > calm[0] + 20)
-    click_ground(page, 2, -2)
+    click_ground(page, 1, 5)
     expect(page.locator("#complaint")).to_have_text("There is no way there")
 
     served.admin("kill", name="eve")

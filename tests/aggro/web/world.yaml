@@ -61,7 +61,7 @@ zones:
         - {rect: [6, -9, 1, 7.5]}
         - {rect: [6, 1.5, 1, 7.5]}
         - {rect: [-5, -3, 1, 6]}
-        - {circle: [1, 5, 2], blocks: walk}
+        - {circle: [1, 5, 2.5], blocks: walk}
     doors: {gate: {rect: [6, -1.5, 1, 3], open: true}}
     portals: {well: {circle: [0, -5, 1.2], zone: yard}}
     spawns: [{unit: warlord, name: warlord, at: [11, 0]}]

@@ -31,7 +31,9 @@ function summary(unit) {
     unit.owner && `of ${unit.owner}`,
   ];
   const state = [unit.state, unit.phase].filter(Boolean).join(" · ");
-  const resources = Object.entries(unit.resources ?? {}).map(([name, value]) => `${number(value)} ${name}`);
+  const resources = Object.entries(unit.resources ?? {}).map(
+    ([name, value]) => `${number(value)} ${name}`,
+  );
   const mana = unit.stats.max_mana ? ` · ${number(unit.mana)} mana` : "";
   return [
     el(".row", {}, el("b.clip", {}, unit.name), el("span", {}, state)),
@@ -72,23 +74,28 @@ function state(unit) {
   const board = Object.entries(unit.board).map(([key, value]) =>
     el("p.node", {}, `${key} = ${value}`),
   );
-  const buffs = unit.buff_details.map(({ buff, stacks, source, remaining, shield, control, states = [] }) => {
-    const notes = [`from ${source}`, control, ...states, shield && `absorbs ${number(shield)}`].filter(
-      Boolean,
-    );
-    const name = el(
-      "span",
-      {},
-      stacks > 1 ? `${buff} × ${stacks} ` : `${buff} `,
-      el("span.muted", {}, notes.join(", ")),
-    );
-    return el(
-      ".line",
-      {},
-      name,
-      el("span.rule", {}, remaining === null ? "no end" : `${remaining.toFixed(1)} s`),
-    );
-  });
+  const buffs = unit.buff_details.map(
+    ({ buff, stacks, source, remaining, shield, control, states = [] }) => {
+      const notes = [
+        `from ${source}`,
+        control,
+        ...states,
+        shield && `absorbs ${number(shield)}`,
+      ].filter(Boolean);
+      const name = el(
+        "span",
+        {},
+        stacks > 1 ? `${buff} × ${stacks} ` : `${buff} `,
+        el("span.muted", {}, notes.join(", ")),
+      );
+      return el(
+        ".line",
+        {},
+        name,
+        el("span.rule", {}, remaining === null ? "no end" : `${remaining.toFixed(1)} s`),
+      );
+    },
+  );
   return [
     ...part(
       "Hate table",

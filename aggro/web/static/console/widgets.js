@@ -7,7 +7,8 @@ export const meter = (share, colour) =>
   el(".meter", { style: { "--share": percent(share), "--colour": colour } });
 
 // Handled by the panel, since the button itself may have been replaced before it is let go.
-export const link = (kind, value, text = value) => el("button.link.clip", { name: kind, value }, text);
+export const link = (kind, value, text = value) =>
+  el("button.link.clip", { name: kind, value }, text);
 
 /** A heading with its contents, or with `otherwise` if there are none. */
 export function part(title, contents, otherwise) {

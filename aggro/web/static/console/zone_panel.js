@@ -49,7 +49,12 @@ export class ZonePanel {
       // The second click of a double click would undo the first.
       if (detail > 1) return;
       const [op, fields, outcome] = order();
-      this.steering.carryOut(button.ariaLabel, op, () => fields, () => outcome);
+      this.steering.carryOut(
+        button.ariaLabel,
+        op,
+        () => fields,
+        () => outcome,
+      );
     };
     return button;
   }
@@ -74,7 +79,11 @@ export class ZonePanel {
 
   #encounter({ zone, encounter }) {
     const [status, details] = [el("span.muted"), el("div")];
-    const button = this.#button(() => ["wipe", { zone, encounter }, `Wiped ${encounter} in ${zone}.`]);
+    const button = this.#button(() => [
+      "wipe",
+      { zone, encounter },
+      `Wiped ${encounter} in ${zone}.`,
+    ]);
     Object.assign(button, { textContent: "Wipe", ariaLabel: `Wipe ${encounter}` });
     const member = ({ name, hp, max_hp: most }) =>
       el(".member", {}, link("unit", name), meter(hp / most, KIND_COLOURS.monster), number(hp));

@@ -34,15 +34,22 @@ function castWhenPressed(button, skill, world, caster) {
 export function actionBar(world, controls) {
   const slot = (skill) => {
     const [seconds, key, charges] = [el("b.seconds"), el("kbd"), el("b.charges")];
+    const [icon, label] = [el(".picture"), el("small.clip")];
     const element = el(
       "button.slot",
-      { ariaLabel: skillLabel(skill.id) },
-      el(".face", {}, skillIcon(skill.id), el(".sweep"), seconds, key, charges),
-      el("small.clip", {}, skillLabel(skill.id)),
+      {},
+      el(".face", {}, icon, el(".sweep"), seconds, key, charges),
+      label,
     );
+    let drawnFrom;
     withTooltip(element, () => describeSkill(skill));
     castWhenPressed(element, skill, world, controls.caster);
     const update = () => {
+      if (drawnFrom !== catalog) {
+        drawnFrom = catalog;
+        icon.replaceChildren(skillIcon(skill.id));
+        element.ariaLabel = label.textContent = skillLabel(skill.id);
+      }
       const cooldown = world.cooldown(skill.id);
       const left = cooldown ? cooldown.end - world.now() : 0;
       const { selected } = controls;
@@ -67,11 +74,5 @@ export function actionBar(world, controls) {
     return { element, update };
   };
   const show = keyedList(byId("actions"), (skill) => skill, slot);
-  let drawnFrom = catalog;
-  return () => {
-    // The labels and icons come with the catalog.
-    if (drawnFrom !== catalog) show([]);
-    drawnFrom = catalog;
-    show([...world.skills.values()]);
-  };
+  return () => show([...world.skills.values()]);
 }

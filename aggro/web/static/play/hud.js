@@ -28,14 +28,16 @@ export function announce(id, text) {
   byId(id).replaceChildren(el("span", {}, text));
 }
 
-/** The player's party and pets. With no party, the friendly players in view stand in for one. */
+const inParty = (unit, me) =>
+  unit.owner === me.id || (me.party !== null && unit.party === me.party);
+
+/** The player's party and pets, and after them the other friendly players in view. */
 function companions(world) {
   const { me } = world;
-  const belongs = (unit) =>
-    unit.owner === me.id ||
-    (unit.kind === "player" &&
-      (me.party ? unit.party === me.party : sideOf(world, unit) === "ally"));
-  return [...world.units.values()].filter((unit) => unit !== me && belongs(unit));
+  const friendly = (unit) => unit.kind === "player" && sideOf(world, unit) === "ally";
+  return [...world.units.values()]
+    .filter((unit) => unit !== me && (inParty(unit, me) || friendly(unit)))
+    .sort((a, b) => Number(inParty(b, me)) - Number(inParty(a, me)));
 }
 
 function partyFrames(world, controls) {
@@ -49,6 +51,7 @@ function partyFrames(world, controls) {
         element,
         update() {
           update(unit);
+          element.classList.toggle("in-party", inParty(unit, world.me));
           element.classList.toggle("selected", unit === controls.selected);
         },
       };
