@@ -20,9 +20,9 @@ export function drawGround(context, matrix, { terrain, doors = {}, fields = [] }
     context.stroke(onScreen);
     context.restore();
   };
-  const name = (text, [east, north], colour) => {
+  const name = (text, at, colour) => {
     if (matrix.a < NAMED_SCALE) return;
-    const { x, y } = matrix.transformPoint({ x: east, y: north });
+    const { x, y } = matrix.transformPoint({ x: at[0], y: at[1] });
     context.fillStyle = colour;
     context.fillText(text, x + 8, y - 8);
   };
