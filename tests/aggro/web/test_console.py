@@ -1,10 +1,12 @@
 """The console, used as an operator would."""
 
 import re
+from contextlib import closing
 
 import orjson
 from playwright.sync_api import expect
 
+from net.replay.recording import open_recording
 from tests.aggro.web.conftest import HOSTILE
 from tests.support.browser import aggro, until
 
@@ -206,14 +208,23 @@ def test_it_tells_of_workers_problems_and_silence_and_keeps_units_apart(page, se
 
 
 def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_dir):
-    seat(served, "max", "m")
+    def kill_in(zone):
+        return next((each for each in served.admin("kills")["kills"] if each["zone"] == zone), None)
+
+    def recorded_ticks():
+        with closing(open_recording(recording)) as opened:
+            return opened.last_tick
+
+    max_does = seat(served, "max", "m")
     for value in (10, 20):
         served.admin("set_hate", name="den:m/lump", target="max", value=value)
     changes = served.admin("history", name="den:m/lump")["changes"]
     first, second = (round(20 * change["t"]) for change in changes)
     recording = served.folder / "run.rec"
-    seat(served, "moe", "m")
-    until(lambda: b'"moe"' in recording.read_bytes())
+    max_does("attack", target=served.admin("inspect", name="den:m/runt")["id"], chase=True)
+    kill = until(lambda: kill_in("den:m"))
+    now = served.admin("stats")["tick"]
+    until(lambda: recorded_ticks() >= now)
 
     arguments = (str(recording), "--console", "--tick", str(second))
     with aggro(short_dir, "replay", *arguments, ready="Ctrl-C") as log:
@@ -234,6 +245,13 @@ def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_
         page.get_by_role("button", name="Play").click()
         expect(position).to_have_text(re.compile(r"^(\S+) / \1 s$"))
         expect(page.locator("#pause")).to_have_text("Play")
+        expect(page.locator("#problems")).to_contain_text("This recording is cut off")
+        page.get_by_label("Go to").fill("teatime")
+        page.keyboard.press("Enter")
+        expect(page.locator("#problems")).to_contain_text("teatime")
         page.locator(".retarget").click()
         expect(position).to_contain_text(f"{first / 20:.2f} /")
         expect(page.locator("#mail")).to_have_text(mail, use_inner_text=True)
+        page.get_by_label("Go to").fill(kill["id"])
+        page.keyboard.press("Enter")
+        expect(page.locator(".unit", has_text="runt")).to_contain_text("dead")

@@ -135,7 +135,7 @@ export class Dashboard {
     try {
       this.#recording = await this.#ask("playback", fields);
     } catch (error) {
-      return this.#fail(error);
+      return fields.moment ? this.#status.complain(error.message) : this.#fail(error);
     }
     this.#showPlayback(this.#recording);
     const arrived = before?.seeking && !this.#recording.seeking;
