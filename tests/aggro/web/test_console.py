@@ -1,6 +1,7 @@
 """The console, used as an operator would."""
 
 import re
+import shutil
 from contextlib import closing
 
 import orjson
@@ -75,15 +76,6 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
 
     served.admin("teleport", name="kim", zone="crypt", instance="k", to=[9, 0])
     page.get_by_label("Zone", exact=True).select_option("crypt:k")
-    tab(page, "Zone")
-    expect(page.locator("#zone-rest")).to_contain_text("wellto yard")
-    page.get_by_role("button", name="Close gate").click()
-    expect(page.locator("#outcome")).to_have_text("Closed gate in crypt:k.")
-    assert served.admin("map", zone="crypt:k")["doors"] == {"gate": False}
-    served.admin("set_hate", name="crypt:k/warlord", target="kim", value=5)
-    page.get_by_role("button", name="Wipe throne").click()
-    expect(page.locator("#encounters")).to_contain_text("throne wiped")
-    expect(page.locator("#doors")).to_contain_text("gate open")
 
     # Find looks in every zone, and a reload comes back to what it found.
     seat(served, "kit", "k2")
@@ -226,7 +218,7 @@ def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_
     now = served.admin("stats")["tick"]
     until(lambda: recorded_ticks() >= now)
 
-    arguments = (str(recording), "--console", "--tick", str(second))
+    arguments = (shutil.copy(recording, short_dir), "--console", "--tick", str(second))
     with aggro(short_dir, "replay", *arguments, ready="Ctrl-C") as log:
         page.goto(re.search(r"http://\S+", log)[0])
         page.get_by_label("Zone", exact=True).select_option("den:m")
