@@ -130,6 +130,12 @@ class Zones(Request):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Encounters(Request):
+    op: ClassVar[str] = "encounters"
+    zone: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Map(Request):
     op: ClassVar[str] = "map"
     zone: Text | None = None

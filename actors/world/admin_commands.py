@@ -7,13 +7,15 @@ from typing import TypeVar
 
 import pykka
 
+from actors.encounters.encounter import Encounter
+from actors.encounters.messages import Wipe
 from actors.units import orders
 from actors.units.character import refitted
 from actors.units.monster import Monster
 from actors.units.player import Player
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point
-from actors.world.world import World
+from actors.world.world import World, split_label
 from actors.zone.doors import set_door
 from actors.zone.zone import Zone
 from combat.definitions import Buff, Spawn
@@ -25,7 +27,7 @@ U = TypeVar("U", bound=Unit)
 
 
 # The unit or the zone concerned, and a unit's answer if it was given an order.
-Outcome = tuple[Unit | Zone, pykka.Future[Refusal | None] | None]
+Outcome = tuple[Encounter | Unit | Zone, pykka.Future[Refusal | None] | None]
 
 
 @singledispatch
@@ -62,6 +64,10 @@ def _kick(request: admin.Kick, world: World) -> Outcome:
 
 @apply.register
 def _reset(request: admin.Reset, world: World) -> Outcome:
+    if encounter := encounter_called(world, request.name):
+        encounter.tell(Wipe())
+        world.drain()
+        return encounter, None
     return _order(world, find(world, request.name, Monster), orders.Reset())
 
 
@@ -142,6 +148,17 @@ def _order_once(
     if key in unit.done_keys:
         return unit, None
     return _order(world, unit, orders.Once(key, order(unit)))
+
+
+def encounter_called(world: World, label: str) -> Encounter | None:
+    """A unit of the same name comes first."""
+    name = split_label(label)[1]
+    if any(name in each for each in world.encounters.values()):
+        try:
+            world.find(label)
+        except Refusal:
+            return world.find_encounter(label)
+    return None
 
 
 def _order(world: World, unit: Unit, order: object) -> Outcome:

@@ -7,6 +7,8 @@ from typing import Any
 
 import pykka
 
+from actors.encounters.encounter import Encounter
+from actors.explain.encounters import describe
 from actors.explain.snapshot import inspect
 from actors.world.world import split_label
 from actors.zone.zone import Zone
@@ -43,6 +45,8 @@ class HostOps(Ops):
     async def command(self, request: Request, row: Command) -> object:
         host = self._host
         unit, answer = await host.on_next_tick(partial(host.inputs.admin, request))
+        if isinstance(unit, Encounter):
+            return describe(unit)
         if isinstance(unit, Zone):
             return {"zone": unit.id, "doors": unit.ground.doors}
         try:

@@ -12,6 +12,7 @@ from typing import Any
 
 from actors.explain import snapshot
 from actors.explain import why as reasons
+from actors.explain.encounters import describe
 from actors.units import client_state
 from actors.units.unit import Unit
 from actors.world.world import World
@@ -86,12 +87,17 @@ def _has_words(unit: Presence, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
+async def encounters(world: World, request: admin.Encounters) -> object:
+    zones = world.zones if request.zone is None else [_open_zone(world, request.zone).id]
+    return [describe(each) for zone in zones for each in world.encounters.get(zone, {}).values()]
+
+
 async def inspect(world: World, request: admin.Inspect) -> object:
     return snapshot.inspect(world.find(request.name))
 
 
 async def why(world: World, request: admin.Why) -> object:
-    return reasons.why(world.find(request.name), request.about)
+    return reasons.why_named(world, request.name, request.about)
 
 
 async def history(world: World, request: admin.History) -> object:

@@ -58,6 +58,7 @@ TABLE: dict[type[Request], Query | Command | Service | SessionOnly] = {
     admin.Messages: SessionOnly(),
     admin.Zones: Query(queries.zones, Route.EVERY_ZONE),
     admin.Units: Query(queries.units, Route.EVERY_ZONE),
+    admin.Encounters: Query(queries.encounters, Route.EVERY_ZONE),
     admin.Map: Query(queries.zone_map, Route.ZONE),
     admin.Terrain: Query(queries.terrain, Route.ZONE),
     admin.Inspect: Query(queries.inspect, Route.UNIT),

@@ -99,6 +99,7 @@ _NAME = argument("name", _text, help="NAME or ZONE/NAME")
 _request("stats", "load and head counts")
 _request("metrics", "the same for Prometheus")
 _request("zones", "the open zones and instances")
+_request("encounters", "list the encounters", *_texts("--zone"))
 _request(
     "units",
     "list the units",
@@ -152,7 +153,7 @@ _request(
     argument("value", whole_number(0, MAX_AMOUNT)),
 )
 _request("reload", "load the content again, if it is sound")
-_request("reset", "make a monster drop its table and go home", _NAME)
+_request("reset", "make a monster drop its table and go home, or wipe an encounter", _NAME)
 _request("character", "a player's character, in the world or not", _NAME)
 _request(
     "set-character",

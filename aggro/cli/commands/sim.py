@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from actors.explain.text import why_text
-from actors.explain.why import why
+from actors.explain.why import why_named
 from actors.tracing.trace import TraceEvent
 from actors.world.world import World
 from aggro.cli.common import (
@@ -131,7 +131,7 @@ def _run_each(args: Args) -> int:
 def _check_questions(scenario: Scenario, names: list[str], about: str | None) -> None:
     try:
         for name in names:
-            scenario.roster.require(name)
+            scenario.roster.is_encounter(name)
         if about is not None:
             scenario.roster.require_subject(about, scenario.stats)
     except Refusal as refusal:
@@ -139,7 +139,7 @@ def _check_questions(scenario: Scenario, names: list[str], about: str | None) ->
 
 
 def _answer(world: World, name: str, about: str | None, *, as_json: bool, apart: bool) -> None:
-    answer = why(world.find(name), about)
+    answer = why_named(world, name, about)
     if as_json:
         print(json_line({"ev": "why", "t": to_seconds(world.tick), **answer}))
     else:

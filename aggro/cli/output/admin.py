@@ -21,6 +21,10 @@ def render(op: str, result: Any) -> str:
             return str(result).rstrip()
         case "zones":
             return _records(result)
+        case "encounters":
+            return _records([*map(_encounter, result)]) if result else "no encounters"
+        case "reset" if "encounter" in result:
+            return f"{result['encounter']} is {result['state']} in {result['zone']}"
         case "why":
             return why_text(result)
         case "character" | "set_character":
@@ -51,10 +55,20 @@ def render(op: str, result: Any) -> str:
 
 
 def kill_line(kill: Mapping[str, Any]) -> str:
+    if "outcome" in kill:
+        names = ", ".join(each["name"] for each in kill["participants"]) or "nobody"
+        what = f"{kill['encounter']} was {kill['outcome']} in {kill['zone']}"
+        return f"{kill['cursor']}  {what} after {kill['seconds']:g} s; took part: {names}"
     killer = f" by {kill['killer']['name']}" if kill["killer"] else ""
     damage = ", ".join(f"{each['name']} {each['damage']}" for each in kill["contributors"])
     what = f"{kill['victim']['name']} was killed{killer} in {kill['zone']}"
     return f"{kill['cursor']}  {what}; damage: {damage or 'none'}"
+
+
+def _encounter(encounter: Mapping[str, Any]) -> dict[str, object]:
+    members = [f"{each['name']} {each['hp']}/{each['max_hp']}" for each in encounter["members"]]
+    shown = ("encounter", "zone", "state", "seconds", "spawns")
+    return {**{key: encounter[key] for key in shown}, "members": members}
 
 
 def _stats(stats: Mapping[str, Any]) -> str:

@@ -100,8 +100,9 @@ class WorkerOps(HostOps):
         }
 
     def _find(self, name: str) -> rpc.Sightings:
-        """The zones that have a unit of this name, or else the nearest name."""
+        """The zones that have a unit or else an encounter of this name, or the nearest name."""
         zones = [zone.id for zone in self._world.zones.values() if name in zone.names]
+        zones = zones or [zone for zone, ids in self._world.encounters.items() if name in ids]
         near = None if zones else suggest(name, (unit.name for unit in self._world.units.values()))
         return {"zones": zones, "near": [near] if near else []}
 

@@ -27,8 +27,13 @@ async def test_a_party_goes_through_a_portal_wins_and_comes_back(cluster):
         assert "crypt:red" in [event.get("zone") for event in await client.until("zone")]
     assert cluster.owner("crypt:red") is not cluster.owner("field")
 
+    await admin.request("set_hate", name="boss", target="bob", value=5)
+    assert "bob pulled boss" in str(await admin.request("why", name="lair"))
+    assert (await admin.request("reset", name="lair"))["state"] == "wiped"
+    assert [each["state"] for each in await admin.request("encounters")] == ["wiped"]
     await admin.request("kill", name="boss")
-    assert "won" in [event.get("state") for event in await party[0].until("encounter")]
+    while "won" not in [event.get("state") for event in await party[0].until("encounter")]:
+        pass
     await until(lambda: _has_outcome(admin))
 
     await party[0].send({"op": "move", "to": [51, 50]})

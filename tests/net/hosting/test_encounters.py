@@ -63,6 +63,9 @@ async def test_a_party_descends_and_its_dead_stay_dead_through_a_login(
         assert await bob.ask("revive") == "cannot_revive"
         assert bob.message == "bob cannot rise until the fight with boss is over"
 
+        (lair,) = await admin.request("encounters")
+        assert (lair["zone"], lair["state"], lair["spawns"]) == ("crypt:red", "on", 3)
+        assert "ann pulled boss" in str(await admin.request("why", name="lair"))
         await admin.request("kill", name="ann")
         assert await bob.ask("revive") is None
         kills = []
@@ -70,4 +73,6 @@ async def test_a_party_descends_and_its_dead_stay_dead_through_a_login(
             kills += (await admin.request("kills", after=len(kills), wait=5))["kills"]
         assert (kills[2]["victim"]["name"], kills[2]["outcome"]) == ("lair", "wiped")
         assert [each["party"] for each in kills[2]["participants"]] == ["red", "red"]
+        # The boss has seen bob rise, and sees him again as soon as it is reset.
+        assert (await admin.request("reset", name="lair"))["seconds"] == 0
     assert await asyncio.to_thread(main, ["replay", str(tmp_path / "r.rec")]) == 0
