@@ -80,7 +80,7 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     # Find looks in every zone, and a reload comes back to what it found.
     seat(served, "kit", "k2")
     page.get_by_label("Find a unit").fill("kit")
-    expect(page.locator("#units .where")).to_have_text("den:k2")
+    expect(page.locator("#units .where")).to_have_text(["den:k2"])
     page.keyboard.press("Enter")
     expect(page.locator("#summary b")).to_have_text("kit")
     page.reload()
