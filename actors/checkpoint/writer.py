@@ -63,6 +63,10 @@ class _Writer:
     def tables(self) -> list[Table]:
         while self._unfilled:
             self._fill(*self._unfilled.pop())
+        # In the order of the tables, in which a reader gives them out again.
+        for _, rows, _ in self._tables:
+            if isinstance(rows[0], Outbox):
+                self._outboxes += rows
         return [table for table, _, _ in self._tables]
 
     def _column(self, cells: Iterable[object], where: str) -> list[int]:
@@ -116,9 +120,7 @@ class _Writer:
             table["values"] = [name_of(each) or each.__qualname__ for each in rows]
         elif issubclass(cls, Enum):
             table["values"] = [each.name for each in rows]
-        elif issubclass(cls, Outbox):
-            self._outboxes += rows
-        else:
+        elif not issubclass(cls, Outbox):
             table["fields"] = {
                 field: self._column(cells, f"{name}.{field}")
                 for field, cells in _fields(cls, rows).items()

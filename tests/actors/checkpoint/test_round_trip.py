@@ -12,6 +12,7 @@ from actors.checkpoint import classes
 from actors.checkpoint.format import CheckpointError
 from actors.checkpoint.reader import restore
 from actors.checkpoint.writer import save
+from actors.units import orders
 from actors.units.movement import Movement
 from actors.world.inputs import Inputs
 from actors.world.reload import reload
@@ -150,3 +151,11 @@ def test_a_skill_level_that_was_compiled_on_demand_is_compiled_again():
     (active,) = twin.find("a").vitals.buffs
     assert active.buff is twin.content.buffs["might", 3]
     assert orjson.loads(save(twin))["levels"] == [["roar", 3]]
+
+
+def test_each_client_gets_its_own_outbox_back():
+    arena, outboxes = Arena().heroes(["ann", "bob", "cy"], client=True), []
+    # One who has just left is saved apart from the rest.
+    arena.order("cy", orders.Leave("kicked"))
+    twin = restore(save(arena.world, outboxes), arena.world.content, outboxes)
+    assert all(twin.players[name].outbox is arena.unit(name).outbox for name in ("ann", "bob"))
