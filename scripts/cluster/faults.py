@@ -17,7 +17,7 @@ from pathlib import Path
 
 import uvloop
 
-from protocol.errors import Refusal
+from aggro import Refused
 from scripts.cluster.hopper import WORLD, Hopper
 from scripts.cluster.network import Loopback, Namespaces, hub_namespace
 from scripts.cluster.rig import Part, Rig, rig
@@ -127,7 +127,7 @@ class Trial:
         suspects: set[tuple[str, frozenset[str]]] = set()
         while True:
             await asyncio.sleep(0 if suspects else 0.1)
-            with contextlib.suppress(OSError, Refusal):
+            with contextlib.suppress(OSError, Refused):
                 gateway, places = self._rng.choice(self._cluster.gateways), defaultdict(set)
                 for unit in await gateway.ask("units"):
                     places[unit["zone"]].add(unit["worker"])

@@ -13,7 +13,7 @@ import orjson
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from protocol.errors import Refusal
+from aggro import Refused
 from scripts.cluster.rig import Rig
 
 ZONES = ("north", "south", "east", "crypt")
@@ -97,7 +97,7 @@ class Hopper:
             zone, _, instance = self.zone_of(hop).partition(":")
             fields = {"zone": zone, "instance": instance or None, "to": [hop, self._index]}
             self._changed.clear()
-            with contextlib.suppress(OSError, Refusal):
+            with contextlib.suppress(OSError, Refused):
                 # An order that was given up could be carried out late, and look like a rollback.
                 gateway = self._rng.choice(self._rig.gateways)
                 await gateway.ask("teleport", _PATIENCE_SECONDS, name=self.name, **fields)
