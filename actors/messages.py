@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from combat.damage import CasterSnapshot
-from combat.effects import ApplyBuff
 from combat.hate.changes import RefusalReason
 from combat.hate.entry import HateSnapshot
 
@@ -70,12 +69,21 @@ class Assist(NamedTuple):
     skill: str | None = None
 
 
-class Reduce(NamedTuple):
-    """Hate me less."""
+class AdjustHate(NamedTuple):
+    """Change your entry for me. With a link, only if it is still that entry."""
 
     sender: int
-    link: int
-    amount: int
+    link: int | None
+    epoch: int
+    how: Literal["add", "percent", "set", "reduce"]
+    amount: float
+
+
+class PetFell(NamedTuple):
+    """From a dying pet to its haters: this is my owner."""
+
+    sender: int
+    owner: int
 
 
 class Help(NamedTuple):
@@ -103,17 +111,14 @@ class Fallen(NamedTuple):
     sender: int
 
 
-class AuraEntered(NamedTuple):
-    """From the zone, in the name of an aura's owner."""
+class SidesChanged(NamedTuple):
+    """To itself, its haters and its summons: my faction or my party has changed."""
 
     sender: int
-    source: CasterSnapshot
-    gives: ApplyBuff
 
 
-class AuraLeft(NamedTuple):
-    sender: int
-    buff: str
+class AurasChanged(NamedTuple):
+    """From the zone: you have entered or left an aura."""
 
 
 class Sighted(NamedTuple):

@@ -1,12 +1,15 @@
-"""N9: the buffs on one unit, kept per caster."""
+"""The buffs on one unit, kept for each caster (N9)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from combat.damage import CasterSnapshot
-from combat.definitions import Buff, Control
-from combat.modifiers import Groups, Modifier
+from combat.definitions import Aura, Buff, Faction
+from combat.formula.scope import NOTHING
+from combat.modifiers import Modifier
+from combat.states import State
 from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick
 
 
@@ -20,9 +23,17 @@ class ActiveBuff:
     end: float = math.inf
     stacks: int = 0
     shield: int = 0
+    # Whether an aura alone keeps it here.
     from_aura: bool = False
-    # trigger's index -> the tick from which it can fire again
+    # Whether clients are told of it only together with other copies from auras.
+    folded: bool = False
+    # Whether its caster was an enemy.
+    hostile: bool = False
+    # A period runs once for each stack. These are the runs that have had to wait.
+    runs_owed: int = 0
+    # By a trigger's index: the tick from which it can fire again, and how often it has fired.
     ready_ticks: dict[int, int] = field(default_factory=dict)
+    uses: dict[int, int] = field(default_factory=dict)
 
     def take_period(self, tick: int) -> bool:
         """Whether a period is due, which it then no longer is. One due at expiry counts."""
@@ -32,15 +43,38 @@ class ActiveBuff:
         return True
 
     def expired(self, tick: int) -> bool:
-        return self.end <= tick + TICK_SLACK
+        owes = self.runs_owed or self.next_period <= self.end + TICK_SLACK
+        return self.end <= tick + TICK_SLACK and not owes
+
+
+class Totals(NamedTuple):
+    """What a unit's buffs add up to. It is worked out when they change, so that a hit need not."""
+
+    stacks: Mapping[str, int] = NOTHING
+    modifiers: tuple[Modifier, ...] = ()
+    states: frozenset[State] = frozenset()
+    immune: frozenset[str] = frozenset()
+    ends_on: frozenset[str] = frozenset()
+    # The moments for which a trigger waits.
+    moments: frozenset[str] = frozenset()
+    auras: tuple[Aura, ...] = ()
+    # That of the newest buff that gives one.
+    faction: Faction | None = None
+    reflect_percent: float = 0
+    extra_damage_percent: float = 0
+
+
+NO_BUFFS = Totals()
 
 
 class BuffSet:
-    __slots__ = ("active",)
+    __slots__ = ("active", "totals")
 
     def __init__(self) -> None:
         # By buff id and caster. Hot code tests this for emptiness, which saves a call.
         self.active: dict[tuple[str, int], ActiveBuff] = {}
+        # As of the last `add_up`.
+        self.totals = NO_BUFFS
 
     def __iter__(self) -> Iterator[ActiveBuff]:
         return iter(self.active.values())
@@ -52,25 +86,29 @@ class BuffSet:
         return self.active.get((active.buff.id, active.source.id)) is active
 
     def apply(
-        self, buff: Buff, source: CasterSnapshot, skill: str | None, bearer: Groups, tick: int
-    ) -> ActiveBuff | None:
-        """Add or renew a buff. None if the bearer shortens its control to nothing."""
-        seconds = buff.duration_seconds
-        if seconds is not None and buff.control in ("stun", "slow"):
-            seconds = bearer.apply(f"{buff.control}_duration", seconds)
-            if seconds <= 0:
-                return None
+        self,
+        buff: Buff,
+        source: CasterSnapshot,
+        skill: str | None,
+        seconds: float | None,
+        tick: int,
+        stacks: int = 1,
+    ) -> ActiveBuff:
+        """Add a buff, or renew it and add to its stacks."""
         active = self.active.get((buff.id, source.id))
         first_period = tick + (buff.period_seconds or math.inf) * TICKS_PER_SECOND
         if active is None:
             active = self.active[buff.id, source.id] = ActiveBuff(buff, source, skill, first_period)
         elif active.buff.period_seconds != buff.period_seconds:
-            active.next_period = first_period
+            active.next_period = min(
+                first_period, active.next_period if buff.variables else math.inf
+            )
         # It may come at another level, or from reloaded content.
-        active.buff, active.source, active.skill = buff, source, skill
-        active.stacks = min(active.stacks + 1, buff.max_stacks)
+        active.buff, active.source, active.skill, active.from_aura = buff, source, skill, False
+        active.stacks = min(active.stacks + stacks, buff.max_stacks)
         active.shield = buff.shield * active.stacks
         active.end = math.inf if seconds is None else tick + seconds * TICKS_PER_SECOND
+        active.uses.clear()
         return active
 
     def remove(self, active: ActiveBuff) -> None:
@@ -91,50 +129,50 @@ class BuffSet:
     def next_due_tick(self) -> int | None:
         due = math.inf
         for active in self.active.values():
-            due = min(due, active.next_period, active.end)
+            due = 0 if active.runs_owed else min(due, active.next_period, active.end)
         return None if due == math.inf else next_whole_tick(due)
-
-    def modifiers(self) -> list[Modifier]:
-        return [
-            stacked
-            for active in self.active.values()
-            for modifier in active.buff.modifiers
-            for stacked in modifier.times(active.stacks)
-        ]
 
     def tagged(self, tags: frozenset[str]) -> list[ActiveBuff]:
         return [active for active in self.active.values() if active.buff.tags & tags]
 
-    def immune_to(self, tags: frozenset[str]) -> bool:
-        return any(active.buff.immune & tags for active in self.active.values())
-
-    def listen(self) -> bool:
-        """Whether a trigger here waits to hear how the bearer's hits turn out."""
-        for active in self.active.values():
-            for trigger in active.buff.triggers:
-                if trigger.on in ("hit", "kill"):
-                    return True
-        return False
+    def newest_with(self, state: State) -> ActiveBuff | None:
+        if state not in self.totals.states:
+            return None
+        found = (each for each in self.active.values() if state in each.buff.states)
+        return max(found, key=lambda each: each.source.launch, default=None)
 
     def stacks(self) -> dict[str, int]:
-        total: dict[str, int] = {}
-        for active in self.active.values():
-            total[active.buff.id] = total.get(active.buff.id, 0) + active.stacks
-        return total
+        return dict(self.totals.stacks)
 
-    def control_among(self, *controls: Control) -> Control | None:
-        for active in self.active.values():
-            if active.buff.control in controls:
-                return active.buff.control
-        return None
+    def add_up(self) -> Totals:
+        self.totals = _add_up(self.active.values()) if self.active else NO_BUFFS
+        return self.totals
 
-    def hide(self) -> bool:
-        return any(active.buff.hidden for active in self.active.values())
 
-    def reflect_percent(self) -> float:
-        return math.fsum([each.buff.reflect_percent * each.stacks for each in self.active.values()])
-
-    def extra_damage_percent(self) -> float:
-        return math.fsum(
-            [each.buff.extra_damage_percent * each.stacks for each in self.active.values()]
-        )
+def _add_up(buffs: Iterable[ActiveBuff]) -> Totals:
+    stacks: dict[str, int] = {}
+    modifiers, auras, reflects, extras = [], [], [], []
+    _, _, states, immune, ends_on, moments, _, faction, _, _ = NO_BUFFS
+    for active in buffs:
+        buff, count = active.buff, active.stacks
+        if buff.id in stacks:
+            stacks[buff.id] += count
+        else:
+            stacks[buff.id] = count
+        for modifier in buff.modifiers:
+            modifiers.append(modifier if count == 1 else modifier.times(count))
+        if buff.states or buff.immune or buff.ends_on:
+            states, immune = states | buff.states, immune | buff.immune
+            ends_on |= buff.ends_on
+        if buff.triggers:
+            moments |= {trigger.on for trigger in buff.triggers}
+        if buff.aura:
+            auras.append(buff.aura)
+        if buff.reflect_percent or buff.extra_damage_percent:
+            reflects.append(buff.reflect_percent * count)
+            extras.append(buff.extra_damage_percent * count)
+        faction = buff.faction or faction
+    shares = math.fsum(reflects), math.fsum(extras)
+    return Totals(
+        stacks, tuple(modifiers), states, immune, ends_on, moments, tuple(auras), faction, *shares
+    )

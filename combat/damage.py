@@ -1,21 +1,45 @@
 """N5: from a blow's base value to the damage that reaches shields and health."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from random import Random
-from typing import NamedTuple
+from __future__ import annotations
 
-from combat.definitions import UnitType
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
 from combat.formula import StatSnapshot
 from combat.modifiers import School
 from combat.rounding import whole
 from combat.stats import Sheet
 
+if TYPE_CHECKING:
+    from combat.definitions import UnitType
+
 # Equal to no unit's epoch, so whatever is launched under it gives no hate.
 NO_EPOCH = -1
 
-_PHYSICAL = "armor", "armor_pen_percent", "armor_pen"
-_MAGIC = "magic_resist", "magic_pen_percent", "magic_pen"
+
+class Resistance(NamedTuple):
+    """The stat that a school of damage meets, and the attacker's stats that pierce it (S8)."""
+
+    resist: str | None
+    pen: str | None = None
+    pen_percent: str | None = None
+    pen_bonus_percent: str | None = None
+
+    def full(self, defender: Sheet) -> float:
+        return defender.stats.get(self.resist or "", 0)
+
+    def left(self, attacker: Sheet, defender: Sheet) -> float:
+        """Penetration takes its percentages and then its flat amount, and never goes below 0."""
+        full, stats = defender.stats.get(self.resist or "", 0), attacker.stats
+        if full <= 0:
+            return full
+        if of_bonus := stats.get(self.pen_bonus_percent or ""):
+            base, bonus = defender.base_and_bonus(self.resist or "")
+            share = min(1, bonus / (base + bonus)) if bonus > 0 and base + bonus > 0 else 0
+            full *= 1 - share * min(max(of_bonus, 0), 100) / 100
+        percent, flat = stats.get(self.pen_percent or "", 0), stats.get(self.pen or "", 0)
+        return max(0.0, full * (100 - percent) / 100 - flat)
 
 
 class Redirect(NamedTuple):
@@ -38,9 +62,10 @@ class CasterSnapshot(NamedTuple):
     type: UnitType
     figures: StatSnapshot
     extra_damage_percent: float
-    # Whether it has triggers that wait to hear how its hits turn out.
-    listens: bool
-    redirect: Redirect | None
+    # Its first summoner, or else itself.
+    master: int
+    # All that one release of a skill does, with its extra damage and its procs, is one blow.
+    blow: int
     # How many triggers lie between this and something that a unit chose to do.
     depth: int = 0
 
@@ -59,6 +84,8 @@ class Hit:
     skill: str | None
     attacker: StatSnapshot
     defender: StatSnapshot
+    # The world's random source. Use it for chance, so that fights repeat.
+    rng: Random = field(default_factory=Random, repr=False, compare=False)
 
 
 class Blow(NamedTuple):
@@ -77,6 +104,7 @@ def form_hit(
     skill: str | None,
     attacker: StatSnapshot,
     defender: StatSnapshot,
+    rng: Random,
 ) -> Hit:
     """Apply the attacker's `damage_dealt` (step 4)."""
     stats, groups = attacker.sheet.stats, attacker.sheet.groups
@@ -89,14 +117,15 @@ def form_hit(
         skill,
         attacker,
         defender,
+        rng,
     )
 
 
-def resolve_hit(hit: Hit, rng: Random) -> Blow:
+def resolve_hit(hit: Hit, resistance: Resistance | None) -> Blow:
     """Apply a critical hit, a block, armor and `damage_taken` (step 5)."""
     amount, school, attacker = hit.amount, hit.school, hit.attacker.sheet.stats
     defender, groups = hit.defender.sheet.stats, hit.defender.sheet.groups
-    critical = blocked = False
+    critical, blocked, rng = False, False, hit.rng
     if hit.crit_chance and roll(hit.crit_chance, rng):
         critical = True
         amount *= attacker["crit_damage"] / 100
@@ -105,7 +134,7 @@ def resolve_hit(hit: Hit, rng: Random) -> Blow:
         if chance and "unblockable" not in hit.flags and roll(chance, rng):
             blocked = True
             amount = max(0.0, amount - defender["block_amount"])
-        if armor := armor_left(school, attacker, defender):
+        if resistance and (armor := resistance.left(hit.attacker.sheet, hit.defender.sheet)):
             amount *= mitigation(armor)
     if groups:
         amount = groups.apply_to_school("damage_taken", school, amount)
@@ -122,15 +151,6 @@ def share_of(amount: int, percent: float) -> int:
 
 def roll(percent: float, rng: Random) -> bool:
     return percent > 0 and rng.random() * 100 < percent
-
-
-def armor_left(
-    school: School, attacker: Mapping[str, float], defender: Mapping[str, float]
-) -> float:
-    """Penetration takes its percentage and then its flat amount, and never goes below 0."""
-    armor, percent, flat = _PHYSICAL if school == "physical" else _MAGIC
-    full = defender[armor]
-    return full if full <= 0 else max(0.0, full * (100 - attacker[percent]) / 100 - attacker[flat])
 
 
 def mitigation(armor: float) -> float:

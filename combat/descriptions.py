@@ -13,8 +13,19 @@ from combat.space.areas import Area
 from combat.ticks import to_seconds
 
 _CONTROLS = {"stun": "stuns", "root": "roots", "slow": "slows", "silence": "silences"}
-_MOMENTS = {"hit": "on a hit", "hurt": "when hurt", "kill": "on a kill", "expire": "when it ends"}
-_AFFECTED = {"enemy": "enemies", "ally": "allies"}
+_MOMENTS = {
+    "hit": "on a hit",
+    "hurt": "when hurt",
+    "kill": "on a kill",
+    "expire": "when it ends",
+    "cast": "on a cast",
+    "healed": "when healed",
+    "avoid": "on avoiding a blow",
+    "death": "on death",
+    "ally_hurt": "when an ally is hurt",
+    "ally_death": "when an ally dies",
+}
+_AFFECTED = {"enemy": "enemies", "ally": "allies", "party": "the party"}
 
 
 class Describer:
@@ -78,7 +89,7 @@ class Describer:
         aura, stacks = buff.aura, buff.max_stacks
         clauses: list[tuple[object, Callable[[], str]]] = [
             (buff.control, lambda: _CONTROLS[buff.control or ""]),
-            (buff.hidden, lambda: "hides its bearer"),
+            ("hidden" in buff.states, lambda: "hides its bearer"),
             (buff.modifiers, lambda: _listed(map(_modifier, buff.modifiers))),
             (
                 buff.effects,
@@ -137,6 +148,22 @@ def _dispels(effect: effects.Dispel, _: Describer) -> str:
     return f"removes {count} {' or '.join(sorted(effect.tags))} effect{'s' * (count != '1')}"
 
 
+def _adjusts(effect: effects.Adjust, _: Describer) -> str:
+    amount = number(effect.amount)
+    if effect.how == "reduce":
+        return f"lowers the caster's hate by {amount}"
+    what = effect.name if effect.what == "pool" else f"{effect.name} {effect.what}".strip()
+    if effect.how == "set":
+        return f"sets {what} to {amount}"
+    return f"changes {what} by {amount}{'%' * (effect.how == 'percent')}"
+
+
+def _on_condition(effect: effects.Conditional, words: Describer) -> str:
+    when = f" if {effect.condition.text}" if effect.condition else ""
+    chance = f" {number(effect.chance)}% of the time" if effect.chance < 100 else ""
+    return f"{words.does(effect.parts)}{chance}{when}"
+
+
 # What each of `combat.effects` does, as a clause whose subject is the skill.
 PHRASES: dict[type[effects.Effect], Callable[[Any, Describer], str]] = {
     effects.Damage: lambda e, _: f"deals {number(e.amount)} {e.school} damage",
@@ -145,7 +172,15 @@ PHRASES: dict[type[effects.Effect], Callable[[Any, Describer], str]] = {
     effects.Dispel: _dispels,
     effects.Interrupt: lambda e, _: "interrupts",
     effects.Resurrect: lambda e, _: f"raises the dead with {number(e.percent)}% health",
-    effects.ReduceHate: lambda e, _: f"lowers the caster's hate by {number(e.amount)}",
+    effects.Adjust: _adjusts,
+    effects.Conditional: _on_condition,
+    effects.Group: lambda e, words: (
+        f"{words.does(e.effects)} to {_area(e.area)}" if e.area else words.does(e.effects)
+    ),
+    effects.Push: lambda e, _: f"pushes {number(e.metres)} m",
+    effects.Pull: lambda e, _: f"pulls up to {number(e.metres)} m",
+    effects.Blink: lambda e, _: f"blinks up to {number(e.metres)} m",
+    effects.PlaceField: lambda e, words: f"makes {words.label('fields', e.name)}",
     effects.FuriousTaunt: lambda e, _: "makes the enemy forget all but its target",
     effects.TimedTaunt: lambda e, _: f"taunts{_for(e.ticks)}",
     effects.CustomEffect: lambda e, _: e.name.replace("_", " "),

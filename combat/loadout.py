@@ -1,9 +1,12 @@
 """What a game may choose for each player, over the player's unit in the content."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from combat.definitions import Content, UnitType
+from combat.definitions import Content, Item, Skill, UnitType
+from combat.formula import StatSnapshot
+from combat.formula.variables import estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,31 +34,49 @@ def outfit(base: UnitType, loadout: Loadout, content: Content) -> UnitType:
     """Items and skills that the content no longer has are passed over."""
     if loadout == Loadout(loadout.unit):
         return base
+    bare = base.unequipped or base
     level = base.level if loadout.level is None else loadout.level
-    wanted = base.equipment if loadout.equipment is None else loadout.equipment
-    equipment = tuple(item for item in wanted if item in content.items)
-    sources = replace(
-        base.sources,
-        level_bonus={stat: step * (level - 1) for stat, step in base.growth.items()},
-        equipment=tuple(each for item in equipment for each in content.items[item]),
-    )
-    skills = base.skills
-    if loadout.skills is not None:
-        found = (base.skills.get(id_) or content.skills.get(id_) for id_ in loadout.skills)
-        skills = {skill.id: skill for skill in found if skill is not None}
-    if levels := loadout.skill_levels:
-        skills = {
-            id_: content.skill_at(id_, levels[id_]) if id_ in levels else skill
-            for id_, skill in skills.items()
-        }
-    return replace(
-        base,
+    levels = {**base.skill_levels, **(loadout.skill_levels or {})}
+    known = bare.skills if loadout.skills is None else loadout.skills
+    growth = {stat: step * (level - 1) for stat, step in base.growth.items()}
+    sources = replace(bare.sources, level_bonus=growth)
+    chosen = replace(
+        bare,
         level=level,
-        equipment=equipment,
         sources=sources,
         sheet=sources.sheet(),
-        skills=skills,
+        skills={
+            id_: content.skill_at(id_, levels.get(id_, 1)) for id_ in known if id_ in content.skills
+        },
+        skill_levels=levels,
         label=loadout.label,
         meta=loadout.meta,
         party=loadout.party,
+    )
+    wanted = base.equipment if loadout.equipment is None else loadout.equipment
+    items = [content.items[item] for item in wanted if item in content.items]
+    return equip(chosen, items, content.skill_at)
+
+
+def equip(bare: UnitType, items: list[Item], skill_at: Callable[[str, int], Skill]) -> UnitType:
+    """Add the items' modifiers, skills and passives. Their formulas read the unit without them."""
+    if not items:
+        return bare
+    stats = bare.sheet.stats
+    figures = StatSnapshot(bare.sheet, int(stats["max_hp"]), int(stats["max_mana"]), bare.level)
+    worn = tuple(estimate(item, figures) for item in items)
+    sources = replace(bare.sources, equipment=tuple(m for item in worn for m in item.modifiers))
+    given = (id_ for item in worn for id_ in item.skills)
+    return replace(
+        bare,
+        equipment=tuple(item.id for item in worn),
+        worn=worn,
+        unequipped=bare,
+        sources=sources,
+        sheet=sources.sheet(),
+        skills={
+            **bare.skills,
+            **{id_: skill_at(id_, bare.skill_levels.get(id_, 1)) for id_ in given},
+        },
+        buffs=(*bare.buffs, *(buff for item in worn for buff in item.buffs)),
     )

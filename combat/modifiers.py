@@ -4,7 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-School = Literal["physical", "magic", "pure"]
+from combat.rounding import whole
+
+# One of these, or one of the game's own.
+School = str
+BUILT_IN_SCHOOLS = ("physical", "magic", "pure")
 Stacking = Literal["sum", "multiply", "strongest"]
 
 PASSING_VALUES = (
@@ -29,10 +33,31 @@ class Modifier(NamedTuple):
     stacking: Stacking = "sum"
     school: School | None = None
 
-    def times(self, stacks: int) -> list["Modifier"]:
+    def times(self, stacks: int) -> "Modifier":
+        """One modifier that does what this many of it would."""
+        percent = self.percent * stacks
         if self.stacking == "multiply":
-            return [self] * stacks
-        return [self._replace(add=self.add * stacks, percent=self.percent * stacks)]
+            factor = _factor(self.percent)
+            too_large = factor > 1 and stacks * math.log(factor) > math.log(_MAX_FACTOR)
+            percent = 100 * (_MAX_FACTOR if too_large else factor**stacks) - 100
+        return self._replace(add=self.add * stacks, percent=percent)
+
+
+class Change(NamedTuple):
+    """What an `adjust` does to a value (S3). `reduce` takes a whole amount away (H13)."""
+
+    how: Literal["add", "percent", "set", "reduce"]
+    amount: float
+
+    def of(self, value: float) -> float:
+        match self.how:
+            case "add":
+                return value + self.amount
+            case "percent":
+                return value * (100 + self.amount) / 100
+            case "set":
+                return self.amount
+        return value - whole(self.amount)
 
 
 class Group(NamedTuple):

@@ -27,6 +27,11 @@ class Pool:
         share = self._share_at(tick)
         return (whole(share * self.maximum) or self._floor) if share else 0
 
+    @property
+    def last_known(self) -> int:
+        """As of its latest change, without the regeneration since."""
+        return self.current(self._since_tick)
+
     def change(self, amount: int, tick: int) -> int:
         """Add or take away, within bounds, and return the new value."""
         value = self.current(tick) + amount
@@ -41,7 +46,7 @@ class Pool:
             if whole(share * self.maximum) != value:
                 share = value / self.maximum
         self._share, self._since_tick = share, tick
-        self.steady = None if self.regen and share < 1 else value
+        self.steady = None if self.regen and self._drifts(share) else value
         return value
 
     def resize(self, maximum: int, regen: float, tick: int) -> None:
@@ -54,12 +59,16 @@ class Pool:
 
     def fill(self, share: float, tick: int) -> None:
         self._share, self._since_tick, self.steady = share, tick, None
-        if not self.regen or share >= 1:
+        if not self.regen or not self._drifts(share):
             self.steady = self.current(tick)
+
+    def _drifts(self, share: float) -> bool:
+        """A resource's regeneration may be negative, so that it drains."""
+        return share < 1 if self.regen > 0 else share > 0
 
     def _share_at(self, tick: int) -> float:
         share = self._share
         if not self.regen or not self.maximum or (self._floor and not share):
             return share
         share += self.regen * (tick - self._since_tick) / TICKS_PER_SECOND / self.maximum
-        return share if share < 1 else 1.0
+        return min(max(share, 0.0), 1.0)

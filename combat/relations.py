@@ -7,10 +7,11 @@ from combat.definitions import UnitType
 # A rival is a member of one's own faction, where that faction is hostile to itself.
 Relation = Literal["self", "party", "ally", "rival", "neutral", "enemy"]
 
-ALLIES: frozenset[Relation] = frozenset({"self", "party", "ally", "rival"})
+PARTY: frozenset[Relation] = frozenset({"self", "party"})
+ALLIES: frozenset[Relation] = PARTY | {"ally", "rival"}
 ENEMIES: frozenset[Relation] = frozenset({"rival", "enemy"})
 # The relations that each value of `affects` takes in.
-AFFECTED = {"ally": ALLIES, "enemy": ENEMIES}
+AFFECTED = {"party": PARTY, "ally": ALLIES, "enemy": ENEMIES}
 
 
 class Sided(Protocol):
@@ -20,13 +21,20 @@ class Sided(Protocol):
     def id(self) -> int: ...
 
     @property
+    def master(self) -> int:
+        """A summon's first summoner, or else the unit itself."""
+
+    @property
     def type(self) -> UnitType: ...
 
 
 def relation(a: Sided, b: Sided) -> Relation:
+    """A party is the players who name the same one, with their summons, within one faction."""
     if a.id == b.id:
         return "self"
-    mine, faction = a.type, b.type.faction
-    if faction == mine.faction:
-        return "rival" if faction in mine.enemies else "ally"
-    return "enemy" if faction in mine.enemies else "neutral"
+    mine, theirs = a.type, b.type
+    if theirs.faction != mine.faction:
+        return "enemy" if theirs.faction in mine.enemies else "neutral"
+    if a.master == b.master or (mine.party is not None and mine.party == theirs.party):
+        return "party"
+    return "rival" if mine.faction in mine.enemies else "ally"

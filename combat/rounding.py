@@ -1,4 +1,4 @@
-"""N8: how a real number becomes health, mana, damage, healing or hate."""
+"""How a real number becomes a whole amount such as health or hate (N8), and how it is shown."""
 
 from math import floor
 
@@ -12,3 +12,8 @@ def whole(value: float) -> int:
         # In floats 50 * 1.15 is 57.49999999999999; the nudge is just larger than such errors.
         return floor(value + 0.5 + 1e-9 + value * 4e-15)
     return MAX_AMOUNT if value > 0 else 0
+
+
+def number(value: float) -> str:
+    """For people: with thousands marked, and at most three decimals."""
+    return f"{round(value, 3) + 0.0:,.3f}".rstrip("0").rstrip(".")

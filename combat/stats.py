@@ -29,11 +29,15 @@ DEFAULT_STATS: Mapping[str, float] = {
     "armor_pen_percent": 0,
     "magic_pen": 0,
     "magic_pen_percent": 0,
+    "armor_pen_bonus_percent": 0,
+    "magic_pen_bonus_percent": 0,
 }
 
+# The last two may be a game's own stats, with another meaning.
+_UNBOUNDED = ("armor", "magic_resist", "armor_pen_bonus_percent", "magic_pen_bonus_percent")
 # A stat that is not listed, such as armor or one of the game's own, may be negative.
 STAT_FLOORS: Mapping[str, float] = {
-    **{stat: 0 for stat in DEFAULT_STATS if stat not in ("armor", "magic_resist")},
+    **{stat: 0 for stat in DEFAULT_STATS if stat not in _UNBOUNDED},
     "max_hp": 1,
     "attack_interval": TICK_SECONDS,
 }
@@ -50,6 +54,11 @@ class Sheet:
 
     stats: Mapping[str, float]
     groups: Groups
+    # The two terms of N2, for each stat that is not simply its base.
+    terms: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    def base_and_bonus(self, stat: str) -> tuple[float, float]:
+        return self.terms.get(stat) or (self.stats.get(stat, 0), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +84,15 @@ class StatSources:
 
     def _work_out(self, buffs: tuple[Modifier, ...]) -> Sheet:
         groups = group_modifiers([*self.equipment, *buffs])
-        stats = dict(self.base)
+        stats, terms = dict(self.base), {}
         for stat in self.grants:
             low, high = self.limits[stat]
-            value = min(max(self.unlimited(stat, stats, groups), low), high)
+            base, bonus = self._terms(stat, stats, groups)
+            value = min(max(groups.apply(stat, base + bonus), low), high)
             stats[stat] = whole(value) if stat in ("max_hp", "max_mana") else value
-        return Sheet(stats, groups)
+            if bonus or base != stats[stat]:
+                terms[stat] = base, bonus
+        return Sheet(stats, groups, terms)
 
     def bonus(self, stat: str, stats: Mapping[str, float]) -> float:
         """From levels, and from the stats that grant this one."""
@@ -90,8 +102,12 @@ class StatSources:
         return bonus
 
     def unlimited(self, stat: str, stats: Mapping[str, float], groups: Groups) -> float:
+        base, bonus = self._terms(stat, stats, groups)
+        return groups.apply(stat, base + bonus)
+
+    def _terms(self, stat: str, stats: Mapping[str, float], groups: Groups) -> tuple[float, float]:
         base = groups.apply(f"{stat}.base", self.base[stat])
-        return groups.apply(stat, base + groups.apply(f"{stat}.bonus", self.bonus(stat, stats)))
+        return base, groups.apply(f"{stat}.bonus", self.bonus(stat, stats))
 
 
 def order_grants(granted_by: Mapping[str, Mapping[str, float]]) -> Grants:

@@ -4,6 +4,8 @@ import math
 
 TICKS_PER_SECOND = 20
 TICK_SECONDS = 1 / TICKS_PER_SECOND
+# No time in the rules is longer than a year.
+MAX_SECONDS = 365 * 24 * 3600
 
 # In floats 0.15 * 20 is a hair over 3, which must not cost a whole tick.
 TICK_SLACK = 1e-6

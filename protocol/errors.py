@@ -25,6 +25,8 @@ ErrorCode = Literal[
     "no_path",
     "on_cooldown",
     "not_enough_mana",
+    "not_enough_resource",
+    "requirement_failed",
     "casting",
     "not_charging",
     "controlled",

@@ -18,14 +18,18 @@ class WalkInProgress(TypedDict):
     to: Point
     speed: float
     via: NotRequired[list[Point]]
+    forced: NotRequired[bool]
 
 
 class AreaDetails(TypedDict):
-    shape: Literal["circle", "cone", "line"]
+    shape: Literal["circle", "cone", "line", "chain"]
     size: float
     angle: float
     width: float
     affects: str
+    # The radius of its hole, and the degrees by which it is turned anticlockwise.
+    inner: NotRequired[float]
+    turn: NotRequired[float]
 
 
 class CastArea(AreaDetails):
@@ -49,6 +53,8 @@ class BuffInProgress(TypedDict):
     stacks: int
     remaining: float | None
     shield: NotRequired[int]
+    # With its control, and `hidden`.
+    states: NotRequired[list[str]]
 
 
 class SkillDetails(TypedDict):
@@ -62,6 +68,9 @@ class SkillDetails(TypedDict):
     charge: float
     channel: float
     global_cooldown: bool
+    # Of the game's own resources.
+    costs: NotRequired[dict[str, float]]
+    charges: NotRequired[int]
     area: AreaDetails | None
     # Only above level 1, where the catalog's would have the wrong numbers.
     description: NotRequired[str]
@@ -96,6 +105,12 @@ class Appear(Looks):
     ev: Literal["appear"]
 
 
+class ResourceDetails(TypedDict):
+    value: int
+    max: int
+    regen: float
+
+
 class Kit(TypedDict):
     view: float
     hostile: list[str]
@@ -103,6 +118,7 @@ class Kit(TypedDict):
     skills: list[SkillDetails]
     # Only in a zone that has walls, doors or portals, which the `terrain` command then gives.
     terrain: NotRequired[bool]
+    resources: NotRequired[dict[str, ResourceDetails]]
 
 
 class Reload(Kit):
@@ -113,6 +129,9 @@ class Reload(Kit):
 class CooldownInProgress(TypedDict):
     skill: str | None
     seconds: float
+    # For a skill with several: those that are left, and the seconds until each spent one is back.
+    charges: NotRequired[int]
+    recharges: NotRequired[list[float]]
 
 
 class Welcome(Looks, Kit):
@@ -215,6 +234,8 @@ class Move(TypedDict):
     speed: float
     # The ends of the legs that come after this one.
     via: NotRequired[list[Point]]
+    # For a push, a pull or a fear.
+    forced: NotRequired[bool]
 
 
 class WallShape(TypedDict):
@@ -297,11 +318,52 @@ class CastEnd(TypedDict):
     outcome: Literal["done", "interrupted"] | ErrorCode
 
 
-class Cooldown(TypedDict):
+class Cooldown(CooldownInProgress):
     ev: Literal["cooldown"]
     id: int
+
+
+class Resource(TypedDict):
+    ev: Literal["resource"]
+    id: int
+    resource: str
+    old: int
+    new: int
+
+
+class Field(TypedDict):
+    ev: Literal["field"]
+    field: int
+    name: str
+    source: int
+    at: Point
+    facing: float
+    area: AreaDetails
+    affects: str
+    remaining: float
+    to: NotRequired[Point]
+    speed: NotRequired[float]
+
+
+class FieldEnd(TypedDict):
+    ev: Literal["field_end"]
+    field: int
+    at: Point
+
+
+class Avoid(TypedDict):
+    ev: Literal["avoid"]
+    source: int
+    target: int
     skill: str | None
-    seconds: float
+    what: str
+
+
+class Faction(TypedDict):
+    ev: Literal["faction"]
+    id: int
+    faction: str
+    hostile: list[str]
 
 
 class Damage(TypedDict):
@@ -312,11 +374,12 @@ class Damage(TypedDict):
     amount: int
     old_hp: int
     hp: int
-    school: NotRequired[Literal["magic", "pure"]]
+    school: NotRequired[str]
     critical: NotRequired[bool]
     blocked: NotRequired[bool]
     absorbed: NotRequired[int]
     buff: NotRequired[str]
+    field: NotRequired[str]
     cause: NotRequired[Literal["reflect", "extra"]]
 
 
@@ -330,6 +393,7 @@ class Heal(TypedDict):
     old_hp: int
     hp: int
     buff: NotRequired[str]
+    field: NotRequired[str]
     cause: NotRequired[Literal["lifesteal"]]
 
 
@@ -495,6 +559,11 @@ Event = (
     | Annotated[Immune, Traffic(Throttle.LATEST, about="target")]
     | Annotated[Phase, Traffic(Throttle.LATEST)]
     | Annotated[Cooldown, Traffic(Throttle.PRIVATE)]
+    | Annotated[Resource, Traffic(Throttle.PRIVATE)]
+    | Annotated[Field, Traffic(Throttle.AT_ONCE, about="source")]
+    | Annotated[FieldEnd, Traffic(Throttle.PRIVATE)]
+    | Annotated[Avoid, Traffic(Throttle.LATEST, about="target")]
+    | Annotated[Faction, Traffic(Throttle.AT_ONCE)]
     | Annotated[Damage, Traffic(Throttle.HEALTH, about="target")]
     | Annotated[Heal, Traffic(Throttle.HEALTH, about="target")]
     | Annotated[Evade, Traffic(Throttle.LATEST, about="target")]

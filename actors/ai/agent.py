@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,15 +15,18 @@ from actors.ai.running_tree import RunningTree
 from actors.ai.selectors import select
 from actors.skills.delivery import release
 from actors.skills.messages import Cast
+from actors.skills.situation import situation_of
 from actors.zone.doors import set_door
 from actors.zone.presence import Presence
 from combat.definitions import Skill
 from combat.effects import Dash
 from combat.formula import Formula, FormulaError, StatSnapshot
+from combat.formula.parser import RANDOM
+from combat.formula.variables import estimate
 from combat.space.geometry import Point, to_edge, within
 from combat.space.ground import Ground
 from combat.ticks import TICKS_PER_SECOND
-from combat.trees.agent import Selector
+from combat.trees.agent import Selection
 from combat.trees.base import Node
 from protocol import commands
 from protocol.errors import Refusal
@@ -87,7 +91,7 @@ class TreeRun(RunningTree):
     target = caster
 
     def read(self, name: str) -> float:
-        return values.reader(name)(self._unit)
+        return self.rng.random() if name.startswith(RANDOM) else values.reader(name)(self._unit)
 
     def evaluate(self, formula: Formula) -> float:
         try:
@@ -97,7 +101,7 @@ class TreeRun(RunningTree):
             return 0
 
     def drifts(self, formula: Formula) -> bool:
-        return any(map(self._drifts, formula.names))
+        return bool(formula.draws) or any(map(self._drifts, formula.names))
 
     def _drifts(self, name: str) -> bool:
         match name:
@@ -109,6 +113,8 @@ class TreeRun(RunningTree):
                 return self._is_player
             case "fight.summons":
                 return False
+        if name.removeprefix("caster.") in self._unit.vitals.pools:
+            return True
         return name.startswith(("fight.", "target_buffs.", "alive.", "won."))
 
     def count(self, event: str) -> int:
@@ -116,16 +122,13 @@ class TreeRun(RunningTree):
 
     def busy(self) -> bool:
         unit = self._unit
-        if unit.casting.current is not None:
-            return True
-        return unit.presence.controlled and bool(unit.vitals.buffs.control_among("stun", "silence"))
+        return unit.casting.current is not None or unit.prevented("cast") is not None
 
     def stunned(self) -> bool:
-        unit = self._unit
-        return unit.presence.controlled and bool(unit.vitals.buffs.control_among("stun"))
+        return self._unit.prevented("act") is not None
 
     def global_ready_tick(self) -> int:
-        return self._unit.casting.ready_ticks.get(None, 0)
+        return self._unit.casting.cooldowns.global_ready_tick
 
     def casting(self) -> Cast | None:
         bar = self._unit.casting.current
@@ -150,7 +153,7 @@ class TreeRun(RunningTree):
         kept = self._unit.ai.waypoint
         return kept[1] if kept is not None and kept[0] == route else 0
 
-    def single_out(self, selector: Selector) -> _Mark:
+    def single_out(self, selector: Selection) -> _Mark:
         aim = self._aim(selector, self._unit.zone.interest.vanish_metres)
         return _Mark(aim, aim.life if isinstance(aim, Presence) else 0)
 
@@ -182,12 +185,13 @@ class TreeRun(RunningTree):
         if not self._unit.presence.type.reset.go_home:
             self._unit.ai.waypoint = route, index
 
-    def cast(self, skill: Skill, selector: Selector) -> bool:
+    def cast(self, skill: Skill, selector: Selection) -> bool:
         unit = self._unit
-        if (ready_tick := unit.casting.ready_tick(skill)) > self.tick:
+        if (ready_tick := unit.casting.cooldowns.ready_tick(skill)) > self.tick:
             self.retry_at(ready_tick)
             return False
-        if self.over or (target := select(unit, selector, skill.range, seen=True)) is None:
+        reach = estimate(skill, self.caster).range if skill.variables else skill.range
+        if self.over or (target := select(unit, selector, reach, seen=True)) is None:
             return False
         try:
             unit.casting.begin(skill, target.id)
@@ -195,7 +199,7 @@ class TreeRun(RunningTree):
             return False
         return True
 
-    def attack(self, selector: Selector, *, chase: bool) -> bool:
+    def attack(self, selector: Selection, *, chase: bool) -> bool:
         unit, auto_attack = self._unit, self._unit.auto_attack
         if self.over or (target := select(unit, selector, math.inf)) is None:
             return False
@@ -208,18 +212,22 @@ class TreeRun(RunningTree):
         if not self.over and (unit.target or unit.casting.current or unit.movement.goal):
             unit.on_receive(commands.Stop())
 
-    def unleash(self, skill: Skill, selector: Selector) -> bool:
+    def unleash(self, skill: Skill, selector: Selection) -> bool:
         if self.over or (aim := self._aim(selector, skill.range)) is None:
             return False
         cast = Cast.aimed(skill, aim)
         if self._cast is not None:
             cast.hated, cast.charged = self._cast.hated, self._cast.charged
-        unit, me = self._unit, self._unit.presence
+            if skill.hate != self._cast.skill.hate:
+                cast.skill = replace(skill, hate=self._cast.skill.hate)
+        unit = self._unit
+        if skill.variables:
+            cast.skill = situation_of(unit, cast).work_out(cast.skill)
         if not any(type(effect) is Dash for effect in skill.effects):
             release(unit, cast)
             return True
         self._dash = cast.point_in(unit.zone), self.tick
-        if me.controlled and unit.vitals.buffs.control_among("root"):
+        if unit.prevented("dash"):
             return self._stop_stages()
         release(unit, cast)
         if (end_tick := self.dash_end_tick()) is None:
@@ -256,7 +264,9 @@ class TreeRun(RunningTree):
         if self.over or within(me.x - goal[0], me.y - goal[1], 0):
             return None
         movement = unit.movement
-        if movement.goal != goal and not unit.casting.current:
+        if movement.is_compelled:
+            return math.inf
+        if movement.goal != goal and (not unit.casting.current or unit.casting.can_move):
             movement.walk_to(goal, "tree", slides=slides)
             if movement.goal is None and movement.speed and not slides:
                 return None
@@ -265,7 +275,7 @@ class TreeRun(RunningTree):
     def custom(self, name: str, call: Callable[..., object]) -> CustomRun:
         return CustomRun(self._unit, self, name, call)
 
-    def _aim(self, selector: Selector, reach: float) -> Presence | Point | None:
+    def _aim(self, selector: Selection, reach: float) -> Presence | Point | None:
         """In a skill's stages, the current target is whatever the skill was aimed at."""
         if selector != "current" or self._cast is None:
             return select(self._unit, selector, reach)

@@ -25,9 +25,9 @@ def reader(name: str) -> Callable[[Unit], float]:
         case "board":
             return lambda unit: unit.ai.board.get(key, 0)
         case "buffs":
-            return lambda unit: unit.vitals.buffs.stacks().get(key, 0)
+            return lambda unit: unit.vitals.buffs.totals.stacks.get(key, 0)
         case "target_buffs":
-            return _of_target(lambda _, target: target.vitals.buffs.stacks().get(key, 0))
+            return _of_target(lambda _, target: target.vitals.buffs.totals.stacks.get(key, 0))
         case "alive" | "won":
             return lambda unit: zone_value(unit.world, unit.zone, name)
     return _fight_readers()[key]

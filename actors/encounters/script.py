@@ -36,6 +36,8 @@ class Readings:
     def read(self, name: str) -> float:
         encounter = self._encounter
         match name.split(".", 1):
+            case "random", _:
+                return self.rng.random()
             case "board", key:
                 return encounter.board.get(key, 0)
             case "fight", "players":

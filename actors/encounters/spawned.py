@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from actors.runtime.dispatch import handles
+from actors.skills.messages import NO_EVENT, CombatEvent
 from actors.units.monster import Monster
 from actors.zone.zone import Zone
 from combat.space.geometry import Point
@@ -12,8 +13,8 @@ _CORPSE_TICKS = 2 * TICKS_PER_SECOND
 
 
 class Spawned(Monster):
-    def die(self, killer: int | None) -> None:
-        super().die(killer)
+    def die(self, killer: int | None, cause: CombatEvent = NO_EVENT) -> None:
+        super().die(killer, cause)
         self.set_alarm("respawn", self.runtime.tick + _CORPSE_TICKS)
 
     @handles("respawn")

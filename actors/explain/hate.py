@@ -30,6 +30,8 @@ _CHANGES: dict[str, tuple[str, str | None]] = {
     "redirect": ("an ally's redirected hate", None),
     "owner": ("its owner's fight", None),
     "encounter": ("its encounter's fight", "E1"),
+    "pet": ("the death of its pet", None),
+    "adjust": ("a skill that changes hate", "S3"),
     "reduce": ("lowering its own hate", "H13"),
     "cap": ("halving at the cap", "H14"),
 }
@@ -47,6 +49,7 @@ _REMOVALS: dict[str, tuple[str, str | None]] = {
     "own_death": ("{monster} died", "H15"),
     "reset": ("{monster} was reset", "H3"),
     "order": ("an operator removed the entry", None),
+    "faction": ("one of them changed sides, and they are enemies no more", "S7"),
 }
 _REFUSALS: dict[str, tuple[str, str | None]] = {
     "table_full": ("all {size} places in its table were taken", "H4"),
@@ -68,7 +71,7 @@ _RETARGETS: dict[str, tuple[str, str | None]] = {
     "fixate": ("it fixated, which forces the target for a time", None),
     "fixate_ended": ("its fixation ended, and {new} was on top with {top:,}", None),
 }
-_HOLDS = {"timed_taunt": "a taunt", "fixate": "a fixation"}
+_HOLDS = {"timed_taunt": "a taunt", "taunted": "a taunt", "fixate": "a fixation"}
 
 
 def choice_line(choice: TargetChanged | TargetKept, name: Name) -> Line:
@@ -136,7 +139,7 @@ def target_lines(monster: Monster) -> Iterator[Line]:
     if table.target is None:
         yield _no_target_line(monster)
         return
-    target, now = table.target, monster.runtime.tick
+    target = table.target
     place = "the most" if target.value == table.top_value else "not the most"
     yield line(f"{me.name} attacks {name(target.unit)}, who has {target.value:,} hate, {place}")
     choices = monster.world.trace.histories.peek(monster.id).choices
@@ -145,12 +148,24 @@ def target_lines(monster: Monster) -> Iterator[Line]:
         yield choice_line(turns[-1], name)
     if target.value < table.top_value and choices and isinstance(choices[-1], TargetKept):
         yield choice_line(choices[-1], name)
-    for kind, hold in table.holds.items():
-        left = seconds(hold.end_tick - now)
-        yield line(f"{_HOLDS[kind]} holds it on {name(hold.entry.unit)} for another {left}")
+    yield from _hold_lines(monster)
     other = monster.zone.units.get(target.unit)
-    if other is not None and other.hidden:
-        yield line(f"{other.name} is hidden, so it stands and waits", "H18")
+    if other is not None and other.off_limits:
+        state = "hidden" if other.hidden else "untargetable"
+        yield line(f"{other.name} is {state}, so it stands and waits", "H18")
+
+
+def _hold_lines(monster: Monster) -> Iterator[Line]:
+    in_force, name = monster.table.hold_in_force, monster.world.trace.name
+    for hold in reversed(monster.table.holds):
+        left = f"for another {seconds(hold.end_tick - monster.runtime.tick)}"
+        left = "while the buff lasts" if hold.kind == "taunted" else left
+        what, unit = _HOLDS[hold.kind], name(hold.entry.unit)
+        if in_force is None or hold is in_force:
+            yield line(f"{what} holds it on {unit} {left}")
+        else:
+            stronger = f"{_HOLDS[in_force.kind]} on {name(in_force.entry.unit)}"
+            yield line(f"{what} would hold it on {unit} {left}, but {stronger} overrides that")
 
 
 def _no_target_line(monster: Monster) -> Line:
@@ -160,7 +175,9 @@ def _no_target_line(monster: Monster) -> Line:
     if me.state == "returning":
         return line(f"{me.name} is going home, and evades everything until it is there", "H3")
     if me.type.aggressive:
-        sight = f"no enemy has come within {number(me.type.sight)} m of it and inside its leash"
+        formula = me.type.sight_formula
+        metres = number(me.type.sight) if formula is None else f"({formula.text})"
+        sight = f"no enemy has come within {metres} m of it and inside its leash"
         sight += "" if monster.zone.ground.open else ", with no wall between"
         return line(f"{me.name} attacks nobody: its table is empty, and {sight}", "H5")
     return line(f"{me.name} attacks nobody: its table is empty, and it is not aggressive", "H3")

@@ -7,8 +7,9 @@ from actors.explain.stat_sources import StatSource, stat_sources
 from actors.explain.wording import Line, Section, line, number, seconds, section, signed
 from actors.tracing.history import DamageRecord, Steps
 from actors.units.unit import Unit
-from combat.damage import armor_left, mitigation
-from combat.formula import Formula, Scope, Vocabulary
+from combat.damage import mitigation
+from combat.formula import Formula, Scope
+from combat.formula.reasons import workings
 from combat.modifiers import Group
 
 _TIMES = "\N{MULTIPLICATION SIGN}"
@@ -106,8 +107,8 @@ def _headline(unit: Unit, hit: DamageRecord) -> str:
 
 
 def _step_lines(steps: Steps) -> Iterator[Line]:
-    formula, scope, value, school, modified, blow = steps
-    attacker, defender = scope.caster.sheet, scope.target.sheet
+    formula, scope, value, school, modified, blow, defender, resistance = steps
+    attacker = scope.caster.sheet
     yield line(f"base value {number(value)}{_origin(formula, scope)}", "N5.1")
     if scope.cast.falloff != 1:
         value *= scope.cast.falloff
@@ -128,15 +129,14 @@ def _step_lines(steps: Steps) -> Iterator[Line]:
         blocked = defender.stats["block_amount"]
         value = max(0.0, value - blocked)
         yield line(f"a block takes {number(blocked)}, leaving {number(value)}", "N5.5")
-    stat = "armor" if school == "physical" else "magic_resist"
     if school == "pure":
         yield line("pure damage skips block and armor", "N5.5")
-    elif full := defender.stats[stat]:
-        armor = armor_left(school, attacker.stats, defender.stats)
+    elif resistance and (full := resistance.full(defender)):
+        armor = resistance.left(attacker, defender)
         value *= mitigation(armor)
         pierced = "" if armor == full else f", {number(armor)} after penetration"
         effect = f"{_TIMES} {mitigation(armor):.6g} = {number(value)}"
-        yield line(f"{number(full)} {stat}{pierced}: {effect}", "N5.5")
+        yield line(f"{number(full)} {resistance.resist}{pierced}: {effect}", "N5.5")
     if group := defender.groups.for_school("damage_taken", school):
         text = _applied(number(value), group)
         value = defender.groups.apply_to_school("damage_taken", school, value)
@@ -150,13 +150,4 @@ def _origin(formula: Formula | None, scope: Scope) -> str:
         return ", from a custom effect"
     if not re.search(r"[a-z_]{2}|\d [-+*/%]", formula.text):
         return ""
-    names = dict.fromkeys(re.findall(r"\b(?:caster|target|cast)\.\w+", formula.text))
-    # A stat that a reload has removed since reads as 0, as it did in the formula.
-    words = Vocabulary([name.partition(".")[2] for name in names if not _is_figure(name)])
-    values = [f"{name} is {number(Formula(name, words).evaluate(scope))}" for name in names]
-    where = f", where {' and '.join(values)}" if values and formula.text not in names else ""
-    return f", from {formula.text}{where}"
-
-
-def _is_figure(name: str) -> bool:
-    return name.partition(".")[2] in ("hp", "hp_percent", "mana", "level")
+    return f", from {workings(formula, scope)}"

@@ -6,6 +6,7 @@ These only read, and only between two messages. Looking is not an input, so it c
 from hashlib import blake2b
 from typing import Any
 
+from actors.buffs import on_the_wire
 from actors.explain.stat_sources import StatSource, stat_sources
 from actors.units.monster import Monster
 from actors.units.unit import Unit
@@ -27,6 +28,7 @@ def snapshot(unit: Unit) -> dict[str, Any]:
         "state": me.state,
         "hp": figures.hp,
         "mana": figures.mana,
+        "resources": dict(figures.resources),
         "at": [_tidy(me.x), _tidy(me.y)],
         "target": None if unit.target is None else name(unit.target),
         "hate": {name(entry.unit): entry.value for entry in ranking},
@@ -126,7 +128,7 @@ def _source_details(source: StatSource) -> dict[str, Any]:
 
 def _buff_details(unit: Unit, active: ActiveBuff) -> dict[str, Any]:
     return {
-        **unit.vitals.describe_buff(active),
+        **on_the_wire.describe(unit, active),
         "source": unit.world.trace.name(active.source.id),
         "skill": active.skill,
         "shield": active.shield,

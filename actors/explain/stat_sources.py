@@ -36,15 +36,8 @@ def _innate(unit: Unit) -> Iterator[StatSource]:
 
 
 def _worn(unit: Unit) -> list[StatSource]:
-    kind, items = unit.presence.type, unit.world.content.items
-    worn = [
-        StatSource("item", item, each) for item in kind.equipment for each in items.get(item, ())
-    ]
-    if tuple(each.modifier for each in worn) == kind.sources.equipment:
-        return worn
-    # A monster in a fight still wears the items as they were before a reload.
-    names = " or ".join(kind.equipment)
-    return [StatSource("item", names, each) for each in kind.sources.equipment]
+    worn = unit.presence.type.worn
+    return [StatSource("item", item.id, each) for item in worn for each in item.modifiers]
 
 
 def _buffed(unit: Unit) -> Iterator[StatSource]:

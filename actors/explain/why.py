@@ -6,6 +6,7 @@ Like a snapshot, this only reads, and only between two messages.
 from typing import Any, TypedDict, cast
 
 from actors.explain import encounters
+from actors.explain.effects import about_effects, about_name, decision_lines, state_lines
 from actors.explain.hate import choice_line, entry_line, membership_line, release_line, target_lines
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
 from actors.explain.terrain import terrain_lines, way_lines
@@ -47,7 +48,8 @@ def why(unit: Unit, about: str | None = None) -> Answer:
     elif about in unit.vitals.sheet.stats or about in PASSING_VALUES:
         sections = explain_stat(unit, about)
     else:
-        sections = _between(unit, _other(unit, about))
+        named = [] if about in unit.zone.names else about_name(unit, about)
+        sections = named or _between(unit, _other(unit, about))
     return {"name": unit.name, "sections": sections}
 
 
@@ -83,6 +85,8 @@ def _overview(unit: Unit) -> list[Section]:
         *section("Latest choices", _choices(unit)[-_OVERVIEW_LINES:]),
         *section("Latest entries and removals", _membership(unit)[-_OVERVIEW_LINES:]),
         *section("Latest hits", hits[-_OVERVIEW_LINES:]),
+        *section("States", state_lines(unit)),
+        *section("Latest decisions", decision_lines(unit)[-_OVERVIEW_LINES:]),
     ]
 
 
@@ -111,10 +115,17 @@ def _about_hate(unit: Unit) -> list[Section]:
 def _about_hits(unit: Unit) -> list[Section]:
     hits = unit.world.trace.histories.peek(unit.id).hits
     sections = [part for hit in hits for part in explain_hit(unit, hit)]
-    return sections or section("Hits", [line(f"{unit.name} has not hit or been hit lately")])
+    missed = section("Avoided", decision_lines(unit, lambda each: each.rule == "S8"))
+    nothing = [line(f"{unit.name} has not hit or been hit lately")]
+    return [*sections, *missed] or section("Hits", nothing)
 
 
-_TOPICS = {"target": _about_target, "hate": _about_hate, "hits": _about_hits}
+_TOPICS = {
+    "target": _about_target,
+    "hate": _about_hate,
+    "hits": _about_hits,
+    "effects": about_effects,
+}
 
 
 def _between(unit: Unit, other_id: int) -> list[Section]:
@@ -140,6 +151,9 @@ def _between(unit: Unit, other_id: int) -> list[Section]:
         *section("Choices", choices),
         *section("Entries and removals", [membership_line(each, name) for each in membership]),
         *section("Hits", [hit_summary(unit, hit) for hit in hits]),
+        *section(
+            "Decisions", decision_lines(unit, lambda each: {each.source, each.target} == pair)
+        ),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from combat.rounding import number as number
 from combat.ticks import to_seconds
 
 
@@ -23,10 +24,6 @@ def line(text: str, rule: str | None = None, tick: int | None = None) -> Line:
 def section(title: str, lines: list[Line]) -> list[Section]:
     """A list, so that a section with nothing to say can be left out."""
     return [{"title": title, "lines": lines}] if lines else []
-
-
-def number(value: float) -> str:
-    return f"{round(value, 3) + 0.0:,.3f}".rstrip("0").rstrip(".")
 
 
 def signed(value: float) -> str:

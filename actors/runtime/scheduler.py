@@ -150,6 +150,8 @@ class Runtime:
         """With `shuffle`, mail is handled in any order that keeps each sender's in sequence."""
         self.tick = 0
         self.handled = 0
+        # The messages handled, and what their handlers have charged on top.
+        self.work = 0
         self.queue: deque[Mailbox] = deque()
         self.alarms: dict[int, dict[tuple[LoopActor[Any], str], None]] = {}
         self._shuffle = shuffle
@@ -166,9 +168,9 @@ class Runtime:
                     mailbox.put(_ringing(name))
 
     def run(self, limit: int) -> int:
-        """Handle at most `limit` messages and return how many. The rest stay in their mailboxes."""
-        queue, shuffle, count = self.queue, self._shuffle, 0
-        while queue and count < limit:
+        """Handle messages until their work reaches `limit`, and return how many there were."""
+        queue, shuffle, count, stop = self.queue, self._shuffle, 0, self.work + limit
+        while queue and self.work + count < stop:
             if shuffle:
                 _shuffle_next(queue, shuffle)
             mailbox = queue.popleft()
@@ -201,7 +203,12 @@ class Runtime:
             else:
                 mailbox.queued = False
         self.handled += count
+        self.work += count
         return count
+
+    def charge(self, messages: int) -> None:
+        """A handler has done as much as this many more messages would, so the tick ends sooner."""
+        self.work += messages
 
     def backlog(self) -> int:
         return sum(len(mailbox.envelopes) for mailbox in self.queue)

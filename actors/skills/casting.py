@@ -6,13 +6,17 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from actors.buffs import triggers
 from actors.runtime.dispatch import handles
+from actors.skills.cooldowns import GLOBAL, Cooldowns
 from actors.skills.delivery import release
 from actors.skills.messages import Cast
+from actors.skills.situation import situation_of
 from actors.units import client_state, orders
 from actors.zone.presence import Presence
 from combat.definitions import Skill
-from combat.effects import Dash
+from combat.formula.variables import estimate
+from combat.pool import MANA
 from combat.rounding import whole
 from combat.space.geometry import Point, within
 from combat.ticks import TICK_SLACK, TICKS_PER_SECOND, next_whole_tick, to_seconds, to_ticks
@@ -29,41 +33,51 @@ class CastBar:
     stage: Literal["cast", "charge", "channel"]
     start_tick: int
     end_tick: int
+    # Whether the caster could move when it began.
+    mobile: bool
     pulses: int = 0
 
 
 class Casting:
-    __slots__ = ("_unit", "current", "ready_ticks")
+    __slots__ = ("_unit", "cooldowns", "current")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.current: CastBar | None = None
-        # By skill id, and under None for the global cooldown.
-        self.ready_ticks: dict[str | None, int] = {}
+        self.cooldowns = Cooldowns(unit)
 
-    def ready_tick(self, skill: Skill) -> int:
-        shared = self.ready_ticks.get(None, 0) if skill.global_cooldown else 0
-        own = self.ready_ticks.get(skill.id, 0)
-        return own if own > shared else shared
+    @property
+    def can_move(self) -> bool:
+        return "casts_moving" in self._unit.vitals.buffs.totals.states
+
+    @property
+    def has_lost_its_footing(self) -> bool:
+        """Whether it casts on the move, by a state that has just ended."""
+        bar = self.current
+        return bool(bar and bar.mobile and not self.can_move and self._unit.movement.goal)
 
     def begin(self, skill: Skill, target_id: int | None, at: Point | None = None) -> None:
         unit = self._unit
-        unit.require_able("stun", "silence")
+        unit.require_able("cast")
         if self.current:
             raise Refusal("casting", f"already casting {self.current.cast.skill.id}")
-        if unit.presence.controlled and any(isinstance(effect, Dash) for effect in skill.effects):
-            unit.require_able("root")
+        if skill.dashes:
+            unit.require_able("dash")
+        if skill.variables:
+            skill = estimate(skill, unit.vitals.figures())
         cast = Cast.aimed(skill, self._aim(skill, target_id, at))
+        if skill.variables:
+            skill = cast.skill = situation_of(unit, cast).work_out(skill)
         self._check_range(cast)
-        if (wait_ticks := self.ready_tick(skill) - unit.runtime.tick) > 0:
+        if (wait_ticks := self.cooldowns.ready_tick(skill) - unit.runtime.tick) > 0:
             raise Refusal("on_cooldown", f"{skill.id} is ready in {to_seconds(wait_ticks):g} s")
-        self._check_cost(skill)
+        self._check_terms(cast)
 
         unit.presence.face(*cast.at)
         if skill.fixed_aim:
             cast.heading = unit.presence.facing
         if skill.global_cooldown:
-            self._cool(None, unit.world.content.global_cooldown_ticks)
+            self.cooldowns.spend(GLOBAL, unit.world.content.global_cooldown_ticks)
         if skill.charge_ticks:
             self._show_bar(cast, "charge", skill.charge_ticks)
         elif skill.cast_ticks:
@@ -95,17 +109,21 @@ class Casting:
                 self._aim(cast.skill, cast.target, None)
                 if cast.unit_in(unit.zone) is None:
                     raise Refusal("invalid_target", "the target has died since")
+            if bar.stage == "charge":
+                cast.charged = to_seconds(unit.runtime.tick - bar.start_tick)
+                if cast.skill.variables:
+                    cast.skill = situation_of(unit, cast).work_out(cast.skill)
             self._check_range(cast)
             if bar.stage != "channel":
-                self._check_cost(cast.skill)
+                if cast.skill.dashes:
+                    unit.require_able("dash")
+                self._check_terms(cast)
         except Refusal as refusal:
             self._end(refusal.code)
         else:
             if bar.stage == "channel":
                 self._pulse(bar)
             else:
-                if bar.stage == "charge":
-                    cast.charged = to_seconds(unit.runtime.tick - bar.start_tick)
                 self._end("done")
                 self._commit(cast)
         unit.update_combat()
@@ -113,33 +131,27 @@ class Casting:
     def interrupt(self) -> None:
         self._end("interrupted")
 
-    def reset_cooldowns(self) -> None:
-        unit = self._unit
-        for skill, ready_tick in self.ready_ticks.items():
-            if ready_tick > unit.runtime.tick:
-                unit.send_private({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": 0})
-        self.ready_ticks.clear()
-
     def _commit(self, cast: Cast) -> None:
         """From here on the skill is paid for, whatever becomes of it."""
         unit, skill = self._unit, cast.skill
         for pool, cost in self._costs(skill):
             unit.vitals.change_pool(pool, -cost)
         if seconds := unit.vitals.sheet.groups.apply("cooldown", skill.cooldown_seconds):
-            self._cool(skill.id, to_ticks(seconds))
+            self.cooldowns.spend(skill.timer, to_ticks(seconds))
         if skill.channel is not None:
             cast.completed = False
             self._show_bar(cast, "channel", to_ticks(skill.channel.seconds))
-        else:
-            self._fire(cast)
+        blow = 0 if skill.channel else self._fire(cast)
         if skill.stages is not None and unit.presence.in_play:
             unit.ai.start_stages(skill.stages, cast)
+        triggers.on_cast(unit, cast, blow)
 
-    def _fire(self, cast: Cast) -> None:
+    def _fire(self, cast: Cast) -> int:
         unit, skill = self._unit, cast.skill
-        release(unit, cast)
-        if skill.targets == "enemy" or (skill.area and skill.area.affects == "enemy"):
-            unit.attacked(cast.unit_in(unit.zone) if skill.targets == "enemy" else None)
+        blow = release(unit, cast)
+        if skill.attacks:
+            unit.attacked(cast.unit_in(unit.zone) if skill.targets == "enemy" else None, blow)
+        return blow
 
     def _pulse(self, bar: CastBar) -> None:
         now = self._unit.runtime.tick
@@ -167,8 +179,9 @@ class Casting:
         self, cast: Cast, stage: Literal["cast", "charge", "channel"], ticks: int
     ) -> None:
         unit, now = self._unit, self._unit.runtime.tick
-        unit.movement.halt()
-        self.current = CastBar(cast, stage, now, now + ticks)
+        if not self.can_move:
+            unit.movement.halt()
+        self.current = CastBar(cast, stage, now, now + ticks, self.can_move)
         event = self._cast_event(cast, ticks)
         if stage != "cast":
             event["stage"] = stage
@@ -185,8 +198,8 @@ class Casting:
             "seconds": to_seconds(ticks),
             "facing": events.wire_angle(me.facing),
         }
-        if cast.skill.area is not None:
-            event["area"] = client_state.cast_area(cast, cast.skill.area, me.id)
+        if area := client_state.telegraph(cast.skill):
+            event["area"] = client_state.cast_area(cast, area, me.id)
         if cast.target is None or cast.skill.fixed_aim:
             event["at"] = events.wire_point(*cast.at)
         return event
@@ -199,13 +212,6 @@ class Casting:
             skill = bar.cast.skill.id
             unit.publish({"ev": "cast_end", "id": unit.id, "skill": skill, "outcome": outcome})
             unit.ai.notice("cast_end")
-
-    def _cool(self, skill: str | None, ticks: int) -> None:
-        unit = self._unit
-        if ticks > 0:
-            self.ready_ticks[skill] = unit.runtime.tick + ticks
-            seconds = to_seconds(ticks)
-            unit.send_private({"ev": "cooldown", "id": unit.id, "skill": skill, "seconds": seconds})
 
     def _aim(self, skill: Skill, target_id: int | None, at: Point | None) -> Presence | Point:
         unit, me = self._unit, self._unit.presence
@@ -239,11 +245,21 @@ class Casting:
         if not unit.zone.ground.open and (obstacle := unit.zone.ground.obstacle(me.at, (x, y))):
             raise Refusal("no_line_of_sight", f"{obstacle} is in the way")
 
-    def _check_cost(self, skill: Skill) -> None:
-        unit = self._unit
-        for pool, cost in self._costs(skill):
-            if cost > (held := unit.vitals.pools[pool].current(unit.runtime.tick)):
-                raise Refusal("not_enough_mana", f"{skill.id} costs {cost} {pool}; there is {held}")
+    def _check_terms(self, cast: Cast) -> None:
+        """Its costs, and its `requires`."""
+        unit, skill = self._unit, cast.skill
+        for name, cost in self._costs(skill):
+            pool = unit.vitals.pools.get(name)
+            if cost > (held := pool.current(unit.runtime.tick) if pool else 0):
+                code: ErrorCode = "not_enough_mana" if name == MANA else "not_enough_resource"
+                raise Refusal(code, f"{skill.id} costs {cost} {name}; there is {held}")
+        if skill.requires is not None:
+            situation = situation_of(unit, cast)
+            holds, scope = situation.judge(skill.requires)
+            if not holds:
+                situation.note("S1", "refused: {reason}", (), skill.requires, scope, traced=False)
+                # Without its numbers, which may be what the client is not to know.
+                raise Refusal("requirement_failed", f"{skill.id} requires {skill.requires.text}")
 
     def _costs(self, skill: Skill) -> list[tuple[str, int]]:
         """After modifiers, such as `mana_cost`."""

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from actors.skills.messages import Cast, Impact
+from actors.skills.application import PointApplication
+from actors.skills.messages import SINGLE_HIT, UNCOUNTED, Cast, Impact, Launch, Shot
+from actors.skills.search import find_struck
 from actors.zone.presence import Presence
 from combat.damage import CasterSnapshot
-from combat.effects import Effect, OnCaster, ReduceHate
+from combat.effects import Effect, OnCaster
 from combat.formula import CastFactors
-from combat.relations import AFFECTED, ENEMIES, relation
+from combat.relations import ENEMIES, relation
 from combat.space.areas import Area
-from combat.space.geometry import Point
 from combat.ticks import to_seconds, to_ticks
 from protocol.events import wire_point
 
@@ -24,20 +24,7 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
     from actors.zone.zone import Zone
 
-_ONLY_REDUCING = frozenset({ReduceHate})
 _SIDE = attrgetter("side")
-_SINGLE_HIT = CastFactors()
-
-
-@dataclass(slots=True)
-class Shot:
-    """Effects under way. They need nothing more of their caster, who may be gone."""
-
-    cast: Cast
-    effects: tuple[Effect, ...]
-    source: CasterSnapshot
-    origin: Point
-    facing: float
 
 
 class Projectile(NamedTuple):
@@ -48,35 +35,44 @@ class Projectile(NamedTuple):
         _arrive(world, self.zone, self.shot, None)
 
 
-def release(unit: Unit, cast: Cast, source: CasterSnapshot | None = None) -> None:
-    """Run the skill's effects in order. `source` stands in for `unit` as their author."""
-    skill, me = cast.skill, unit.presence
-    if skill.effects and "caster" not in map(_SIDE, skill.effects):
-        if me.in_play:
-            author = source or unit.source(cast.depth)
-            _launch(unit, Shot(cast, skill.effects, author, (me.x, me.y), me.facing))
-        return
-    if not skill.effects and not skill.stages:
-        _launch(unit, Shot(cast, (), source or unit.source(cast.depth), me.at, me.facing))
-    for side, run in groupby(skill.effects, key=_SIDE):
-        if not me.in_play:
-            return
-        if side == "target":
-            author = source or unit.source(cast.depth)
-            _launch(unit, Shot(cast, tuple(run), author, me.at, me.facing))
+def release(
+    unit: Unit, cast: Cast, *, author: CasterSnapshot | None = None, depth: int = 0, blow: int = 0
+) -> int:
+    """Run the skill's effects in order, and return the number of the blow that they make.
+
+    `author` stands in for `unit` as their source. A trigger gives its `depth`, and the `blow` that
+    it belongs to if there is one.
+    """
+    skill, me, launch = cast.skill, unit.presence, Launch(cast)
+    blow, life = blow or unit.world.next_launch(), me.life
+    author = author and author._replace(depth=depth, blow=blow)
+
+    def shot(effects: tuple[Effect, ...], source: CasterSnapshot | None) -> Shot:
+        return Shot(launch, effects, source or unit.source(depth, blow), (me.x, me.y), me.facing)
+
+    if "caster" not in map(_SIDE, skill.effects):
+        if skill.effects or not skill.stages:
+            _launch(unit, shot(skill.effects, author))
+        return blow
+    for own, run in groupby(skill.effects, key=lambda effect: effect.side == "caster"):
+        if me.state == "returning" or me.life != life:
+            break
+        if not own:
+            _launch(unit, shot(tuple(run), author))
             continue
         for effect in run:
             if isinstance(effect, OnCaster):
-                turn_on_caster(unit, effect, source or unit.source(cast.depth), skill.id)
+                _on_caster(unit, shot((effect.effect,), author), None)
             else:
-                own = unit.source(cast.depth)
-                unit.receive(
-                    Impact(me.id, me.life, own, skill.id, (effect,), False, None, cast=cast)
-                )
+                _on_caster(unit, shot((effect,), None), cast)
+    return blow
 
 
-def turn_on_caster(unit: Unit, effect: OnCaster, source: CasterSnapshot, skill: str | None) -> None:
-    impact = Impact(unit.id, source.life, source, skill, (effect.effect,), False, None)
+def _on_caster(unit: Unit, shot: Shot, aim: Cast | None) -> None:
+    source, cast = shot.source, shot.launch.cast
+    factors = CastFactors(UNCOUNTED, 0, cast.charged)
+    head = unit.id, source.life, source, cast.skill.id, shot.effects
+    impact = Impact(*head, False, None, factors, None, shot, aim)
     if source.id == unit.id:
         unit.receive(impact)
     else:
@@ -84,7 +80,7 @@ def turn_on_caster(unit: Unit, effect: OnCaster, source: CasterSnapshot, skill: 
 
 
 def _launch(unit: Unit, shot: Shot) -> None:
-    cast, world = shot.cast, unit.world
+    cast, world = shot.launch.cast, unit.world
     ticks, speed = 0, cast.skill.speed
     if speed:
         goal = cast.point_in(unit.zone)
@@ -106,50 +102,60 @@ def _launch(unit: Unit, shot: Shot) -> None:
 
 
 def _arrive(world: WorldContext, zone: Zone, shot: Shot, launcher: Unit | None) -> None:
-    cast, effects, source = shot.cast, shot.effects, shot.source
+    cast, effects = shot.launch.cast, shot.effects
     area = cast.skill.area
-    if area is not None:
-        struck = _caught_in(area, zone, shot)
-    else:
-        struck = [target] if (target := cast.unit_in(zone)) else []
-    aimed_at_enemies = (area.affects if area else cast.skill.targets) == "enemy"
-    carries_hate = not effects or not _ONLY_REDUCING.issuperset(map(type, effects))
-    sender = launcher.id if launcher else source.id
-    for index, unit in enumerate(struck):
-        hate = cast.skill.hate if carries_hate and unit.id not in cast.hated else None
-        if carries_hate:
-            cast.hated.add(unit.id)
-        hostile = aimed_at_enemies and relation(source, unit) in ENEMIES
-        factors = _SINGLE_HIT
+    if area is None and (cast.target is None or cast.skill.fixed_aim):
+        PointApplication(world, zone, shot, launcher).apply(effects)
+        return
+    if area and area.shape == "circle" and cast.target is None:
+        shot.centre = cast.at
+    struck = find_struck(world, zone, shot)
+    shot.launch.hits = len(struck)
+    hostile = (area.affects if area else cast.skill.targets) == "enemy"
+    if "point" not in map(_SIDE, effects):
+        strike(world, shot, struck, effects, area, launcher, hostile=hostile)
+        return
+    for side, run in groupby(effects, key=_SIDE):
+        if side == "point":
+            PointApplication(world, zone, shot, launcher).apply(tuple(run))
+        else:
+            strike(world, shot, struck, tuple(run), area, launcher, hostile=hostile)
+
+
+def strike(
+    world: WorldContext,
+    shot: Shot,
+    struck: list[Presence],
+    effects: tuple[Effect, ...],
+    area: Area | None,
+    launcher: Unit | None,
+    *,
+    hostile: bool,
+    buff: str | None = None,
+    already_hit: int = 0,
+) -> None:
+    """Send each unit its impact. `launcher` is the unit whose handler is running, if any is."""
+    cast, source = shot.launch.cast, shot.source
+    sender, hits = launcher.id if launcher else source.id, already_hit + len(struck)
+    for index, unit in enumerate(struck, already_hit):
+        hate = None if shot.periodic or unit.id in cast.hated else cast.skill.hate
+        factors = SINGLE_HIT
         if area or cast.charged:
-            factors = CastFactors(
-                len(struck), index, cast.charged, area.falloff(index) if area else 1
-            )
-        impact = Impact(sender, unit.life, source, cast.skill.id, effects, hostile, hate, factors)
+            factors = CastFactors(hits, index, cast.charged, area.falloff(index) if area else 1)
+        harms = hostile and relation(source, unit) in ENEMIES
+        impact = Impact(
+            sender,
+            unit.life,
+            source,
+            cast.skill.id or None,
+            effects,
+            harms,
+            hate,
+            factors,
+            buff,
+            shot,
+        )
         if launcher is not None and unit is launcher.presence:
             launcher.receive(impact)
         else:
             world.post(unit.id, impact)
-
-
-def _caught_in(area: Area, zone: Zone, shot: Shot) -> list[Presence]:
-    """The unit aimed at first, and then the nearest. An area finds the hidden too."""
-    cast, source, goal = shot.cast, shot.source, shot.cast.point_in(zone)
-    origin, heading = goal, shot.facing
-    if area.shape != "circle":
-        origin = shot.origin
-        if cast.heading is not None:
-            heading = cast.heading
-        elif goal != origin and cast.target != source.id:
-            heading = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
-
-    wants_dead = cast.skill.targets == "dead_ally"
-    caught = [
-        unit
-        for unit in zone.around(origin, area.reach, ignores_walls=area.ignores_walls)
-        if (unit.state == "dead") == wants_dead
-        and relation(source, unit) in AFFECTED[area.affects]
-        and area.covers(origin, heading, unit.at)
-    ]
-    caught.sort(key=lambda unit: (unit.id != cast.target, math.dist(origin, unit.at), unit.id))
-    return caught[: area.max_targets]

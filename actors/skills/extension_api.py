@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from combat.damage import Hit
-from combat.formula import StatSnapshot
+from combat.effects import Adjust, Effect, PlaceField, Pull, Push
+from combat.formula import Formula, StatSnapshot, Vocabulary
 from combat.modifiers import School
 from protocol.errors import unknown
 
@@ -39,7 +40,7 @@ class EffectContext:
 
     def damage(self, amount: float, school: School = "physical") -> int:
         """Deal damage through steps 4 to 7, with its hate. Returns the figure after step 5."""
-        require_among("school", school, get_args(School))
+        require_among("school", school, _known(self._unit.world.content.schools))
         return (
             self._application.damage(finite(amount), school) if self._unit.presence.in_play else 0
         )
@@ -55,6 +56,26 @@ class EffectContext:
         if self._unit.presence.in_play:
             self._application.buff(buffs[buff, 1])
 
+    def adjust(self, resource: str, amount: float) -> None:
+        """Add to the target's mana or to one of its resources, or below 0 take from it."""
+        require_among("resource", resource, tuple(self._unit.vitals.pools))
+        self._apply(Adjust("pool", resource, "add", Formula(repr(finite(amount)), Vocabulary(()))))
+
+    def push(self, metres: float, speed: float = 20) -> None:
+        """Push the target away from the caster, or below 0 pull it."""
+        if finite(speed) < 0.1:
+            raise ValueError("a push needs a speed of at least 0.1")
+        self._apply((Push if finite(metres) >= 0 else Pull)(abs(metres), speed))
+
+    def field(self, field: str) -> None:
+        """Put a field at the target, or send a moving one its way."""
+        fields = self._unit.world.content.fields
+        require_among("field", field, tuple(id_ for id_, _ in fields))
+        self._apply(PlaceField(field, 1, fields))
+
+    def _apply(self, effect: Effect) -> None:
+        self._application.apply((effect,))
+
 
 def run_effect(unit: Unit, name: str, call: Callable[..., object], context: EffectContext) -> None:
     try:
@@ -63,17 +84,21 @@ def run_effect(unit: Unit, name: str, call: Callable[..., object], context: Effe
         logger.exception("the custom effect %s failed on %s", name, unit.name)
 
 
-def modify_hit(hit: Hit, modifier: Callable[[Hit], object]) -> None:
+def modify_hit(hit: Hit, modifier: Callable[[Hit], object], schools: Iterable[str]) -> None:
     """A modifier that fails changes nothing."""
     before = hit.amount, hit.school, hit.crit_chance, set(hit.flags)
     try:
         modifier(hit)
         hit.amount, hit.crit_chance = max(0, finite(hit.amount)), finite(hit.crit_chance)
         hit.flags = set(hit.flags)
-        require_among("school", hit.school, get_args(School))
+        require_among("school", hit.school, _known(schools))
     except Exception:
         logger.exception("the hit modifier %s failed", getattr(modifier, "__name__", modifier))
         hit.amount, hit.school, hit.crit_chance, hit.flags = before
+
+
+def _known(schools: Iterable[str]) -> tuple[str, ...]:
+    return (*schools, "pure")
 
 
 def finite(number: Any) -> float:

@@ -1,4 +1,8 @@
-"""A cast, and the mail by which its effects reach units and its results come back."""
+"""A cast on its way from the caster to each unit, and the mail by which its results come back.
+
+A *cast* is one use of a skill. Each time that its effects run, as on each pulse of a channel, is a
+*launch*. The effects travel as *shots*, and what reaches one unit is an *impact*.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +14,30 @@ from actors.zone.zone import Zone
 from combat.damage import CasterSnapshot
 from combat.definitions import Skill
 from combat.effects import Effect
-from combat.formula import CastFactors
-from combat.modifiers import School
+from combat.formula import CastFactors, Scope
 from combat.space.geometry import Point
+
+# For the nested areas and the fields of one launch together, in one tick.
+MAX_NESTED_IMPACTS = 5000
+
+SINGLE_HIT = CastFactors()
+# The `hits` of an effect on the caster. They are counted only for a formula that reads them.
+UNCOUNTED = -1
+
+
+class CombatEvent(NamedTuple):
+    """What sets off a trigger."""
+
+    skill: str | None = None
+    amount: int = 0
+    swing: bool = False
+    critical: bool = False
+    # Those of the CasterSnapshot behind it.
+    depth: int = 0
+    blow: int = 0
+
+
+NO_EVENT = CombatEvent()
 
 
 @dataclass(slots=True, eq=False)
@@ -25,10 +50,11 @@ class Cast:
     life: int
     at: Point
     charged: float = 0
-    depth: int = 0
     completed: bool = False
     # For `aim: fixed`, the way that its caster faced when it began.
     heading: float | None = None
+    # For a trigger's effects: what set it off.
+    event: CombatEvent = NO_EVENT
     # The units that have had the skill's own hate, which counts once for each.
     hated: set[int] = field(default_factory=set)
 
@@ -49,8 +75,48 @@ class Cast:
         return (unit.x, unit.y) if unit else self.at
 
 
+@dataclass(slots=True, eq=False)
+class Launch:
+    """What the impacts of one launch share, so that together they count as one blow."""
+
+    cast: Cast
+    # How many units its latest search found.
+    hits: int | None = None
+    # The units on which it has set off `hit` and `hurt`, and whether each has avoided it.
+    struck: set[int] = field(default_factory=set)
+    avoided: dict[int, bool] = field(default_factory=dict)
+    _tick: int = -1
+    _spent: int = 0
+
+    def allow(self, impacts: int, tick: int) -> int:
+        """How many of these impacts it may still make in this tick."""
+        if tick != self._tick:
+            self._tick, self._spent = tick, 0
+        allowed = min(impacts, MAX_NESTED_IMPACTS - self._spent)
+        self._spent += allowed
+        return allowed
+
+
+@dataclass(slots=True, eq=False)
+class Shot:
+    """Effects under way. They need nothing more of their caster, who may be gone."""
+
+    launch: Launch
+    effects: tuple[Effect, ...]
+    source: CasterSnapshot
+    # Where cones, lines and moving fields start, and which way they go if nothing else says.
+    origin: Point
+    facing: float
+    # The centre of an area on the ground. A push or a pull goes by this, and not by the caster.
+    centre: Point | None = None
+    # The field that it comes from, whether by a period, and how many fields have led to it.
+    field: str | None = None
+    periodic: bool = False
+    generation: int = 0
+
+
 class Impact(NamedTuple):
-    """A skill's effects on one unit, or a swing, aimed at that unit's life `life`."""
+    """A swing, or some effects on one unit, aimed at that unit's life `life`."""
 
     sender: int
     life: int
@@ -59,11 +125,14 @@ class Impact(NamedTuple):
     effects: tuple[Effect, ...]
     hostile: bool
     skill_hate: float | None
-    factors: CastFactors = CastFactors()
+    factors: CastFactors = SINGLE_HIT
     # The buff whose period this is.
     buff: str | None = None
-    # For an effect that is the caster's own, such as a dash: what it is aimed at.
-    cast: Cast | None = None
+    # None for a swing, and for a buff's period.
+    shot: Shot | None = None
+    # For an effect on the caster: what it is aimed at, and what a nested one saw of that unit.
+    aim: Cast | None = None
+    seen: Scope | None = None
 
 
 class Dealt(NamedTuple):
@@ -74,9 +143,11 @@ class Dealt(NamedTuple):
     source: CasterSnapshot
     skill: str | None
     amount: int
-    school: School
-    direct: bool
+    school: str
+    # Whether it sets off `hit` and `kill`, and what their formulas then read.
+    hit: bool
     killed: bool
+    event: CombatEvent
 
 
 class SecondaryDamage(NamedTuple):
@@ -87,5 +158,5 @@ class SecondaryDamage(NamedTuple):
     source: CasterSnapshot
     skill: str | None
     amount: int
-    school: School
+    school: str
     cause: Literal["reflect", "extra"]

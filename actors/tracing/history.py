@@ -9,11 +9,13 @@ from collections.abc import Container
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from combat.damage import Blow
+from actors.tracing.decisions import Decision
+from combat.damage import Blow, Resistance
 from combat.definitions import UnitType
 from combat.formula import Formula, Scope
 from combat.hate.changes import GainReason, LossReason, RefusalReason, Retargeted
 from combat.modifiers import School
+from combat.stats import Sheet
 
 HITS_KEPT = 12
 TURNS_KEPT = 40
@@ -34,6 +36,8 @@ class Steps(NamedTuple):
     school_as_cast: School
     after_modifiers: float
     blow: Blow
+    defender: Sheet
+    resistance: Resistance | None
 
 
 class DamageRecord(NamedTuple):
@@ -41,7 +45,7 @@ class DamageRecord(NamedTuple):
     source: int
     target: int
     skill: str | None
-    # The buff whose period it was, or for secondary damage `reflect` or `extra`.
+    # The buff whose period it was, or the field; or for secondary damage `reflect` or `extra`.
     means: str | None
     # None for secondary damage.
     steps: Steps | None
@@ -85,7 +89,7 @@ class MembershipChange(NamedTuple):
 
 
 class History:
-    __slots__ = ("changes", "changes_kept", "choices", "hits", "membership")
+    __slots__ = ("changes", "changes_kept", "choices", "decisions", "hits", "membership")
 
     def __init__(self) -> None:
         self.hits: deque[DamageRecord] = deque(maxlen=HITS_KEPT)
@@ -93,6 +97,15 @@ class History:
         self.changes_kept = CHANGES_KEPT_PER_ENTRY
         self.choices: list[TargetChanged | TargetKept] = []
         self.membership: list[MembershipChange] = []
+        # Each with its tick.
+        self.decisions: list[tuple[int, Decision]] = []
+
+    def decided(self, tick: int, decision: Decision) -> None:
+        """A tree may ask the same again and again, so only the latest of a run of those is kept."""
+        if self.decisions and self.decisions[-1][1] == decision:
+            self.decisions.pop()
+        self.decisions.append((tick, decision))
+        del self.decisions[:-TURNS_KEPT]
 
     def trim_changes(self, entries: int) -> None:
         """A crowd's changes come faster, so more are kept, and cover about as long."""

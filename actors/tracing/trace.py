@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from actors.runtime.scheduler import Runtime
+from actors.tracing.decisions import Decision
 from actors.tracing.history import Histories
 from combat.hate.changes import EntryRefused, HateChanged, Note
 from combat.ticks import TICKS_PER_SECOND
@@ -21,14 +22,22 @@ EVENT_KINDS = (
     *("buff", "buff_end", "stat", "hate", "hate_refused", "retarget", "target", "crash", "mail"),
     *("projectile", "immune", "trigger", "phase", "door", "level", "equipment", "party", "label"),
     *("encounter", "announce", "portal_refused", "revival"),
+    *("resource", "field", "field_end", "avoid", "faction", "decision"),
 )
 MAIL_KINDS = (
     *("establish", "accept", "refuse", "clear", "death", "logout", "teleport", "forget"),
     *("assist", "reduce", "help", "rally", "impact", "dealt", "backlash", "sic"),
+    *("pet_fell", "ally"),
 )
 
 # Where a trace does not call a message by its class.
-_MAIL_NAMES = {"Engage": "sic", "SecondaryDamage": "backlash"}
+_MAIL_NAMES = {
+    "Engage": "sic",
+    "SecondaryDamage": "backlash",
+    "AdjustHate": "reduce",
+    "PetFell": "pet_fell",
+    "AllyEvent": "ally",
+}
 _MAIL_DETAILS = ("link", "amount", "restored", "skill_hate", "reason", "skill")
 _DEPARTED_NAMES_KEPT = 10_000
 
@@ -41,7 +50,7 @@ class _Names(dict[int, str]):
         self.departed: dict[int, str] = {}
 
     def __missing__(self, unit_id: int) -> str:
-        return self.departed.get(unit_id) or f"#{unit_id}"
+        return self.departed.get(unit_id) or (f"#{unit_id}" if unit_id else "others")
 
 
 class Trace:
@@ -94,6 +103,15 @@ class Trace:
         if "target" in event and event["target"] is not None:
             fields["target"] = names[event["target"]]
         self._send(fields, event.get("id"), event.get("target"))
+
+    def decided(self, decision: Decision, *, traced: bool = True) -> None:
+        """Keep it for `why`. It is not `traced` where another event already says as much."""
+        source, target, means, rule, *_ = decision
+        for unit_id in {source: None, target: None}:
+            self.histories[unit_id].decided(self._runtime.tick, decision)
+        if traced and self.listeners and "decision" not in self.unwanted:
+            facts = {"id": source, "target": target, "skill": means, "rule": rule}
+            self.event({"ev": "decision", **facts, "text": decision.text(self.name)})
 
     def mail(self, to: int, message: Any) -> None:
         kind, details = _mail_form(message.__class__)

@@ -10,6 +10,7 @@ from actors.zone.presence import Presence
 from actors.zone.range_watch import RangeWatch
 from combat.effects import Damage
 from combat.formula import Formula, Vocabulary
+from combat.relations import ENEMIES, relation
 from combat.ticks import TICKS_PER_SECOND, next_whole_tick
 from protocol.events import wire_angle
 
@@ -53,8 +54,11 @@ class AutoAttack:
     def has_target(self) -> bool:
         if self.watch is None:
             return False
-        target = self.watch.target
-        return target.life == self.watch.life and (self._follows or not target.hidden)
+        me, target = self.watch.attacker, self.watch.target
+        return target.life == self.watch.life and (
+            self._follows
+            or (not (target.hidden or target.untargetable) and relation(me, target) in ENEMIES)
+        )
 
     def act(self) -> None:
         """Do whatever is due, and set the alarm for the next thing."""
@@ -68,7 +72,11 @@ class AutoAttack:
         movement = unit.movement
         if unit.presence.walk and (end_tick := movement.carried_until_tick) is not None:
             unit.set_alarm("attack", end_tick)
-        elif not self.has_target() or unit.casting.current or movement.tree_holds:
+        elif (
+            not self.has_target()
+            or movement.tree_holds
+            or (unit.casting.current and (watch.in_reach or not unit.casting.can_move))
+        ):
             movement.end_pursuit()
         elif watch.in_reach:
             movement.end_pursuit()
@@ -81,11 +89,7 @@ class AutoAttack:
     def _swing(self, target: Presence) -> None:
         unit, me, now = self._unit, self._unit.presence, self._unit.runtime.tick
         stats = unit.vitals.sheet.stats
-        if (
-            self._follows
-            or not stats["attack"]
-            or (me.controlled and unit.vitals.buffs.control_among("stun"))
-        ):
+        if self._follows or not stats["attack"] or (me.controlled and unit.prevented("swing")):
             return
         late = now - self.next_swing
         if late >= 1 or (late > -1 and next_whole_tick(self.next_swing) <= now):
@@ -96,5 +100,5 @@ class AutoAttack:
             unit.publish({"ev": "swing", "id": me.id, "target": target.id, "facing": facing})
             swing = Impact(me.id, target.life, unit.source(), None, _SWING, True, None)
             unit.world.post(target.id, swing)
-            unit.attacked(target)
+            unit.attacked(target, swing.source.blow)
         unit.set_alarm("attack", next_whole_tick(self.next_swing))

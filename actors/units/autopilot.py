@@ -8,8 +8,7 @@ from combat.space.geometry import Point
 class Autopilot(Player):
     """With no hate table to say when a fight begins, its `ai` runs whenever it is alive."""
 
-    def on_spawned(self) -> None:
-        self.vitals.apply_passives()
+    def start_resting(self) -> None:
         self.ai.start_ai(self.presence.type.ai)
 
     def change_zone(self, zone: Zone, to: Point) -> None:

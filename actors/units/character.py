@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from combat.damage import NO_EPOCH
+from actors.buffs import diminishing, passives, saved
+from actors.buffs.diminishing import Streak
+from actors.buffs.saved import CarriedBuff
 from combat.definitions import Content
 from combat.loadout import Loadout
 from combat.space.geometry import Point
-from combat.ticks import to_seconds, to_ticks
+from combat.ticks import TICKS_PER_SECOND, to_seconds, to_ticks
 from protocol.errors import Refusal, unknown
 
 if TYPE_CHECKING:
     from actors.units.player import Player
-
-# No skill's id is empty.
-_GLOBAL_COOLDOWN = ""
-
-
-@dataclass(frozen=True, slots=True)
-class CarriedBuff:
-    id: str
-    level: int
-    stacks: int
-    shield: int
-    seconds: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +30,45 @@ class Character:
     # Shares of the maximum, which may have changed by the next login (N8). No health is death.
     health: float = 1
     mana: float = 1
-    # The seconds left, by skill.
+    resources: dict[str, float] = field(default_factory=dict)
+    # Timers, in seconds. They run on while the player is away.
+    # By skill or group: until all its charges are back, and until each one before the last is.
     cooldowns: dict[str, float] = field(default_factory=dict)
+    earlier_charges: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    swing_seconds: float = 0
+    # Each with its buff, and its place among that buff's triggers.
+    trigger_cooldowns: tuple[tuple[str, int, float], ...] = ()
+    # By tag: how many such buffs it has had in a row, and how long ago the last one ended.
+    streaks: dict[str, tuple[int, float]] = field(default_factory=dict)
+    # These stand still while the player is away, so that none can be waited out.
     buffs: tuple[CarriedBuff, ...] = ()
+    spent_passives: tuple[str, ...] = ()
     # If it is dead: the seconds until it may rise by its own command (E6).
     revive_seconds: float = 0
     # So that a backend's retry does nothing, even in another zone or after a restart.
     done_keys: tuple[str, ...] = ()
+
+
+def after_absence(character: Character, seconds: float) -> Character:
+    """What is left of a character when it logs in after so long. Nothing regenerates meanwhile."""
+
+    def left(timers: Iterable[float]) -> tuple[float, ...]:
+        return tuple(each - seconds for each in timers if each > seconds)
+
+    return replace(
+        character,
+        cooldowns={key: due - seconds for key, due in character.cooldowns.items() if due > seconds},
+        earlier_charges={key: left(each) for key, each in character.earlier_charges.items()},
+        swing_seconds=max(0.0, character.swing_seconds - seconds),
+        revive_seconds=max(0.0, character.revive_seconds - seconds),
+        trigger_cooldowns=tuple(
+            (buff, index, due - seconds)
+            for buff, index, due in character.trigger_cooldowns
+            if due > seconds
+        ),
+        streaks={tag: (length, ago + seconds) for tag, (length, ago) in character.streaks.items()},
+        buffs=tuple(each for each in character.buffs if each.outlasts_logout),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +99,20 @@ def _require_known(wanted: Loadout, content: Content) -> None:
         content.skill_at(skill, levels.get(skill, 1))
 
 
-def character_of(player: Player) -> Character:
+def character_of(player: Player, *, all_buffs: bool = False) -> Character:
+    """`all_buffs` is for a hand-off, which loses none."""
     me, now = player.presence, player.runtime.tick
-    health, mana = player.vitals.health, player.vitals.mana
+    vitals, cooldowns = player.vitals, player.casting.cooldowns
+    health, mana = vitals.health, vitals.mana
+    timers = {
+        timer: [to_seconds(tick - now) for tick in cooldowns.pending(timer)]
+        for timer in cooldowns.timers
+    }
+    triggers = dict(vitals.triggers_wait)
+    for active in vitals.buffs:
+        for index, tick in active.ready_ticks.items():
+            triggers[active.buff.id, index] = max(tick, triggers.get((active.buff.id, index), 0))
+    buffs = saved.pack(player)
     return Character(
         name=me.name,
         loadout=player.loadout,
@@ -89,11 +122,21 @@ def character_of(player: Player) -> Character:
         health=health.current(now) / health.maximum,
         mana=mana.current(now) / mana.maximum if mana.maximum else 1,
         revive_seconds=to_seconds(max(0, player.revive_tick - now)) if me.state == "dead" else 0,
-        cooldowns={
-            skill or _GLOBAL_COOLDOWN: to_seconds(tick - now)
-            for skill, tick in player.casting.ready_ticks.items()
-            if tick > now
+        resources={
+            each.id: vitals.pools[each.id].current(now) / each.maximum for each in me.type.resources
         },
+        cooldowns={timer: left[-1] for timer, left in timers.items() if left},
+        earlier_charges={timer: tuple(left[:-1]) for timer, left in timers.items() if left[1:]},
+        swing_seconds=to_seconds(max(0, player.auto_attack.next_swing - now)),
+        trigger_cooldowns=tuple(
+            (*key, to_seconds(tick - now)) for key, tick in triggers.items() if tick > now
+        ),
+        streaks={
+            tag: (length, 0 if diminishing.has_one(player, tag) else to_seconds(now - end_tick))
+            for tag, (length, end_tick) in vitals.streaks.items()
+        },
+        buffs=tuple(each for each in buffs if all_buffs or each.outlasts_logout),
+        spent_passives=passives.spent(player) if me.in_play else (),
         done_keys=player.done_keys,
     )
 
@@ -107,37 +150,18 @@ def take_on(player: Player, character: Character) -> None:
     if not character.health:
         player.presence.state = "dead"
         player.revive_tick = now + to_ticks(character.revive_seconds)
-    for skill, seconds in character.cooldowns.items():
-        player.casting.ready_ticks[skill or None] = now + to_ticks(seconds)
-
-
-def pack_buffs(player: Player) -> tuple[CarriedBuff, ...]:
-    """Passive buffs come back by themselves, and an aura's stay with the aura."""
-    passives = {each.buff for each in player.presence.type.buffs}
-    levels = {id(buff): level for (_, level), buff in player.world.content.buffs.items()}
-    now = player.runtime.tick
-    return tuple(
-        CarriedBuff(
-            active.buff.id,
-            levels.get(id(active.buff), 1),
-            active.stacks,
-            active.shield,
-            None if active.end == math.inf else to_seconds(active.end - now),
-        )
-        for active in player.vitals.buffs
-        if not active.from_aura and active.buff.id not in passives
-    )
-
-
-def unpack_buffs(player: Player, carried: tuple[CarriedBuff, ...]) -> None:
-    """Their casters stayed behind, so from here on they count as the player's own."""
-    vitals, known, now = player.vitals, player.world.content.buffs, player.runtime.tick
-    for each in carried:
-        buff = known.get((each.id, each.level)) or known.get((each.id, 1))
-        source = player.source()._replace(epoch=NO_EPOCH)
-        if buff and (active := vitals.buffs.apply(buff, source, None, vitals.sheet.groups, now)):
-            active.stacks, active.shield = min(each.stacks, buff.max_stacks), each.shield
-            active.end = math.inf if each.seconds is None else now + to_ticks(each.seconds)
-            player.publish({"ev": "buff", "id": player.id, **vitals.describe_buff(active)})
-    if carried:
-        vitals.refresh()
+    for name, share in character.resources.items():
+        if name in player.vitals.pools:
+            player.vitals.pools[name].fill(share, now)
+    for timer, last in character.cooldowns.items():
+        left = (*character.earlier_charges.get(timer, ()), last)
+        player.casting.cooldowns.timers[timer] = [now + to_ticks(each) for each in left]
+    if character.swing_seconds:
+        player.auto_attack.next_swing = now + character.swing_seconds * TICKS_PER_SECOND
+    player.vitals.triggers_wait = {
+        (buff, index): now + to_ticks(seconds)
+        for buff, index, seconds in character.trigger_cooldowns
+    }
+    player.vitals.streaks = {
+        tag: Streak(length, now - to_ticks(ago)) for tag, (length, ago) in character.streaks.items()
+    }

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from actors.buffs import on_the_wire
+from actors.zone.fields import area_details as area_details
 from actors.zone.zone import Zone
 from combat.definitions import Content, Skill, UnitType
 from combat.descriptions import Describer
+from combat.effects import Conditional, Group, PlaceField
+from combat.formula.variables import estimate
 from combat.pool import MANA
 from combat.space.areas import Area
 from combat.ticks import TICK_SECONDS, to_seconds
 from protocol.events import (
-    AreaDetails,
     CastArea,
     CastInProgress,
     Event,
@@ -52,7 +55,7 @@ def looks(unit: Unit) -> Looks:
         "target": unit.target,
         "walk": _walk_in_progress(unit),
         "cast": _cast_in_progress(unit),
-        "buffs": [vitals.describe_buff(active) for active in vitals.buffs],
+        "buffs": on_the_wire.describe_all(unit),
         "owner": me.owner,
         "phase": unit.ai.phase,
     }
@@ -81,7 +84,6 @@ def changes(unit_id: int, old: UnitType, new: UnitType) -> Iterator[Event]:
 
 
 def welcome(unit: Unit, resume_key: str) -> Welcome:
-    now = unit.runtime.tick
     return {
         "ev": "welcome",
         "protocol": PROTOCOL_VERSION,
@@ -90,11 +92,7 @@ def welcome(unit: Unit, resume_key: str) -> Welcome:
         "zone": unit.zone.id,
         **looks(unit),
         "mana": unit.vitals.figures().mana,
-        "cooldowns": [
-            {"skill": skill, "seconds": to_seconds(tick - now)}
-            for skill, tick in unit.casting.ready_ticks.items()
-            if tick > now
-        ],
+        "cooldowns": unit.casting.cooldowns.in_progress(),
         "resume": resume_key,
         **kit(unit),  # type: ignore[typeddict-item]  # The compact encoder adds `layouts`.
     }
@@ -124,13 +122,20 @@ def lobby(content: Content, *, guests: bool) -> Lobby:
 
 
 def kit(unit: Unit) -> Kit:
-    unit_type, content = unit.presence.type, unit.world.content
+    unit_type, content, figures = unit.presence.type, unit.world.content, unit.vitals.figures()
     shown: Kit = {
         "view": unit.zone.plan.view,
         "hostile": sorted(unit_type.enemies),
         "stats": dict(unit.vitals.sheet.stats),
-        "skills": [_skill_details(skill, content) for skill in unit_type.skills.values()],
+        "skills": [
+            _skill_details(estimate(skill, figures), content) for skill in unit_type.skills.values()
+        ],
     }
+    if unit_type.resources:
+        shown["resources"] = {
+            name: {"value": figures.resources[name], "max": maximum, "regen": regen}
+            for name, maximum, _, regen in unit_type.resources
+        }
     return {**shown, "terrain": True} if _has_terrain(unit.zone) else shown
 
 
@@ -178,6 +183,8 @@ def _walk_in_progress(unit: Unit) -> WalkInProgress | None:
     if walk is None:
         return None
     shown: WalkInProgress = {"to": wire_point(*walk.goal), "speed": walk.speed}
+    if unit.movement.is_compelled:
+        shown["forced"] = True
     if via := unit.movement.via:
         shown["via"] = via
     return shown
@@ -195,7 +202,7 @@ def _cast_in_progress(unit: Unit) -> CastInProgress | None:
         "seconds": to_seconds(bar.end_tick - bar.start_tick),
         "remaining": to_seconds(bar.end_tick - unit.runtime.tick),
     }
-    if area := bar.cast.skill.area:
+    if area := telegraph(bar.cast.skill):
         shown["area"] = cast_area(bar.cast, area, unit.id)
     return shown
 
@@ -206,14 +213,21 @@ def cast_area(cast: Cast, area: Area, caster: int) -> CastArea:
     return {**area_details(area), "fixed": fixed}
 
 
-def area_details(area: Area) -> AreaDetails:
-    return {
-        "shape": area.shape,
-        "size": area.size,
-        "angle": area.angle_degrees,
-        "width": area.width,
-        "affects": area.affects,
-    }
+def telegraph(skill: Skill) -> Area | None:
+    """What a client should draw for it: its own area, or else its first nested area or field."""
+    if skill.area is not None:
+        return skill.area
+    for effect in skill.effects:
+        inner = effect.effect if isinstance(effect, Conditional) else effect
+        if isinstance(inner, Group) and inner.area is not None:
+            return inner.area
+        if isinstance(inner, PlaceField):
+            plan, area = inner.definition, inner.definition.area
+            width = area.width if area.shape == "line" else 2 * area.size
+            return (
+                Area("line", plan.range, width=width, affects=area.affects) if plan.speed else area
+            )
+    return None
 
 
 def _skill_details(skill: Skill, content: Content) -> SkillDetails:
@@ -228,8 +242,12 @@ def _skill_details(skill: Skill, content: Content) -> SkillDetails:
         "charge": to_seconds(skill.charge_ticks),
         "channel": skill.channel.seconds if skill.channel else 0,
         "global_cooldown": skill.global_cooldown,
-        "area": area_details(skill.area) if skill.area else None,
+        "area": area_details(area) if (area := telegraph(skill)) else None,
     }
+    if costs := {pool: cost for pool, cost in skill.costs if pool != MANA}:
+        details["costs"] = costs
+    if skill.charges > 1:
+        details["charges"] = skill.charges
     if skill.level > 1:
         words = Describer(content)
         details["description"] = words.written("skills", skill.id) or words.skill(skill)

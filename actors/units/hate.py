@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Literal
 
 from actors import messages
+from actors.buffs import states
 from actors.runtime.dispatch import handles
 from actors.skills import damage, impacts
 from actors.skills.messages import Impact
@@ -24,9 +25,12 @@ from combat.hate.changes import (
     LinkOpened,
     Note,
 )
+from combat.hate.entry import HateSnapshot
 from combat.hate.table import HateTable
+from combat.modifiers import Change
 from combat.relations import ALLIES, ENEMIES, relation
 from combat.rounding import whole
+from combat.ticks import MAX_SECONDS, to_ticks
 from protocol import commands
 from protocol.errors import Refusal
 
@@ -44,12 +48,16 @@ _DEPARTURES: dict[type, Departure] = {
 class Hate:
     """Each change of the table is followed by the monster's `update_combat`."""
 
-    __slots__ = ("_meter", "_unit", "_waiting", "cut_off", "table")
+    __slots__ = ("_meter", "_unit", "_waiting", "cut_off", "last_fight", "table", "taunter")
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
         self.table = HateTable(unit.id, unit.presence.type.hate, unit.world, self._in_melee)
         self.cut_off: CutOff | None = None
+        # Whose `taunted` state it follows.
+        self.taunter: int | None = None
+        # For what a death trigger summons.
+        self.last_fight: tuple[HateSnapshot, ...] = ()
         self._meter = ThreatMeter(unit.id)
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
         self._waiting: dict[int, list[Impact]] = {}
@@ -62,13 +70,18 @@ class Hate:
         return 0 if entry is None or entry.pending else entry.value
 
     def can_hate(self, unit_id: int, epoch: int) -> bool:
-        unit = self._unit.zone.units.get(unit_id)
+        """Only enemies are fought, whatever a friend does."""
+        me, unit = self._unit.presence, self._unit.zone.units.get(unit_id)
         return (
             unit is not None
             and unit.epoch == epoch
             and unit.state in IN_PLAY
-            and self._unit.presence.state in IN_PLAY
+            and me.state in IN_PLAY
+            and relation(me, unit) in ENEMIES
         )
+
+    def entries_to_share(self) -> tuple[HateSnapshot, ...]:
+        return self.last_fight if self._unit.presence.state == "dead" else self.table.snapshot()
 
     def _counts(self, source: CasterSnapshot) -> bool:
         """What was launched before its caster was removed from the table gives no hate."""
@@ -128,7 +141,7 @@ class Hate:
     ) -> None:
         if not self._counts(source):
             return
-        gain, to = whole(source.hate_for(amount) / split), source.redirect
+        gain, to = whole(source.hate_for(amount) / split), self._unit.zone.units[source.id].redirect
         if to and self._unit.runtime.tick < to.end_tick and self.can_hate(to.unit, to.epoch):
             moved = share_of(gain, to.percent)
             self.table.gain(to.unit, to.epoch, moved, "redirect", skill)
@@ -136,10 +149,35 @@ class Hate:
         self.table.gain(source.id, source.epoch, gain, reason, skill)
         self._unit.update_combat()
 
-    def reduce(self, source: CasterSnapshot, amount: int) -> None:
+    def adjust_for(self, source: CasterSnapshot, change: Change) -> None:
         if self._counts(source):
-            self.table.reduce(source.id, amount)
+            self.table.adjust(source.id, source.epoch, change)
             self._unit.update_combat()
+
+    def blame(self, unit_id: int, reason: GainReason) -> None:
+        """Give a unit that it can see an entry worth 1, unless it has one. The caller updates."""
+        me, other = self._unit.presence, self._unit.zone.units.get(unit_id)
+        if other is None or other.off_limits or unit_id in self.table.entries:
+            return
+        if self.can_hate(other.id, other.epoch) and me.has_in_leash(other):
+            self.table.gain(other.id, other.epoch, 0, reason)
+
+    def drop_friends(self) -> None:
+        """After a change of faction. The caller updates."""
+        me, units = self._unit.presence, self._unit.zone.units
+        for unit_id in list(self.table.entries):
+            if unit_id in units and relation(me, units[unit_id]) not in ENEMIES:
+                self.table.remove(unit_id, "faction")
+
+    def follow_taunt(self) -> None:
+        """The `taunted` state holds the target for as long as it lasts. The caller updates."""
+        other = states.taunter(self._unit)
+        if (other and other.id) != self.taunter:
+            self.taunter = other.id if other else None
+            self.table.release("taunted")
+            if other is not None:
+                self.table.gain(other.id, other.epoch, 0, "taunt")
+                self.table.hold(other.id, "taunted", to_ticks(MAX_SECONDS))
 
     def taunt(self, source: CasterSnapshot, ticks: int, skill: str | None) -> None:
         if self._counts(source):
@@ -159,7 +197,7 @@ class Hate:
 
     @handles(messages.Sighted)
     def _on_sighted(self, message: messages.Sighted) -> None:
-        if self.can_hate(*message) and not self._unit.zone.units[message.unit].hidden:
+        if self.can_hate(*message) and not self._unit.zone.units[message.unit].off_limits:
             self.table.notice(*message)
             self._unit.update_combat()
 
@@ -173,11 +211,17 @@ class Hate:
             split = message.haters if rules.heal_split else 1
             self.add(message.caster, amount, message.reason, message.skill, split)
 
-    @handles(messages.Reduce)
-    def _on_reduce(self, message: messages.Reduce) -> None:
-        if self.table.linked(message.sender, message.link):
-            self.table.reduce(message.sender, message.amount)
+    @handles(messages.AdjustHate)
+    def _on_adjust(self, message: messages.AdjustHate) -> None:
+        unit_id, link, epoch, how, amount = message
+        if self.can_hate(unit_id, epoch) if link is None else self.table.linked(unit_id, link):
+            self.table.adjust(unit_id, epoch, Change(how, amount))
             self._unit.update_combat()
+
+    @handles(messages.PetFell)
+    def _on_pet_fell(self, message: messages.PetFell) -> None:
+        self.blame(message.owner, "pet")
+        self._unit.update_combat()
 
     @handles(messages.Accept)
     def _on_accept(self, message: messages.Accept) -> None:
@@ -220,6 +264,8 @@ class Hate:
             raise Refusal("bad_value", f"{self._unit.name}'s hate goes from 0 (no entry) to {cap}")
         if order.value and not unit.in_play:
             raise Refusal("invalid_target", f"{unit.name} is {unit.state}, and cannot be hated")
+        if order.value and relation(self._unit.presence, unit) not in ENEMIES:
+            raise Refusal("invalid_target", f"{unit.name} is no enemy, and cannot be hated")
         self.table.set_value(unit.id, unit.epoch, order.value)
         self._unit.update_combat()
 
@@ -243,7 +289,7 @@ class Hate:
             self._unit.world.post(other.id, call)
 
     @handles(messages.Help, messages.Rally)
-    def _on_call(self, call: messages.Help | messages.Rally) -> None:
+    def answer(self, call: messages.Help | messages.Rally) -> None:
         if not self._unit.presence.in_play or call.sender not in self._unit.zone.units:
             return
         entries = [each for each in call.entries if self.can_hate(each.unit, each.epoch)]

@@ -8,7 +8,7 @@ from actors import messages
 from actors.encounters import messages as encounter_mail
 from actors.encounters.membership import Membership
 from actors.runtime.dispatch import handles
-from actors.skills.messages import Impact
+from actors.skills.messages import NO_EVENT, CombatEvent, Impact
 from actors.units import orders
 from actors.units.cut_off import CutOff, can_reach
 from actors.units.hate import Hate
@@ -17,6 +17,7 @@ from actors.units.unit import Unit
 from actors.zone.outbox import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
+from combat.compare import same_definition
 from combat.definitions import Spawn
 from combat.space.geometry import Point, within
 from combat.ticks import TICKS_PER_SECOND
@@ -25,12 +26,19 @@ if TYPE_CHECKING:
     from actors.units.context import WorldContext
 
 
+_UNHARMED = frozenset({"invulnerable", "untargetable"})
+
+
 class Monster(Unit):
     PARTS: ClassVar[dict[str, type]] = {**Unit.PARTS, "hate": Hate}
 
     hate: Hate
     # During a fight of one that does not go home, whose leash starts where the fight began.
     _spawn_point: Point | None = None
+    # Who has turned it to another faction.
+    _charmer: int | None = None
+    # From a reset until it has its passives and its routine back.
+    _was_reset = False
 
     def __init__(self, world: WorldContext, zone: Zone, presence: Presence) -> None:
         super().__init__(world, zone, presence, None)
@@ -56,6 +64,8 @@ class Monster(Unit):
         me, table = self.presence, self.table
         if me.state not in IN_PLAY:
             return
+        if me.controlled or self.hate.taunter is not None:
+            self.hate.follow_taunt()
         if table.ranking and me.state == "idle":
             if not me.type.reset.go_home:
                 self._spawn_point = me.home
@@ -66,7 +76,7 @@ class Monster(Unit):
             table.remove(target.id, "leash")
         self.hate.flush()
         if me.state == "combat" and not table.entries:
-            self.reset()
+            self._end_fight()
             return
         if self.membership is not None:
             self.membership.table_changed()
@@ -98,9 +108,13 @@ class Monster(Unit):
     def _set_table_alarms(self, target: Presence | None) -> None:
         table = self.table
         if table.holds:
-            self.set_alarm("hold", min(hold.end_tick for hold in table.holds.values()))
-        helpless = table.rules.idle_pauses and target is not None and target.controlled
-        paused = helpless or bool(table.holds)
+            self.set_alarm("hold", min(hold.end_tick for hold in table.holds))
+        # H18 is for a monster that has been abandoned, not for one that nobody can or may hit.
+        own = self.vitals.buffs.totals.states
+        paused = bool(table.holds) or not own.isdisjoint(_UNHARMED)
+        if table.rules.idle_pauses and not paused:
+            paused = "stun" in own or "feared" in own or (target is not None and target.controlled)
+        table.idle.ignores_gains = target is not None and target.off_limits
         if self.membership is not None:
             paused = paused or self.membership.keeps_targets
         table.idle.pause(paused, self.runtime.tick)
@@ -120,10 +134,10 @@ class Monster(Unit):
             hate.cut_off = CutOff(target.id, now)
         self.set_alarm("cut_off", min(hate.cut_off.give_up_tick, now + REAIM_TICKS))
 
-    def attacked(self, enemy: Presence | None) -> None:
+    def attacked(self, enemy: Presence | None, blow: int) -> None:
         if self.hate.cut_off and enemy and enemy.id == self.hate.cut_off.target:
             self.hate.cut_off.hit(self.runtime.tick)
-        super().attacked(enemy)
+        super().attacked(enemy, blow)
 
     @handles("cut_off")
     def _drop_unreachable_target(self) -> None:
@@ -148,6 +162,27 @@ class Monster(Unit):
         if self.table.target:
             self.table.remove(self.table.target.unit, "idle")
             self.update_combat()
+
+    def on_sides_changed(self, message: messages.SidesChanged) -> None:
+        """Only enemies are fought. When a charm ends, it turns on the charmer or else goes home."""
+        charms = [each.source.id for each in self.vitals.buffs if each.buff.faction]
+        freed_from, self._charmer = self._charmer, charms[-1] if charms else None
+        if freed_from is not None and not charms:
+            self.hate.blame(freed_from, "skill")
+        self.hate.drop_friends()
+        if freed_from is not None and self.presence.state == "idle" and not self.table.entries:
+            self._end_fight()
+        self.update_combat()
+
+    def adopt_if_alike(self, spawn: Spawn) -> bool:
+        """For a reload: a definition that would act alike is taken on with nothing else done."""
+        me = self.presence
+        busy = self._redefinition is not None or self.own_side or not self.actor_inbox.empty()
+        if busy or (spawn.at, spawn.team) != (self._spawn_point or me.home, me.team):
+            return False
+        if alike := same_definition(me.type, spawn.type):
+            me.type = spawn.type
+        return alike
 
     @handles(orders.Redefine)
     def _on_redefine(self, order: orders.Redefine) -> None:
@@ -200,6 +235,11 @@ class Monster(Unit):
     # Going home, dying and starting again
 
     def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
+        self._close_fight(reason)
+        self.zone.fields.end_all(self.id)
+        super().leave_combat(reason)
+
+    def _close_fight(self, reason: Literal["own_death", "reset"]) -> None:
         self.table.remove_all(reason)
         self.hate.flush()
         self.world.trace.histories.fight_over(self.id)
@@ -213,7 +253,25 @@ class Monster(Unit):
         for alarm in ("idle", "hold", "home", "look", "cut_off"):
             self.cancel_alarm(alarm)
         self._take_redefinition()
-        super().leave_combat(reason)
+
+    @property
+    def resets(self) -> bool:
+        """Whether H3 applies. It does not to a charmed monster, which would lose the charm."""
+        return self.own_side is None
+
+    def _end_fight(self) -> None:
+        """Its table is empty. One that does not reset keeps its wounds, its buffs and its place."""
+        if self.resets:
+            self.reset()
+            return
+        self.set_state("idle")
+        self._close_fight("reset")
+        self.ai.forget()
+        self.stop_acting()
+        self.start_resting()
+        self.zone.sight.forget(self.presence)
+        self.set_alarm("look", self.runtime.tick + 1)
+        self.update_combat()
 
     @handles(orders.Reset)
     def _on_reset(self, _: orders.Reset) -> None:
@@ -227,16 +285,17 @@ class Monster(Unit):
         me, policy = self.presence, self.presence.type.reset
         self.set_state("returning" if policy.go_home and not self.is_home() else "idle")
         self.report({"ev": "reset"})
+        self._was_reset = True
         self.leave_combat("reset")
         self.leave_hate_tables(messages.Forget)
+        self.vitals.clear_buffs()
         if policy.heal:
             shared = self.membership is not None and self.membership.shares_health
             self.vitals.restore(1, keep_health=shared)
-            self.casting.reset_cooldowns()
+            self.casting.cooldowns.reset()
             self.auto_attack.ready()
-        else:
-            self.vitals.remove_buffs(self.vitals.buffs)
-        self.zone.forget(me)
+        self.zone.sight.forget(me)
+        self.zone.auras.update(me)
         if me.state == "returning":
             self._home_by_tick = self.runtime.tick + me.type.hate.return_ticks
             self._walk_home()
@@ -288,19 +347,40 @@ class Monster(Unit):
         else:
             self._looked_round_tick = self.runtime.tick
             self.zone.refresh(self.presence)
-            self.on_spawned()
+            if self._was_reset:
+                self._was_reset = False
+                self.on_spawned()
 
-    def on_spawned(self) -> None:
+    def start_resting(self) -> None:
         if self.presence.state == "idle":
-            super().on_spawned()
-        else:
-            self.vitals.apply_passives()
+            super().start_resting()
 
-    def die(self, killer: int | None) -> None:
+    def on_landed(self) -> None:
+        """One that has been moved outside a fight walks back, unless it has a routine."""
+        super().on_landed()
+        me = self.presence
+        strayed = me.state == "idle" and not self.table.entries and not self.is_home()
+        if strayed and self.resets and me.type.reset.go_home and me.type.idle_ai is None:
+            self.movement.walk_to(me.home, "command")
+
+    def on_raised(self, raiser: int | None) -> None:
+        """It joins its raiser's fight as a summon would. With no fight to join, it goes home."""
+        other = None if raiser is None else self.world.peek(raiser)
+        if other is not None and other.hate is not None:
+            self.hate.answer(messages.Help(other.id, other.hate.entries_to_share()))
+        stranded = (
+            not self.table.entries and not self.is_home() and self.presence.type.reset.go_home
+        )
+        if stranded and not (self.membership is not None and self.membership.keeps_targets):
+            self.reset()
+
+    def die(self, killer: int | None, cause: CombatEvent = NO_EVENT) -> None:
         self._await_respawn()
         if self.membership is not None:
             self.membership.dying(killer)
-        super().die(killer)
+        if "death" in self.presence.moments:
+            self.hate.last_fight = self.table.snapshot()
+        super().die(killer, cause)
 
     def _await_respawn(self) -> None:
         self.set_alarm("respawn", self.runtime.tick + max(1, self.presence.type.respawn_ticks))
@@ -312,7 +392,7 @@ class Monster(Unit):
 
     def rise(self, at: Point, share: float) -> None:
         self.cancel_alarm("respawn")
-        self.casting.reset_cooldowns()
+        self.casting.cooldowns.reset()
         self.ai.waypoint = None
         if self.membership is not None:
             self.membership.rising()
@@ -346,5 +426,6 @@ class Monster(Unit):
         super().despawn(reason)
 
     def dismantle(self) -> None:
+        del self.hate.table
         super().dismantle()
         del self.table

@@ -20,14 +20,16 @@ if TYPE_CHECKING:
     from actors.units.unit import Unit
 
 # Why a unit walks, from the highest priority to the lowest.
-Mode = Literal["forced", "dash", "command", "tree", "chase", "follow"]
+Mode = Literal["forced", "feared", "dash", "command", "tree", "chase", "follow"]
 
 # The modes that cannot take over from a walk in progress. Any other can: so a command or a tree
 # may cut a dash short, and a monster that was told to move goes back to its chase.
 _SHUTS_OUT: dict[Mode | None, frozenset[Mode]] = {
-    "forced": frozenset({"dash", "command", "tree", "chase", "follow"}),
+    "forced": frozenset({"feared", "dash", "command", "tree", "chase", "follow"}),
+    "feared": frozenset({"dash", "command", "tree", "chase", "follow"}),
     "dash": frozenset({"chase", "follow"}),
 }
+_STRAIGHT = frozenset({"forced", "dash"})
 _PURSUING = frozenset({"chase", "follow"})
 
 REAIM_TICKS = 5
@@ -65,7 +67,17 @@ class Movement:
     def carried_until_tick(self) -> int | None:
         """The end of a dash or a forced move that is in progress."""
         walk = self._unit.presence.walk
-        return walk.end_tick if walk is not None and self.mode in _SHUTS_OUT else None
+        return walk.end_tick if walk is not None and self.mode in _STRAIGHT else None
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether a push or a pull is carrying it."""
+        return self.mode == "forced" and self._unit.presence.walk is not None
+
+    @property
+    def is_compelled(self) -> bool:
+        """Whether it has no say in where it goes."""
+        return self.mode == "feared" or self.is_forced
 
     @property
     def goal(self) -> Point | None:
@@ -94,13 +106,15 @@ class Movement:
         or with `slides` along them (T2).
         """
         unit, me = self._unit, self._unit.presence
-        if self.mode in _SHUTS_OUT and me.walk is not None and mode in _SHUTS_OUT[self.mode]:
+        shut_out = self.mode in _SHUTS_OUT and mode in _SHUTS_OUT[self.mode]
+        if shut_out and (me.walk is not None or self.mode == "feared"):
             return
         self.mode, self.route, ground = mode, None, unit.zone.ground
-        self._steering = goal if slides and mode == "command" else None
+        if mode not in ("forced", "feared"):
+            self._steering = goal if slides and mode == "command" else None
         if ground.open:
             self._walk_leg(goal, speed)
-        elif mode in _SHUTS_OUT:
+        elif mode in _STRAIGHT:
             self._walk_leg(ground.walk_limit(me.at, goal), speed)
         elif mode in _PURSUING and (watch := unit.auto_attack.watch):
             self._set_out(Route(goal, watch.reach, seeing=True))
@@ -126,7 +140,7 @@ class Movement:
             self._stand()
             unit.set_alarm("route", unit.runtime.tick + 1)
         else:
-            self.halt()
+            self._give_up()
 
     def _walk_leg(self, goal: Point, speed: float | None) -> None:
         unit, me = self._unit, self._unit.presence
@@ -136,12 +150,17 @@ class Movement:
         to_x, to_y = goal
         walk = plan_walk(x, y, goal, speed, unit.runtime.tick)
         if walk is None:
-            self.halt()
+            self._give_up()
             return
-        me.facing = atan2(to_y - y, to_x - x)
+        if self.mode != "forced":
+            me.facing = atan2(to_y - y, to_x - x)
         unit.zone.start_walk(me, walk)
         at, to = wire_point(x, y), wire_point(to_x, to_y)
         event: Move = {"ev": "move", "id": me.id, "at": at, "to": to, "speed": speed}
+        if self.mode in ("forced", "feared"):
+            event["forced"] = True
+            if self.mode == "forced":
+                unit.set_alarm("landed", walk.end_tick)
         if self.route:
             unit.set_alarm("route", walk.end_tick)
             if self.route.corners:
@@ -151,6 +170,21 @@ class Movement:
     def dash(self, goal: Point, speed: float) -> None:
         if not self._held():
             self.walk_to(goal, "dash", speed)
+
+    def force(self, goal: Point, speed: float) -> Point:
+        """Carry it straight there, whatever holds it (S4). Returns where that will end."""
+        unit = self._unit
+        self.walk_to(goal, "forced", speed)
+        walk = unit.presence.walk
+        if walk is None:
+            unit.on_landed()
+        else:
+            unit.vitals.show_states()
+        return walk.goal if walk else unit.presence.at
+
+    def end_fear(self) -> None:
+        self._give_up()
+        self.mode = None
 
     def pursue(self, watch: RangeWatch, mode: Literal["chase", "follow"]) -> int:
         """Head for the watched target. Returns the tick at which to aim again."""
@@ -184,7 +218,21 @@ class Movement:
         self._unit.set_alarm("attack", self._unit.runtime.tick)
 
     def halt(self) -> None:
-        self.route = self._steering = None
+        """Stop by its own will, which ends no push and no flight."""
+        self._steering = None
+        if not self.is_compelled:
+            self._give_up()
+
+    def stop(self) -> None:
+        """Stop, whatever moves it."""
+        if self.mode in ("forced", "feared"):
+            self.mode = None
+        self.halt()
+
+    def _give_up(self) -> None:
+        self.route = None
+        if self.mode not in ("forced", "feared"):
+            self._steering = None
         self._stand()
 
     def _stand(self) -> None:
@@ -211,7 +259,7 @@ class Movement:
             unit.publish({"ev": "teleport", "id": me.id, "at": wire_point(*me.at)})
         ahead = [me.walk.goal, *((route and route.corners) or ())] if me.walk else None
         if goal and mode and not (ahead and ground.is_clear(me.at, *ahead)):
-            if walk and mode in _SHUTS_OUT:
+            if walk and mode in _STRAIGHT:
                 self._walk_leg(ground.walk_limit(me.at, goal), walk.speed)
             else:
                 self.walk_to(goal, mode, slides=route is not None and route.slides)
@@ -226,7 +274,7 @@ class Movement:
     def keep_pace(self) -> None:
         """Go on at the new speed, if it has changed. A dash can be stopped, but not slowed."""
         walk, mode = self._unit.presence.walk, self.mode
-        if steering := self._steering:
+        if (steering := self._steering) and not self.is_compelled:
             if self.speed != (walk.speed if walk else 0):
                 self.walk_to(steering, "command", slides=True)
                 self._steering = steering
@@ -237,4 +285,5 @@ class Movement:
             self._walk_leg(walk.goal, None)
 
     def _held(self) -> bool:
-        return self._unit.vitals.buffs.control_among("stun", "root") is not None
+        held = self._unit.vitals.buffs.totals.states
+        return "stun" in held or "root" in held

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from actors import messages
+from actors.buffs import passives, saved, states
 from actors.runtime.dispatch import handles
+from actors.skills.messages import NO_EVENT, CombatEvent
 from actors.units import client_state, orders, revival, travel
 from actors.units.character import (
     Arrival,
     Character,
     character_of,
-    pack_buffs,
     take_on,
-    unpack_buffs,
 )
 from actors.units.unit import Unit
 from actors.zone.interest import Outbox
@@ -48,6 +48,7 @@ class Player(Unit):
         self.guest = arrival is not None and arrival.character.guest
         self._arrival = arrival
         self._bound_for: Character | None = None
+        self._taunter: int | None = None
         # While it is dead: when it may rise by its own command.
         self.revive_tick = 0
 
@@ -65,9 +66,10 @@ class Player(Unit):
             self.outbox.push(client_state.welcome(self, self.outbox.resume_key))
         zone.add(self.presence, self.outbox)
         self._tell_situation()
+        saved.unpack(self, arrival.character.buffs if arrival else ())
         if self.presence.in_play:
-            self.on_spawned()
-            unpack_buffs(self, arrival.character.buffs if arrival else ())
+            passives.apply(self, besides=arrival.character.spent_passives if arrival else ())
+            self.start_resting()
 
     def on_dead_letter(self, message: object) -> None:
         if isinstance(message, orders.Resume):
@@ -106,21 +108,42 @@ class Player(Unit):
 
     def update_combat(self) -> None:
         auto_attack = self.auto_attack
+        if self.presence.controlled or self._taunter is not None:
+            self._follow_taunt()
         if auto_attack.watch is None:
             return
         if not auto_attack.has_target():
             auto_attack.engage(None)
             self.set_target(None)
             return
-        if auto_attack.chases and not self.presence.near(
-            auto_attack.watch.target, self.zone.interest.vanish_metres
+        if (
+            auto_attack.chases
+            and self._taunter is None
+            and not self.presence.near(auto_attack.watch.target, self.zone.interest.vanish_metres)
         ):
             auto_attack.chases = False
         auto_attack.act()
 
+    def _follow_taunt(self) -> None:
+        """A taunted player chases its taunter. Afterwards it swings on, but chases no more."""
+        other = states.taunter(self) if self.presence.in_play else None
+        if (other and other.id) == self._taunter:
+            return
+        self._taunter = other.id if other else None
+        self.movement.halt()
+        self.auto_attack.chases = False
+        if other is not None:
+            self.auto_attack.engage(other, chase=True)
+            self.set_target(other.id)
+
+    def break_off(self) -> None:
+        self.auto_attack.engage(None)
+        self.set_target(None)
+        self._taunter = None
+
     def walk(self, goal: Point, *, slides: bool = False) -> None:
         if self.auto_attack.chases:
-            self.require_able("stun", "root")
+            self.require_able("move")
             self.auto_attack.chases = False
         Unit.walk(self, goal, slides=slides)
 
@@ -157,7 +180,7 @@ class Player(Unit):
             at = self.presence.at
             edge = max(self.world.max_coordinate, abs(at[0]), abs(at[1]))
             self.walk(to_edge(at, command.direction, edge), slides=True)
-        else:
+        elif self._taunter is None:
             self.auto_attack.chases = False
             self.movement.halt()
 
@@ -168,11 +191,13 @@ class Player(Unit):
 
     @handles(commands.Stop)
     def _on_stop(self, _: commands.Stop) -> None:
+        if self.prevented("command"):
+            self.require_able("command")
         self.stop_acting()
 
     @handles(commands.Attack)
     def _on_attack(self, command: commands.Attack) -> None:
-        self.require_able()
+        self.require_able("command")
         target = self.find_target(command.target, "enemy", self.vitals.sheet.stats["attack_range"])
         self.auto_attack.engage(target, chase=command.chase)
         self.set_target(target.id)
@@ -239,10 +264,11 @@ class Player(Unit):
                 if encounter.state != "ready":
                     self.outbox.push(encounter.event())
             revival.tell_terms(self)
+            self.zone.fields.introduce(self.presence, self.runtime.tick, afresh=True)
 
-    def die(self, killer: int | None) -> None:
+    def die(self, killer: int | None, cause: CombatEvent = NO_EVENT) -> None:
         self.revive_tick = self.runtime.tick + self.zone.plan.revive.after_ticks
-        super().die(killer)
+        super().die(killer, cause)
         revival.tell_terms(self)
 
     @handles(commands.Revive)
@@ -261,11 +287,9 @@ class Player(Unit):
     def depart(self, order: orders.Depart) -> None:
         self.interrupt()
         self.leave_hate_tables(messages.Teleport)
-        self._bound_for = replace(
-            character_of(self), zone=order.zone, at=order.to, buffs=pack_buffs(self)
-        )
+        self._bound_for = replace(character_of(self, all_buffs=True), zone=order.zone, at=order.to)
         self.leave_combat("reset")
-        self.vitals.remove_buffs(self.vitals.buffs)
+        self.vitals.clear_buffs()
         self.despawn(MOVED)
 
     def despawn(self, reason: str) -> None:

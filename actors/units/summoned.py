@@ -1,13 +1,16 @@
-"""A summoned monster or a pet. It follows every hate rule, but never respawns."""
+"""A summoned monster or a pet. It never respawns."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from actors import messages
+from actors.buffs import states
 from actors.runtime.dispatch import handles
+from actors.skills.messages import NO_EVENT, CombatEvent
 from actors.units.cut_off import PATIENCE_TICKS
 from actors.units.monster import Monster
+from actors.zone.awareness import drop_member
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.effects import Summon
@@ -16,6 +19,7 @@ from combat.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from actors.units.context import WorldContext
+    from actors.units.unit import Unit
 
 _CORPSE_TICKS = 2 * TICKS_PER_SECOND
 
@@ -28,6 +32,7 @@ class Summoned(Monster):
         self._parted = False
 
     def on_start(self) -> None:
+        self.zone.summoned.setdefault(self.presence.master, {})[self.id] = self.presence
         super().on_start()
         if self._how.ticks is not None:
             self.set_alarm("dismiss", self.runtime.tick + self._how.ticks)
@@ -35,7 +40,47 @@ class Summoned(Monster):
 
     @handles("dismiss")
     def _on_time_up(self) -> None:
-        self.leave("dismissed")
+        # What a corpse has summoned would go with it.
+        if self.presence.state == "dead" and self.summons.members:
+            self.set_alarm("dismiss", self.runtime.tick + _CORPSE_TICKS)
+        else:
+            self.leave("dismissed")
+
+    def on_sides_changed(self, message: messages.SidesChanged) -> None:
+        """It is on its summoner's side."""
+        if message.sender == self.presence.owner and (owner := self.zone.units.get(message.sender)):
+            if self.own_side is not None:
+                self.own_side = owner.type.side
+            side = self.presence.type.side if self.own_side else owner.type.side
+            states.take_side(self, side, owner.party)
+        super().on_sides_changed(message)
+
+    @property
+    def resets(self) -> bool:
+        """A pet keeps its wounds and its buffs, as its owner does."""
+        return not self._how.pet and super().resets
+
+    def _drop_idle_target(self) -> None:
+        if self.table.target and self._owner_fights(self.table.target.unit):
+            self.table.restart_idle_count()
+            self.update_combat()
+        else:
+            super()._drop_idle_target()
+
+    def _end_holds(self) -> None:
+        """It stays on what its owner has attacked, for as long as that is its owner's target."""
+        hold, owner = self.table.hold_in_force, self._owner()
+        if hold and hold.kind == "fixate" and owner and owner.target == hold.entry.unit:
+            self.table.hold(hold.entry.unit, "fixate", self.table.rules.idle_ticks)
+        super()._end_holds()
+
+    def _owner(self) -> Unit | None:
+        leader = self.leader()
+        return self.world.peek(leader.id) if leader else None
+
+    def _owner_fights(self, enemy: int) -> bool:
+        owner = self._owner()
+        return owner is not None and (owner.target == enemy or enemy in owner.hated_by.links)
 
     def leader(self) -> Presence | None:
         owner = self.presence.owner
@@ -65,7 +110,7 @@ class Summoned(Monster):
                 self.update_combat()
 
     def is_home(self) -> bool:
-        """A pet resets where it stands, and then follows its owner again."""
+        """A pet is at home wherever it stands."""
         return self._how.pet or super().is_home()
 
     def on_spawned(self) -> None:
@@ -81,8 +126,11 @@ class Summoned(Monster):
                 self.table.hold(enemy, "fixate", self.table.rules.idle_ticks)
             self.update_combat()
 
-    def die(self, killer: int | None) -> None:
-        super().die(killer)
+    def die(self, killer: int | None, cause: CombatEvent = NO_EVENT) -> None:
+        if (owner := self.leader()) is not None:
+            for monster in self.hated_by.links:
+                self.world.post(monster, messages.PetFell(self.id, owner.id))
+        super().die(killer, cause)
         self.cancel_alarm("respawn")
         self.set_alarm("dismiss", self.runtime.tick + _CORPSE_TICKS)
         self._tell_owner()
@@ -99,5 +147,7 @@ class Summoned(Monster):
         super().despawn(reason)
 
     def _tell_owner(self) -> None:
+        if self.id in self.zone.summoned.get(self.presence.master, ()):
+            drop_member(self.zone.summoned, self.presence.master, self.id)
         if self.presence.owner is not None:
             self.world.tell(self.presence.owner, messages.Fallen(self.id))

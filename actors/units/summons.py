@@ -16,6 +16,7 @@ from combat.space.geometry import Point
 if TYPE_CHECKING:
     from actors.units.unit import Unit
 
+# Of one first summoner, with all that they summon in turn.
 MAX_SUMMONS = 50
 _RING_METRES = 2
 
@@ -28,15 +29,17 @@ class Summons:
         # The living ones, by id, with the effect that made each.
         self.members: dict[int, Summon] = {}
 
-    def summon(self, effect: Summon, around: Point) -> None:
+    def summon(self, effect: Summon, around: Point) -> str | None:
+        """Returns why it has brought fewer than it should, if it has."""
         unit, mine = self._unit, self._unit.presence.type
-        if effect.pet:
-            self._dismiss([id_ for id_, how in self._pets() if how.unit == effect.unit])
-        kind, ground = effect.units[effect.unit], unit.zone.ground
+        replaced = [id_ for id_, how in self._pets() if effect.pet and how.unit == effect.unit]
+        self._dismiss(replaced)
+        room = MAX_SUMMONS - len(unit.zone.summoned.get(unit.presence.master, ())) + len(replaced)
+        kind, ground = effect.definition, unit.zone.ground
         around = ground.nearest_free(around)
-        if kind.faction != mine.faction:
-            kind = replace(kind, faction=mine.faction, enemies=mine.enemies)
-        for number in range(min(effect.count, MAX_SUMMONS - len(self.members))):
+        if (kind.faction, kind.party) != (mine.faction, mine.party):
+            kind = replace(kind, faction=mine.faction, enemies=mine.enemies, party=mine.party)
+        for number in range(min(effect.count, room)):
             angle = unit.presence.facing + math.tau * number / effect.count
             x = around[0] + _RING_METRES * math.cos(angle)
             y = around[1] + _RING_METRES * math.sin(angle)
@@ -44,9 +47,11 @@ class Summons:
             spawn = Spawn(kind, at, None, None if effect.pet else unit.presence.team)
             member = unit.world.summon(spawn, unit.zone, unit.id, effect)
             self.members[member] = effect
-            if not effect.pet and unit.hate and (entries := unit.hate.table.snapshot()):
+            if not effect.pet and unit.hate and (entries := unit.hate.entries_to_share()):
                 unit.world.post(member, Help(unit.id, entries))
         unit.ai.notice("summons")
+        limit = f"a unit and its summons may have {MAX_SUMMONS} summons together"
+        return limit if room < effect.count else None
 
     @handles(Fallen)
     def _on_fallen(self, message: Fallen) -> None:

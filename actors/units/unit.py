@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from actors import messages
 from actors.ai.controller import AiController
+from actors.buffs import auras, passives, periods, states, triggers
 from actors.runtime.dispatch import Handler, collect_handlers, handles
 from actors.runtime.scheduler import LoopActor
 from actors.skills import damage, impacts
+from actors.skills import effects as effects
 from actors.skills.casting import Casting
-from actors.skills.messages import Dealt, Impact, SecondaryDamage
+from actors.skills.messages import NO_EVENT, CombatEvent, Dealt, Impact, SecondaryDamage
 from actors.units import client_state, kill_credit, orders, recovery
 from actors.units.auto_attack import AutoAttack
 from actors.units.context import AlarmName
@@ -22,10 +25,13 @@ from actors.zone.interest import Outbox
 from actors.zone.outbox import deliver
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
-from combat.damage import NO_EPOCH, CasterSnapshot, Redirect
-from combat.definitions import Control, Targets, UnitType
+from combat.compare import same_definition
+from combat.damage import NO_EPOCH, CasterSnapshot
+from combat.definitions import Faction, Targets, UnitType
 from combat.relations import ALLIES, ENEMIES, relation
 from combat.space.geometry import Point
+from combat.states import PREVENTED_BY, Action, adjective
+from combat.states import State as BuffState
 from protocol import commands
 from protocol.errors import Refusal
 from protocol.events import Event, State, wire_point
@@ -37,13 +43,11 @@ if TYPE_CHECKING:
 
 KEYS_KEPT = 256
 
-_CONTROLLED = {"stun": "stunned", "root": "rooted", "silence": "silenced"}
-
 
 class Unit(LoopActor[AlarmName]):
     __slots__ = (
         *("ai", "auto_attack", "casting", "hate", "hated_by", "id", "movement", "name", "outbox"),
-        *("presence", "redirect", "summons", "target", "vitals", "world", "zone"),
+        *("presence", "summons", "target", "vitals", "world", "zone"),
     )
 
     # The components that have handlers of their own, by attribute.
@@ -59,6 +63,8 @@ class Unit(LoopActor[AlarmName]):
     # On the class, so that the many units that are never hurt and never crash pay nothing.
     _damage_log: kill_credit.DamageLog | None = None
     crash_ticks: tuple[int, ...] = ()
+    # Its own faction, while a buff gives it another.
+    own_side: Faction | None = None
     # Only a monster in an encounter has one.
     membership: Membership | None = None
     # Those of the latest orders that were to be carried out only once.
@@ -89,7 +95,6 @@ class Unit(LoopActor[AlarmName]):
         self.casting = Casting(self)
         self.ai = AiController(self)
         self.summons = Summons(self)
-        self.redirect: Redirect | None = None
 
     @property
     def role(self) -> str:
@@ -102,7 +107,11 @@ class Unit(LoopActor[AlarmName]):
 
     def on_spawned(self) -> None:
         """The unit has spawned, risen or come home."""
-        self.vitals.apply_passives()
+        passives.apply(self)
+        self.start_resting()
+
+    def start_resting(self) -> None:
+        """Start the tree that it runs when it is in no fight."""
         self.ai.start_ai(self.presence.type.idle_ai)
 
     # The mailbox
@@ -192,33 +201,62 @@ class Unit(LoopActor[AlarmName]):
         """Have every monster forget the unit, and all that it has launched so far (H16, H19)."""
         self.hated_by.leave_all(farewell)
         # What an aura does from now on belongs to the new epoch.
-        self.zone.auras.set(self.presence, (), self.source)
+        self.zone.auras.renew(self.presence)
 
     def drop_hate(self) -> None:
         self.leave_hate_tables(messages.Forget)
-        self.vitals.show_auras()
+        self.break_off()
+
+    def break_off(self) -> None:
+        """It has hidden or dropped its hate, which its next swing would undo."""
+
+    @handles(messages.SidesChanged)
+    def on_sides_changed(self, message: messages.SidesChanged) -> None:
+        self.update_combat()
 
     # Acting
 
-    def source(self, depth: int = 0) -> CasterSnapshot:
-        me, buffs = self.presence, self.vitals.buffs
-        extra, listens = (
-            (buffs.extra_damage_percent(), buffs.listen()) if buffs.active else (0, False)
-        )
+    def source(self, depth: int = 0, blow: int = 0) -> CasterSnapshot:
+        me, vitals = self.presence, self.vitals
         launch = self.world.launches = self.world.launches + 1
-        figures, redirect = self.vitals.figures(), self.redirect
-        return CasterSnapshot(
-            me.id, me.life, me.epoch, launch, me.type, figures, extra, listens, redirect, depth
+        figures, extra = vitals.figures(), vitals.buffs.totals.extra_damage_percent
+        facts = (
+            me.id,
+            me.life,
+            me.epoch,
+            launch,
+            me.type,
+            figures,
+            extra,
+            me.master,
+            blow or launch,
+            depth,
         )
+        return tuple.__new__(CasterSnapshot, facts)
 
-    def require_able(self, *unless: Control) -> None:
+    def prevented(self, action: Action) -> BuffState | None:
+        """The state that keeps the unit from an action, if any does."""
+        if not self.presence.controlled:
+            return None
+        for state in PREVENTED_BY[action]:
+            if state == "pushed":
+                holds = self.movement.is_forced
+            elif state == "taunted":
+                holds = self.hate is None and states.taunter(self) is not None
+            else:
+                holds = state in self.vitals.buffs.totals.states
+            if holds:
+                return state
+        return None
+
+    def require_able(self, action: Action | None = None) -> None:
         me = self.presence
         if me.state == "dead":
             raise Refusal("dead", f"{self.name} is dead")
         if me.state == "returning":
             raise Refusal("returning", f"{self.name} is going home")
-        if me.controlled and (control := self.vitals.buffs.control_among(*unless)):
-            raise Refusal("controlled", f"{self.name} is {_CONTROLLED[control]}")
+        if me.controlled and action and (state := self.prevented(action)):
+            raise Refusal("controlled", f"{self.name} is {adjective(state)}")
 
     def find_target(self, unit_id: int, wanted: Targets, reach: float = 0) -> Presence:
         me, target = self.presence, self.zone.units.get(unit_id)
@@ -231,15 +269,17 @@ class Unit(LoopActor[AlarmName]):
             raise Refusal("unknown_target", "there is no such unit in view or in range")
         if wanted == "enemy" and stance not in ENEMIES:
             raise Refusal("invalid_target", "the target is not an enemy")
+        if target.untargetable and (wanted == "enemy" or not allied):
+            raise Refusal("invalid_target", "the target is untargetable")
         if wanted in ("ally", "dead_ally") and not allied:
             raise Refusal("invalid_target", "the target is not an ally")
         if (dead := target.state == "dead") != (wanted == "dead_ally"):
             raise Refusal("invalid_target", f"the target is {'dead' if dead else 'alive'}")
         return target
 
-    def attacked(self, enemy: Presence | None) -> None:
+    def attacked(self, enemy: Presence | None, blow: int) -> None:
         """The unit has swung, or cast at enemies."""
-        self.vitals.end_buffs_on("attack")
+        self.vitals.end_buffs_on("attack", blow)
         if enemy is not None and self.summons.members:
             self.summons.engage(enemy.id, enemy.epoch, attack=True)
 
@@ -248,12 +288,19 @@ class Unit(LoopActor[AlarmName]):
         self.ai.stop_stages()
 
     def on_stats_changed(self) -> None:
-        """Stats or controls have changed."""
-        if self.presence.controlled and self.vitals.buffs.control_among("stun", "silence"):
+        """Stats or states have changed."""
+        if self.prevented("cast") or self.casting.has_lost_its_footing:
             self.interrupt()
+        states.follow_fear(self)
         self.movement.keep_pace()
         self.ai.notice("buffs")
         self.update_combat()
+
+    @handles("landed")
+    def on_landed(self) -> None:
+        """A push, a pull or a blink is over."""
+        self.vitals.show_states()
+        self.on_stats_changed()
 
     @handles("attack")
     def update_combat(self) -> None:
@@ -261,14 +308,14 @@ class Unit(LoopActor[AlarmName]):
         raise NotImplementedError
 
     def require_path(self, goal: Point) -> None:
-        self.require_able("stun", "root")
+        self.require_able("move")
         if not self.zone.ground.reachable(self.presence.at, goal, NEAR_ENOUGH_METRES):
             raise Refusal("no_path", f"there is no way to {goal[0]:g}, {goal[1]:g}")
 
     def walk(self, goal: Point, *, slides: bool = False) -> None:
         if self.presence.controlled or self.presence.state not in IN_PLAY:
-            self.require_able("stun", "root")
-        if self.casting.current:
+            self.require_able("move")
+        if self.casting.current and not self.casting.can_move:
             self.casting.interrupt()
         self.movement.walk_to(goal, "command", slides=slides)
         self.update_combat()
@@ -292,7 +339,7 @@ class Unit(LoopActor[AlarmName]):
 
     @handles("buffs")
     def _on_buffs_due(self) -> None:
-        impacts.run_buffs(self)
+        periods.run_due(self)
 
     @handles(Impact)
     def receive(self, impact: Impact) -> None:
@@ -322,51 +369,52 @@ class Unit(LoopActor[AlarmName]):
     def _on_secondary(self, secondary: SecondaryDamage) -> None:
         damage.take_secondary(self, secondary)
 
-    @handles(messages.AuraEntered)
-    def _on_aura_entered(self, message: messages.AuraEntered) -> None:
-        if self.presence.in_play:
-            self.vitals.apply_buff(message.gives.definition, message.source, None, from_aura=True)
+    @handles(triggers.AllyEvent)
+    def _on_ally_event(self, news: triggers.AllyEvent) -> None:
+        triggers.on_ally_event(self, news)
 
-    @handles(messages.AuraLeft)
-    def _on_aura_left(self, message: messages.AuraLeft) -> None:
-        self.vitals.remove_buffs(
-            each for each in self.vitals.buffs if (each.source.id, each.buff.id) == message
-        )
+    @handles(messages.AurasChanged)
+    def _on_auras_changed(self, _: messages.AurasChanged) -> None:
+        auras.follow_auras(self)
 
     @handles(orders.GiveBuff)
     def _on_give_buff(self, order: orders.GiveBuff) -> None:
         self.require_able()
-        self.vitals.apply_buff(order.buff, self.source()._replace(epoch=NO_EPOCH), None)
+        passives.give(self, order.buff, self.source()._replace(epoch=NO_EPOCH))
 
     @handles(orders.TakeBuff)
     def _on_take_buff(self, order: orders.TakeBuff) -> None:
         self.vitals.remove_buffs(each for each in self.vitals.buffs if each.buff.id == order.buff)
 
     def redefine(self, unit_type: UnitType, team: str | None) -> None:
-        """Take on a reloaded definition, keeping the share of health and all but passive buffs."""
-        old = self.presence.type
-        passives = {each.buff for each in old.buffs}
-        self.zone.redefine(self.presence, unit_type, team)
+        """Take on a new definition. Whatever is the same in that goes on as it was."""
+        me, old = self.presence, self.presence.type
+        if self.own_side is not None:
+            self.own_side = unit_type.side
+            unit_type = replace(unit_type, faction=old.faction, enemies=old.enemies)
+        self.zone.redefine(me, unit_type, team)
         for event in client_state.changes(self.id, old, unit_type):
             self.publish(event)
         self.hated_by.size = unit_type.hate.table_size
-        self.vitals.remove_buffs(
-            each
-            for each in self.vitals.buffs
-            if each.source.id == self.id and each.buff.id in passives
+        self.vitals.adopt_resources()
+        passives.follow_definition(self, old)
+        if (old.side, old.party) != (unit_type.side, unit_type.party):
+            states.announce_side(self)
+        same = same_definition(old.ai, unit_type.ai) and same_definition(
+            old.idle_ai, unit_type.idle_ai
         )
-        self.vitals.refresh()
-        if self.presence.in_play:
-            self.on_spawned()
+        if me.in_play and not same:
+            self.start_resting()
 
     # Dying, rising, moving on and leaving
 
     def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:
         """End the unit's part in the fight: its actions, its trees and its summons."""
         self.ai.forget()
+        self.movement.stop()
         self.stop_acting()
         self.summons.dismiss_all()
-        self.redirect = None
+        self.presence.redirect = None
 
     @handles(orders.Kill)
     def _on_kill(self, _: orders.Kill) -> None:
@@ -374,18 +422,24 @@ class Unit(LoopActor[AlarmName]):
             raise Refusal("dead", f"{self.name} is already dead")
         self.die(None)
 
-    def die(self, killer: int | None) -> None:
+    def die(self, killer: int | None, cause: CombatEvent = NO_EVENT) -> None:
         me, log, self._damage_log = self.presence, self._damage_log, None
         for listener in self.world.kill_listeners:
             listener(kill_credit.report(self, killer, log))
         me.state = "dead"
         me.life += 1
         me.health.fill(0, self.runtime.tick)
+        triggers.before_death(self, killer, cause)
         self.leave_combat("own_death")
         self.publish({"ev": "death", "id": self.id, "source": killer})
         self.leave_hate_tables(messages.Death)
-        self.vitals.remove_buffs(self.vitals.buffs)
+        self.zone.auras.set(me, ())
+        self.vitals.clear_buffs(by_death=True)
         self.zone.refresh(me)
+
+    @handles(triggers.Died)
+    def _on_died(self, died: triggers.Died) -> None:
+        triggers.after_death(self, died)
 
     @handles(commands.Revive)
     def _on_revive(self, _: commands.Revive) -> None:
@@ -398,6 +452,10 @@ class Unit(LoopActor[AlarmName]):
         if self.presence.owner is not None:
             raise Refusal("invalid_target", f"{self.name} was summoned, and cannot rise")
         self.rise(self.presence.at, order.share)
+        self.on_raised(None)
+
+    def on_raised(self, raiser: int | None) -> None:
+        """It has risen where it fell, by a skill or by an order."""
 
     def rise(self, at: Point, share: float) -> None:
         """Come back with this share of health and mana."""
@@ -408,6 +466,8 @@ class Unit(LoopActor[AlarmName]):
         hp = me.health.current(now)
         self.publish({"ev": "revive", "id": self.id, "at": wire_point(*me.at), "hp": hp})
         self.vitals.restore(share)
+        if self.vitals.buffs:
+            self.vitals.refresh()
         self.auto_attack.ready()
         self.on_spawned()
 
@@ -417,7 +477,7 @@ class Unit(LoopActor[AlarmName]):
         self._damage_log = None
         self.leave_combat("reset")
         self.leave_hate_tables(messages.Forget)
-        self.vitals.remove_buffs(self.vitals.buffs)
+        self.vitals.clear_buffs()
         self.zone.jumped(self.presence)
 
     def show_afresh(self) -> None:
@@ -437,12 +497,12 @@ class Unit(LoopActor[AlarmName]):
             self.summons.bring_pets()
         else:
             self.change_zone(zone, order.to)
-        if self.actor_ref.is_alive():
-            self.vitals.show_auras()
 
     def teleport(self, to: Point) -> None:
         self.movement.jump(to)
         self.publish({"ev": "teleport", "id": self.id, "at": wire_point(*self.presence.at)})
+        if self.outbox is not None:
+            self.zone.fields.introduce(self.presence, self.runtime.tick, afresh=False)
 
     def change_zone(self, zone: Zone, to: Point) -> None:
         me = self.presence
@@ -455,6 +515,10 @@ class Unit(LoopActor[AlarmName]):
         # At once, so that no crash can leave it in neither zone.
         zone.add(me, self.outbox)
         self.send_private(client_state.zone_entered(self))
+        if self.vitals.buffs:
+            me.moments = frozenset()
+            self.vitals.refresh()
+            self.tell(messages.AurasChanged())
 
     @handles(orders.Leave)
     def _on_leave(self, order: orders.Leave) -> None:

@@ -108,6 +108,8 @@ def _redefine_units(world: World, zone: Zone, pairing: _Pairing) -> int:
             spawn = Spawn(unit_type, me.home, me.name, me.team)
         elif isinstance(unit, Monster):
             continue
+        if isinstance(unit, Monster) and spawn and unit.adopt_if_alike(spawn):
+            continue
         if not isinstance(unit, Summoned):
             deferred += isinstance(unit, Monster) and me.state == "combat"
             world.tell(me.id, orders.Redefine(spawn))

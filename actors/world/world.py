@@ -116,8 +116,8 @@ class World:
         self.departure_listeners: list[Callable[[Character, str], None]] = []
         self.messages_per_tick = MESSAGES_PER_TICK
         self.searches = SearchBudget()
-        self._handled_before_tick = 0
-        self._last_id = 0
+        self._work_before_tick = 0
+        self._last_id = self._last_absent_id = 0
         # Poisons and projectiles outlive their casters.
         self._departed: dict[int, _Departed] = {}
         self._scheduled: dict[int, list[Scheduled]] = {}
@@ -135,12 +135,12 @@ class World:
     @property
     def overloaded(self) -> bool:
         """Whether this tick's work is used up, so that mail has to wait for the next."""
-        return self.runtime.handled - self._handled_before_tick >= self.messages_per_tick
+        return self.runtime.work - self._work_before_tick >= self.messages_per_tick
 
     def advance(self) -> None:
         """Begin the next tick: walkers move, alarms ring and the mail is handled."""
         runtime = self.runtime
-        self._handled_before_tick = runtime.handled
+        self._work_before_tick = runtime.work
         runtime.next_tick()
         for zone in self.zones.values():
             if zone.movers:
@@ -169,7 +169,11 @@ class World:
     def drain(self) -> None:
         runtime = self.runtime
         if runtime.queue:
-            runtime.run(self._handled_before_tick + self.messages_per_tick - runtime.handled)
+            runtime.run(self._work_before_tick + self.messages_per_tick - runtime.work)
+
+    def next_launch(self) -> int:
+        self.launches += 1
+        return self.launches
 
     # Mail
 
@@ -251,6 +255,7 @@ class World:
     def summon(self, spawn: Spawn, zone: Zone, owner: int, how: Summon) -> int:
         self._last_id += 1
         presence = Presence(self._last_id, zone.fresh_name(spawn.type.id), spawn, owner)
+        presence.master = self.units[owner].presence.master
         self._start(Summoned(self, zone, presence, how))
         return presence.id
 
@@ -280,15 +285,26 @@ class World:
 
     def remove(self, unit: Unit) -> None:
         me = unit.presence
-        self._departed[me.id] = _Departed(self.credit(me.id), me.life, me.epoch)
-        if len(self._departed) > _DEPARTED_KEPT:
-            del self._departed[next(iter(self._departed))]
+        self._remember(me.id, _Departed(self.credit(me.id), me.life, me.epoch))
         del self.units[unit.id]
         if isinstance(unit, Player):
             del self.players[unit.name]
             self.vacated(unit.zone)
         self.trace.departed(unit.id)
         self.schedule(self.tick + TICKS_PER_SECOND, _Dismantle(unit))
+
+    def absent(self, name: str, credit: Credit) -> int:
+        """An id, below 0, for the caster of a buff that a player has brought from elsewhere."""
+        self._last_absent_id -= 1
+        self._remember(self._last_absent_id, _Departed(credit, 0, 0))
+        self.trace.arrived(self._last_absent_id, name)
+        self.trace.departed(self._last_absent_id)
+        return self._last_absent_id
+
+    def _remember(self, unit_id: int, departed: _Departed) -> None:
+        self._departed[unit_id] = departed
+        if len(self._departed) > _DEPARTED_KEPT:
+            del self._departed[next(iter(self._departed))]
 
     # Opening and closing zones
 
@@ -340,6 +356,7 @@ class World:
 
     def close_zone(self, zone: Zone) -> None:
         del self.zones[zone.id]
+        zone.fields.end_all()
         self._closing.pop(zone.id, None)
         for encounter in self.encounters.pop(zone.id, {}).values():
             encounter.close()

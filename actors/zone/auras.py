@@ -1,73 +1,196 @@
-"""Auras: each gives its buff to the units inside it, for exactly as long as they are."""
+"""Keeps track of who is inside whose aura, and tells a unit when that changes.
 
-from collections.abc import Callable, Collection
+The unit then brings its own buffs into line; see `actors.buffs.auras`.
+"""
 
-from actors.messages import AuraEntered, AuraLeft
-from actors.zone.awareness import Awareness, Tell
+from collections.abc import Collection, Iterator
+from itertools import islice
+from math import dist
+
+from actors.messages import AurasChanged
+from actors.zone.awareness import NOBODY, Tell, drop_member
 from actors.zone.grid import Grid
 from actors.zone.presence import Presence
-from combat.damage import CasterSnapshot
 from combat.definitions import Aura
 from combat.relations import AFFECTED, relation
+from combat.space.geometry import Point
 from combat.space.ground import Ground
 
+# Of one aura on one unit. Those that reached it first count.
+MAX_COPIES = 50
+_LEEWAY_METRES = 3.0
+_CHANGED = AurasChanged()
 
-class _Field(Awareness):
-    """One kind of aura, around each of the units that have it."""
+_Index = dict[int, dict[int, Presence]]
 
-    def __init__(self, everyone: Grid, ground: Ground, aura: Aura, tell: Tell) -> None:
-        super().__init__(everyone, tell)
-        self.sources: dict[int, CasterSnapshot] = {}
+
+class _AuraKind:
+    """One aura, around each of the units that have it.
+
+    A crowd would cost a test of every pair on every step. So each walker has an anchor, and looks
+    round again only when it has strayed a leeway from that. Until then, only the pairs whose
+    anchors are about a radius apart can change, and only those are tested.
+    """
+
+    def __init__(self, auras: "Auras", aura: Aura) -> None:
+        self.owners: dict[int, Presence] = {}
+        self.owner_grid = Grid()
+        # A unit's owners in the order in which they reached it, and an owner's units.
+        self.inside: _Index = {}
+        self._reached: _Index = {}
+        self._anchors: dict[int, Point] = {}
+        self._on_edge: _Index = {}
+        self._auras = auras
         self._aura = aura
-        self._ground = ground
 
-    def open(self, owner: Presence, source: CasterSnapshot) -> None:
-        self.sources[owner.id] = source
-        self.add_observer(owner, self._aura.radius)
-        if self._aura.affects == "ally":
-            self._gained(owner, owner)
-        self.update(owner)
+    def open(self, owner: Presence) -> None:
+        self.owners[owner.id] = owner
+        self.owner_grid.add(owner)
+        self.look_round(owner)
 
-    def remove_observer(self, observer: Presence) -> None:
-        super().remove_observer(observer)
-        if self.sources.pop(observer.id, None) and self._aura.affects == "ally":
-            self._lost(observer, observer)
+    def close(self, owner: Presence) -> None:
+        del self.owners[owner.id]
+        self.owner_grid.discard(owner)
+        for unit in self.reached_by(owner):
+            self._test(owner, unit)
 
-    def _perceives(self, observer: Presence, subject: Presence) -> bool:
-        aura, ground = self._aura, self._ground
-        return (
-            relation(observer, subject) in AFFECTED[aura.affects]
-            and subject.in_play
-            and observer.near(subject, aura.radius)
-            and (ground.open or aura.ignores_walls or ground.sees(observer.at, subject.at))
+    def reached_by(self, owner: Presence) -> list[Presence]:
+        return list(self._reached.get(owner.id, NOBODY).values())
+
+    def remove(self, unit: Presence) -> None:
+        if unit.id in self.owners:
+            self.close(unit)
+        for owner in list(self.inside.get(unit.id, NOBODY).values()):
+            self._leave(owner, unit)
+        self._clear_edges(unit)
+        self._anchors.pop(unit.id, None)
+
+    def stepped(self, unit: Presence) -> None:
+        anchor = self._anchors.get(unit.id)
+        if anchor is None or dist(anchor, (unit.x, unit.y)) > _LEEWAY_METRES:
+            self.look_round(unit)
+        elif unit.id in self._on_edge:
+            for other in self._on_edge[unit.id].values():
+                self._test(unit, other)
+                self._test(other, unit)
+
+    def look_round(self, unit: Presence) -> None:
+        """Test every pair that the unit is in, and anchor it where it stands."""
+        at, radius, is_owner = unit.at, self._aura.radius, unit.id in self.owners
+        self._clear_edges(unit)
+        self._anchors[unit.id] = at
+        grid = self._auras.everyone if is_owner else self.owner_grid
+        others = {**self.inside.get(unit.id, NOBODY), **self._reached.get(unit.id, NOBODY)}
+        for other in grid.near(*at, radius + 3 * _LEEWAY_METRES):
+            others[other.id] = other
+        # Among walls, sight may change on any step.
+        walls = not (self._auras.ground.open or self._aura.ignores_walls)
+        near_edge, far_edge = (
+            -1 if walls else radius - 2 * _LEEWAY_METRES,
+            radius + 2 * _LEEWAY_METRES,
         )
+        for other in others.values():
+            self._test(unit, other)
+            self._test(other, unit)
+            apart = dist(at, self._anchors.get(other.id) or other.at)
+            if near_edge <= apart <= far_edge and other is not unit and self._affects(unit, other):
+                self._on_edge.setdefault(unit.id, {})[other.id] = other
+                self._on_edge.setdefault(other.id, {})[unit.id] = unit
 
-    def _gained(self, observer: Presence, subject: Presence) -> None:
-        entered = AuraEntered(observer.id, self.sources[observer.id], self._aura.gives)
-        self._tell(subject.id, entered)
+    def _clear_edges(self, unit: Presence) -> None:
+        for other in self._on_edge.pop(unit.id, NOBODY):
+            drop_member(self._on_edge, other, unit.id)
 
-    def _lost(self, observer: Presence, subject: Presence) -> None:
-        self._tell(subject.id, AuraLeft(observer.id, self._aura.gives.buff))
+    def _affects(self, owner: Presence, unit: Presence) -> bool:
+        return relation(owner, unit) in AFFECTED[self._aura.affects]
+
+    def _test(self, owner: Presence, unit: Presence) -> None:
+        aura, ground = self._aura, self._auras.ground
+        reaches = (
+            owner.id in self.owners
+            and owner.near(unit, aura.radius)
+            and unit.in_play
+            and self._affects(owner, unit)
+            and (ground.open or aura.ignores_walls or ground.sees(owner.at, unit.at))
+        )
+        if reaches == (owner.id in self.inside.get(unit.id, NOBODY)):
+            return
+        if not reaches:
+            self._leave(owner, unit)
+            return
+        owners = self.inside.setdefault(unit.id, {})
+        owners[owner.id] = owner
+        self._reached.setdefault(owner.id, {})[unit.id] = unit
+        if len(owners) <= MAX_COPIES:
+            self._auras.tell_once(unit)[aura.gives.buff, owner.id] = None
+
+    def _leave(self, owner: Presence, unit: Presence) -> None:
+        drop_member(self.inside, unit.id, owner.id)
+        drop_member(self._reached, owner.id, unit.id)
+        self._auras.tell_once(unit)
 
 
 class Auras:
     def __init__(self, everyone: Grid, ground: Ground, tell: Tell) -> None:
-        self.fields: dict[Aura, _Field] = {}
-        self._everyone = everyone
-        self._ground = ground
+        self.kinds: dict[Aura, _AuraKind] = {}
+        self.everyone = everyone
+        self.ground = ground
         self._tell = tell
+        # The units that have yet to read their mail, with the buffs and owners new to each.
+        self._news: dict[int, dict[tuple[str, int], None]] = {}
 
-    def set(
-        self, owner: Presence, auras: Collection[Aura], source: Callable[[], CasterSnapshot]
-    ) -> None:
+    def set(self, owner: Presence, auras: Collection[Aura]) -> None:
         """Make these the auras around the unit, and end any others."""
-        for aura, field in list(self.fields.items()):
-            if owner.id in field.sources and aura not in auras:
-                field.remove_observer(owner)
-            if not field.sources:
-                del self.fields[aura]
+        for aura, kind in list(self.kinds.items()):
+            if owner.id in kind.owners and aura not in auras:
+                kind.close(owner)
+            if not kind.owners:
+                del self.kinds[aura]
         for aura in auras:
-            if aura not in self.fields:
-                self.fields[aura] = _Field(self._everyone, self._ground, aura, self._tell)
-            if owner.id not in self.fields[aura].sources:
-                self.fields[aura].open(owner, source())
+            if aura not in self.kinds:
+                self.kinds[aura] = _AuraKind(self, aura)
+            if owner.id not in self.kinds[aura].owners:
+                self.kinds[aura].open(owner)
+
+    def update(self, unit: Presence) -> None:
+        """The unit has changed, other than by walking."""
+        for kind in self.kinds.values():
+            kind.look_round(unit)
+
+    def remove(self, unit: Presence) -> None:
+        for kind in self.kinds.values():
+            kind.remove(unit)
+        self.set(unit, ())
+        self._news.pop(unit.id, None)
+
+    def ground_changed(self) -> None:
+        for kind in self.kinds.values():
+            for owner in kind.owners.values():
+                kind.look_round(owner)
+
+    def renew(self, owner: Presence) -> None:
+        """Have those inside the unit's auras look at their buffs again."""
+        for kind in self.kinds.values():
+            for unit in kind.reached_by(owner):
+                self.tell_once(unit)
+
+    def recheck(self, unit: Presence) -> None:
+        """The unit has lost a buff, so it may be owed one by an aura that it is in."""
+        if any(unit.id in kind.inside for kind in self.kinds.values()):
+            self.tell_once(unit)
+
+    def around(self, unit: Presence) -> Iterator[tuple[Aura, Presence]]:
+        """Each aura that counts for the unit, with its owner."""
+        for aura, kind in self.kinds.items():
+            for owner in islice(kind.inside.get(unit.id, NOBODY).values(), MAX_COPIES):
+                yield aura, owner
+
+    def tell_once(self, unit: Presence) -> dict[tuple[str, int], None]:
+        if unit.id not in self._news:
+            self._news[unit.id] = {}
+            self._tell(unit.id, _CHANGED)
+        return self._news[unit.id]
+
+    def take_news(self, unit: Presence) -> Collection[tuple[str, int]]:
+        """The buffs that have newly reached the unit, each with its owner."""
+        return self._news.pop(unit.id, ())

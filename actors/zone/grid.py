@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 from functools import lru_cache
 from math import floor
+from operator import attrgetter
 
 from actors.zone.presence import Presence
 from combat.space.geometry import SLACK_METRES
@@ -10,6 +11,9 @@ from combat.space.geometry import SLACK_METRES
 CELL_METRES = 32.0
 # More than the number of rows that the range of coordinates can hold.
 _ROWS = 1 << 20
+_BINS_ACROSS = 8
+_BIN_METRES, _BIN_ROWS = CELL_METRES / _BINS_ACROSS, _ROWS * _BINS_ACROSS
+_ID = attrgetter("id")
 
 
 def cell_of(x: float, y: float) -> int:
@@ -52,6 +56,9 @@ class Grid:
                         found.append(unit)
         return found
 
+    def in_cell(self, cell: int) -> Iterable[Presence]:
+        return self._cells[cell].values() if cell in self._cells else ()
+
     def cells_near(self, x: float, y: float, radius: float) -> Iterable[dict[int, Presence]]:
         cells = self._cells
         left, right = floor((x - radius) / CELL_METRES), floor((x + radius) / CELL_METRES)
@@ -63,6 +70,52 @@ class Grid:
             if corner + offset in cells:
                 nearby.append(cells[corner + offset])
         return nearby
+
+
+class FineGrid:
+    """A grid's units in small bins, for many small searches while nobody moves.
+
+    A cell is sorted into bins when it is first searched on a tick.
+    """
+
+    __slots__ = ("_bins", "_sorted", "_tick")
+
+    def __init__(self) -> None:
+        self._bins: dict[int, list[Presence]] = {}
+        self._sorted: set[int] = set()
+        self._tick = -1
+
+    def clear(self) -> None:
+        self._tick = -1
+
+    def near(self, grid: Grid, x: float, y: float, radius: float, tick: int) -> list[Presence]:
+        """In the order of their ids."""
+        if radius > _BIN_METRES:
+            return sorted(grid.near(x, y, radius), key=_ID)
+        if tick != self._tick:
+            self._bins, self._sorted, self._tick = {}, set(), tick
+        radius += SLACK_METRES
+        bins, found, limit = self._bins, [], radius * radius
+        for column in range(
+            floor((x - radius) / _BIN_METRES), floor((x + radius) / _BIN_METRES) + 1
+        ):
+            for row in range(
+                floor((y - radius) / _BIN_METRES), floor((y + radius) / _BIN_METRES) + 1
+            ):
+                cell = column // _BINS_ACROSS * _ROWS + row // _BINS_ACROSS
+                if cell not in self._sorted:
+                    self._sort(grid, cell)
+                for unit in bins.get(column * _BIN_ROWS + row, ()):
+                    dx, dy = unit.x - x, unit.y - y
+                    if dx * dx + dy * dy <= limit:
+                        found.append(unit)
+        return sorted(found, key=_ID) if len(found) > 1 else found
+
+    def _sort(self, grid: Grid, cell: int) -> None:
+        self._sorted.add(cell)
+        for unit in grid.in_cell(cell):
+            key = floor(unit.x / _BIN_METRES) * _BIN_ROWS + floor(unit.y / _BIN_METRES)
+            self._bins.setdefault(key, []).append(unit)
 
 
 @lru_cache(maxsize=64)

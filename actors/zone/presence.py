@@ -1,13 +1,15 @@
 """The little that a unit shows of itself to the rest of its zone."""
 
-from math import atan2, hypot
+from math import atan2, cos, hypot, sin
 
+from combat.damage import Redirect
 from combat.definitions import Spawn
 from combat.pool import Pool
 from combat.space.geometry import SLACK_METRES, Point, Walk
 from protocol.events import State
 
 IN_PLAY = frozenset({"combat", "idle"})
+_NO_MOMENTS: frozenset[str] = frozenset()
 
 
 class Presence:
@@ -24,12 +26,16 @@ class Presence:
         "home",
         "id",
         "life",
+        "master",
         "may_leave_anchor",
+        "moments",
         "name",
         "owner",
+        "redirect",
         "state",
         "team",
         "type",
+        "untargetable",
         "walk",
         "x",
         "y",
@@ -41,6 +47,8 @@ class Presence:
         self.type = spawn.type
         self.team = spawn.team
         self.owner = owner
+        # A summon's first summoner, or else itself.
+        self.master = unit_id
         self.home = spawn.at
         stats = spawn.type.sheet.stats
         self.health = Pool(int(stats["max_hp"]), stats["hp_regen"], floor=1)
@@ -53,8 +61,12 @@ class Presence:
         self.facing = 0.0
         self.state: State = "idle"
         self.hidden = False
-        # Stunned, rooted or silenced.
+        self.untargetable = False
+        # Kept from doing anything at all, as by a stun, a root or a silence.
         self.controlled = False
+        # The moments for which its triggers wait, so that others know what to tell it.
+        self.moments = _NO_MOMENTS
+        self.redirect: Redirect | None = None
         # Rises at death and on leaving a zone, so that nothing aimed earlier can land.
         self.life = 0
         # Rises whenever the unit must be forgotten, so that nothing launched earlier gives hate.
@@ -72,6 +84,20 @@ class Presence:
     def in_play(self) -> bool:
         """Neither dead nor on the way home."""
         return self.state in IN_PLAY
+
+    @property
+    def off_limits(self) -> bool:
+        """Whether its enemies cannot aim at it."""
+        return self.hidden or self.untargetable
+
+    def seen_from(self, point: Point) -> dict[str, float]:
+        """What a formula reads of it from there, by the formula's names."""
+        dx, dy = point[0] - self.x, point[1] - self.y
+        return {
+            "cast.distance": hypot(dx, dy),
+            "cast.behind": dx * cos(self.facing) + dy * sin(self.facing) < -SLACK_METRES,
+            "target.is_player": self.type.kind == "player",
+        }
 
     def near(self, other: "Presence", radius: float) -> bool:
         return hypot(other.x - self.x, other.y - self.y) <= radius + SLACK_METRES

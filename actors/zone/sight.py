@@ -1,11 +1,13 @@
 """H5: wakes an aggressive monster when a hostile unit comes into its sight."""
 
+from dataclasses import replace
 from math import hypot
 
 from actors.messages import Sighted
 from actors.zone.awareness import Awareness, Tell
 from actors.zone.grid import Grid
 from actors.zone.presence import IN_PLAY, Presence
+from combat.formula import Formula, FormulaError, Scope, StatSnapshot
 from combat.relations import ENEMIES, relation
 from combat.space.geometry import SLACK_METRES
 from combat.space.ground import Ground
@@ -44,6 +46,10 @@ class Sight(Awareness):
                 observer.state == "combat"
                 or (observer.state == "idle" and observer.has_in_leash(subject))
             )
+            and not subject.untargetable
+            and (
+                kind.sight_formula is None or _within_formula(observer, subject, kind.sight_formula)
+            )
             and (self._ground.open or self._ground.sees(observer.at, subject.at))
         )
 
@@ -52,3 +58,19 @@ class Sight(Awareness):
 
     def _lost(self, observer: Presence, subject: Presence) -> None:
         """Leaving sight drops no hate."""
+
+
+def _within_formula(observer: Presence, subject: Presence, sight: Formula) -> bool:
+    """The zone knows no buffs, so the monster's stats are those of its definition."""
+    scope = Scope(_figures(observer), _figures(subject), facts=subject.seen_from(observer.at))
+    try:
+        return observer.near(subject, sight.evaluate(scope))
+    except FormulaError:
+        return False
+
+
+def _figures(unit: Presence) -> StatSnapshot:
+    sheet, health = unit.type.sheet, unit.health
+    if health.maximum != sheet.stats["max_hp"]:
+        sheet = replace(sheet, stats={**sheet.stats, "max_hp": health.maximum})
+    return StatSnapshot(sheet, health.last_known, 0, unit.type.level)

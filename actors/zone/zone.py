@@ -1,11 +1,13 @@
 """A zone: where its units are, and who must be told when one moves. Only movers cost anything."""
 
 from math import dist, inf
+from operator import attrgetter
 
 from actors.messages import GroundChanged
 from actors.zone.auras import Auras
-from actors.zone.awareness import Awareness, Tell, drop_member
+from actors.zone.awareness import Tell, drop_member
 from actors.zone.census import Census
+from actors.zone.fields import Fields
 from actors.zone.grid import Grid, cell_of
 from actors.zone.interest import LEEWAY_METRES, Interest, Outbox
 from actors.zone.portals import Portals
@@ -21,6 +23,7 @@ from protocol.errors import Refusal, quote
 VIEW_EVERY_TICKS = 5
 # From deeper in a wall than this, a player is put at the entry.
 _RESCUE_METRES = 5
+_LOOKOUT = attrgetter("aggressive", "kind", "sight", "enemies")
 
 
 class Zone:
@@ -40,6 +43,11 @@ class Zone:
         self._census: Census | None = None
         # Only under `during_fight: false`: the players that each monster has hated in its fight.
         self.fought: dict[int, set[str]] = {}
+        self.fields = Fields(self.grid, self.interest)
+        # The living summons of each first summoner.
+        self.summoned: dict[int, dict[int, Presence]] = {}
+        # The longest range of any ally's trigger that has been here.
+        self.ally_range = 0.0
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}
@@ -111,12 +119,19 @@ class Zone:
         old = unit.type
         if unit.team is not None:
             drop_member(self.teams, unit.team, unit.id)
-        self.sight.remove_observer(unit)
-        unit.type, unit.team = unit_type, team
-        self._enlist(unit)
+        unit.team = team
+        if team is not None:
+            self.teams.setdefault(team, {})[unit.id] = unit
         if (old.id, old.kind, old.faction) != (unit_type.id, unit_type.kind, unit_type.faction):
             # No event says that these have changed, so the unit appears again.
             self.interest.forget(unit)
+        self.retype(unit, unit_type)
+
+    def retype(self, unit: Presence, unit_type: UnitType) -> None:
+        old, unit.type = unit.type, unit_type
+        if _LOOKOUT(old) != _LOOKOUT(unit_type):
+            self.sight.remove_observer(unit)
+            self._enlist(unit)
         self.refresh(unit)
 
     def replan(self, plan: ZonePlan) -> None:
@@ -135,8 +150,8 @@ class Zone:
             if distance <= 0 or unit.id in self.movers or unit.id in self.watches:
                 self.watches.invalidate(unit.id)
                 self._tell(unit.id, GroundChanged())
-            for awareness in self._rules():
-                awareness.look_again(unit, distance)
+            self.sight.look_again(unit, distance)
+        self.auras.ground_changed()
 
     def remove(self, unit: Presence) -> None:
         del self.units[unit.id], self.names[unit.name]
@@ -146,8 +161,10 @@ class Zone:
         self.grid.discard(unit)
         self._neighbours.clear()
         self.player_count -= unit.type.kind == "player"
-        for awareness in (*self._rules(), self.interest):
-            awareness.remove(unit)
+        self.fields.forget_positions()
+        self.sight.remove(unit)
+        self.auras.remove(unit)
+        self.interest.remove(unit)
         self.portals.remove(unit)
         if self._census is not None:
             self._census.remove(unit)
@@ -156,8 +173,10 @@ class Zone:
     def refresh(self, unit: Presence) -> None:
         """The unit's presence has changed, other than by walking."""
         self._neighbours.clear()
-        for awareness in (*self._rules(), self.interest):
-            awareness.update(unit)
+        self.fields.forget_positions()
+        self.sight.update(unit)
+        self.auras.update(unit)
+        self.interest.update(unit)
         if self._census is not None:
             self._census.update(unit)
         self.watches.nudge(unit.id)
@@ -165,14 +184,9 @@ class Zone:
     def jumped(self, unit: Presence) -> None:
         """The unit is somewhere else without having walked, and comes into sight anew."""
         self._refile(unit)
-        self.forget(unit)
+        self.sight.forget(unit)
         self.refresh(unit)
         self.portals.moved(unit)
-
-    def forget(self, unit: Presence) -> None:
-        """Take the unit out of all sight and auras, until it next moves or is refreshed."""
-        for awareness in self._rules():
-            awareness.forget(unit)
 
     def start_walk(self, unit: Presence, walk: Walk) -> None:
         if unit.walk is None or walk.speed > unit.walk.speed:
@@ -206,12 +220,14 @@ class Zone:
         if self.portals.by_id:
             for unit in movers:
                 self.portals.moved(unit)
-        rules = [each for each in self._rules() if each.in_use]
+        sight, auras = self.sight if self.sight.in_use else None, self.auras.kinds.values()
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
         for unit in movers:
-            if rules:
-                for awareness in rules:
-                    awareness.update(unit)
+            if sight is not None:
+                sight.update(unit)
+            if auras:
+                for kind in auras:
+                    kind.stepped(unit)
             unit_id = unit.id
             if unit_id in watches:
                 for watch in watches[unit_id]:
@@ -226,13 +242,11 @@ class Zone:
         """The tick's events are all in, so each client's can be held to its budget."""
         self.interest.ration(self.units, tick, bytes_per_second)
 
-    def _rules(self) -> tuple[Awareness, ...]:
-        return self.sight, *self.auras.fields.values()
-
     def _refile(self, unit: Presence) -> None:
         cell = cell_of(unit.x, unit.y)
         if cell != unit.cell:
-            grids = (self.grid, *(each.observers for each in (*self._rules(), self.interest)))
+            auras = (kind.owner_grid for kind in self.auras.kinds.values())
+            grids = (self.grid, self.sight.observers, self.interest.observers, *auras)
             homes = [grid for grid in grids if grid.discard(unit)]
             unit.cell = cell
             for grid in homes:

@@ -43,6 +43,9 @@ def differences(
         if field == "stats":
             got = {stat: got[stat] for stat in wanted}
             holds = all(abs(got[stat] - value) <= TOLERANCE for stat, value in wanted.items())
+        elif field == "resources":
+            got = {name: got.get(name) for name in wanted or ()}
+            holds = got == (wanted or {})
         elif field == "at":
             holds = all(abs(a - b) <= TOLERANCE for a, b in zip(wanted, got, strict=True))
         elif field == "hated_by":

@@ -80,6 +80,7 @@ class Expectation(BaseModel):
     hated_by: list[Id] | None = key(None, "Its whole hated-by table, in any order.")
     buffs: dict[Id, Whole] | None = key(None, "The stacks of all its buffs, by id.")
     stats: dict[Id, Real] | None = key(None, "Only the stats given.")
+    resources: dict[Id, Whole] | None = key(None, "Only the game's own resources that are given.")
 
 
 class Step(Record):

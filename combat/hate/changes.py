@@ -18,6 +18,8 @@ GainReason = Literal[
     "fixate",
     "redirect",
     "owner",
+    "pet",
+    "adjust",
     "encounter",
 ]
 Departure = Literal["death", "logout", "teleport", "forget"]
@@ -25,6 +27,7 @@ LossReason = (
     Departure
     | Literal[
         "reduce",
+        "faction",
         "cap",
         "leash",
         "unreachable",

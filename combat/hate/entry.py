@@ -10,6 +10,9 @@ from combat.hate.changes import HateChanged
 
 _VALUE = attrgetter("value")
 
+# `taunted` is the state that a buff gives, and lasts until it is released.
+HoldKind = Literal["timed_taunt", "taunted", "fixate"]
+
 
 class TimeAndChance(Protocol):
     @property
@@ -33,7 +36,7 @@ class HateSnapshot(NamedTuple):
 class WaitingTaunt(NamedTuple):
     """A taunt or a fixation whose entry has not been accepted yet."""
 
-    kind: Literal["furious_taunt", "timed_taunt", "fixate"]
+    kind: Literal["furious_taunt"] | HoldKind
     ticks: int = 0
     skill: str | None = None
 
@@ -53,6 +56,7 @@ class Entry:
 class Hold(NamedTuple):
     """A timed taunt or a fixation, which keeps the monster on one entry whatever the values."""
 
+    kind: HoldKind
     entry: Entry
     end_tick: int
 
@@ -60,10 +64,12 @@ class Hold(NamedTuple):
 class IdleCount:
     """H18's countdown, which can be paused."""
 
-    __slots__ = ("_paused_tick", "end_tick")
+    __slots__ = ("_paused_tick", "end_tick", "ignores_gains")
 
     def __init__(self) -> None:
         self.end_tick = 0
+        # While the target is hidden, or its poison could keep the monster waiting for ever.
+        self.ignores_gains = False
         self._paused_tick: int | None = None
 
     @property

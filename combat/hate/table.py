@@ -34,11 +34,14 @@ from combat.hate.entry import (
     Entry,
     HateSnapshot,
     Hold,
+    HoldKind,
     IdleCount,
     TimeAndChance,
     WaitingTaunt,
     rank,
 )
+from combat.modifiers import Change
+from combat.rounding import whole
 
 
 class HateTable:
@@ -70,7 +73,8 @@ class HateTable:
         self.ranking: list[Entry] = []
         self.target: Entry | None = None
         self.idle = IdleCount()
-        self.holds: dict[Literal["timed_taunt", "fixate"], Hold] = {}
+        # Oldest first. One that is overridden keeps running, and may hold again.
+        self.holds: list[Hold] = []
         # unit -> the last launch before a furious taunt removed it
         self.dismissed: dict[int, int] = {}
         self.mail: list[LinkOpened | LinkClosed] = []
@@ -98,8 +102,14 @@ class HateTable:
         return self.second_value
 
     @property
+    def hold_in_force(self) -> Hold | None:
+        """The newest fixation, or else the newest taunt."""
+        return max(reversed(self.holds), key=lambda hold: hold.kind == "fixate", default=None)
+
+    @property
     def held_by(self) -> Literal["timed_taunt", "fixate"] | None:
-        return "fixate" if "fixate" in self.holds else "timed_taunt" if self.holds else None
+        hold = self.hold_in_force
+        return hold and ("fixate" if hold.kind == "fixate" else "timed_taunt")
 
     def margin(self, unit: int) -> Fraction:
         """The ratio that H21.2 asks of this rival, where it stands now."""
@@ -158,44 +168,56 @@ class HateTable:
         self._call = "rally"
         self._settle()
 
-    def reduce(self, unit: int, amount: int) -> None:
-        """Lower an entry, but not below 1 (H13)."""
-        if entry := self.entries.get(unit):
-            self._write(entry, min(entry.value, max(1, entry.value - amount)), "reduce")
+    def adjust(self, unit: int, epoch: int, change: Change) -> None:
+        """Change an entry, but not to below 1 (H13, S3). Only a rise can make one."""
+        entry = self.entries.get(unit)
+        if entry is None:
+            if amount := whole(change.of(0)):
+                self.gain(unit, epoch, amount, "adjust")
+        elif entry.value or whole(change.of(0)):
+            value = max(1, whole(change.of(entry.value)))
+            self._write(entry, value, "reduce" if value < entry.value else "adjust")
             self._settle()
 
     def furious_taunt(self, unit: int) -> None:
-        """Retarget, and remove all but the target (H19). The skill's hate is already in."""
+        """Retarget, and remove all but the target (H19). The skill's hate is already in.
+
+        While the target is forced, the top entry stays too, so that it has the monster afterwards.
+        """
         if not self._accepted_entry(unit, WaitingTaunt("furious_taunt")):
             return
         self._retarget("taunt")
+        kept = (self.target, self.ranking[0] if self.holds else None)
         for other in list(self.entries.values()):
-            if other is not self.target:
+            if other not in kept:
                 self._unlink(other, "taunt")
                 self.dismissed[other.unit] = self._world.launches
         self._settle()
 
-    def hold(
-        self,
-        unit: int,
-        kind: Literal["timed_taunt", "fixate"],
-        ticks: int,
-        skill: str | None = None,
-    ) -> None:
-        """Force the target for a time. A taunt also lifts its entry to the top value."""
+    def hold(self, unit: int, kind: HoldKind, ticks: int, skill: str | None = None) -> None:
+        """Force the target for a time. A timed taunt also lifts its entry to the top value."""
         if entry := self._accepted_entry(unit, WaitingTaunt(kind, ticks, skill)):
-            self.holds[kind] = Hold(entry, self._world.tick + ticks)
+            same = [hold for hold in self.holds if hold.entry is entry and hold.kind == kind]
+            end_tick = max([self._world.tick + ticks, *(hold.end_tick for hold in same)])
+            self.holds = [hold for hold in self.holds if hold not in same]
+            self.holds.append(Hold(kind, entry, end_tick))
             if kind == "timed_taunt":
                 self._write(entry, self.top_value, "taunt", skill)
             self._settle()
 
+    def release(self, kind: HoldKind) -> None:
+        """End the holds of one kind before their time."""
+        self.holds = [hold for hold in self.holds if hold.kind != kind]
+        for entry in self.entries.values():
+            entry.waiting_taunts = [each for each in entry.waiting_taunts if each.kind != kind]
+        self._settle()
+
     def end_holds(self) -> None:
         """A taunter keeps the monster until it is overtaken; after a fixation the top has it."""
-        for kind, hold in list(self.holds.items()):
-            if hold.end_tick <= self._world.tick:
-                del self.holds[kind]
-                if kind == "fixate":
-                    self._cause = "fixate_ended"
+        now = self._world.tick
+        if any(hold.kind == "fixate" and hold.end_tick <= now for hold in self.holds):
+            self._cause = "fixate_ended"
+        self.holds = [hold for hold in self.holds if hold.end_tick > now]
         self._settle()
 
     def reserve(self, unit: int, epoch: int) -> bool:
@@ -323,10 +345,10 @@ class HateTable:
             return
         self.notes.append(note)
         if entry is self.target:
-            if new > old:
-                self._restart_idle_count()
-            else:
+            if new < old:
                 self._cause = "target_fell"
+            elif not self.idle.ignores_gains:
+                self.restart_idle_count()
 
     def _unlink(self, entry: Entry, reason: LossReason, *, send_clear: bool = True) -> None:
         del self.entries[entry.unit]
@@ -337,9 +359,7 @@ class HateTable:
         if entry is self.target:
             self.target, self._cause = None, "target_removed"
         if self.holds:
-            self.holds = {
-                kind: hold for kind, hold in self.holds.items() if hold.entry is not entry
-            }
+            self.holds = [hold for hold in self.holds if hold.entry is not entry]
 
     def _settle(self) -> None:
         """H1, H14 and H21: what follows from any change."""
@@ -356,7 +376,7 @@ class HateTable:
             self._last_target = None
         elif self.holds and (held := self._held_entry()):
             if held is not self.target:
-                self._retarget("fixate" if "fixate" in self.holds else "timed_taunt")
+                self._retarget(self.held_by or "timed_taunt")
         elif cause:
             self._retarget(cause)
         elif self.target is None:
@@ -369,7 +389,7 @@ class HateTable:
         self.ranking = rank(ranking) if len(ranking) > 1 else ranking
 
     def _held_entry(self) -> Entry | None:
-        hold = self.holds.get("fixate") or self.holds.get("timed_taunt")
+        hold = self.hold_in_force if self.holds else None
         return hold.entry if hold else None
 
     def _overtakers(self, target: Entry) -> list[Entry]:
@@ -393,9 +413,9 @@ class HateTable:
         grounds = top, self.compared_value, self.margin(chosen.unit), len(equals)
         self.notes.append(Retargeted(self._last_target, chosen.unit, cause, *grounds))
         if chosen is not self.target:
-            self._restart_idle_count()
+            self.restart_idle_count()
         self.target, self._last_target = chosen, chosen.unit
 
-    def _restart_idle_count(self) -> None:
+    def restart_idle_count(self) -> None:
         """Give the target its full time to gain hate again (H18)."""
         self.idle.restart(self.rules.idle_ticks, self._world.tick)

@@ -1,23 +1,35 @@
-"""Circles, cones and lines. Every edge is inside."""
+"""Circles, cones, lines and chains. Every edge is inside."""
+
+from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from combat.space.geometry import SLACK_METRES, Point, within
+from combat.space.geometry import SLACK_METRES, Point, ahead_of, within
+
+if TYPE_CHECKING:
+    from combat.formula import Formula
+
+Shape = Literal["circle", "cone", "line", "chain"]
+Affects = Literal["enemy", "ally", "party"]
 
 
 @dataclass(frozen=True, slots=True)
 class Area:
-    shape: Literal["circle", "cone", "line"]
-    # The radius of a circle, or the length of a cone or a line.
+    shape: Shape
+    # The radius of a circle, the length of a cone or a line, or the longest jump of a chain.
     size: float
-    angle_degrees: float
-    width: float
-    affects: Literal["enemy", "ally"]
-    max_targets: int | None
-    falloff_percent: float
+    angle_degrees: float = 90
+    width: float = 2
+    affects: Affects = "enemy"
+    max_targets: int | None = None
+    falloff_percent: float = 0
     ignores_walls: bool = False
+    inner: float = 0
+    turn_degrees: float = 0
+    where: Formula | None = None
+    best: Formula | None = None
 
     @property
     def reach(self) -> float:
@@ -25,16 +37,39 @@ class Area:
 
     def covers(self, origin: Point, heading: float, point: Point) -> bool:
         dx, dy = point[0] - origin[0], point[1] - origin[1]
-        ahead = dx * math.cos(heading) + dy * math.sin(heading)
-        aside = abs(dy * math.cos(heading) - dx * math.sin(heading))
+        if self.inner and math.hypot(dx, dy) < self.inner - SLACK_METRES:
+            return False
+        if self.shape in ("circle", "chain"):
+            return within(dx, dy, self.size)
+        ahead, aside = _ahead_and_aside(dx, dy, heading + math.radians(self.turn_degrees))
         if self.shape == "line":
             in_length = -SLACK_METRES <= ahead <= self.size + SLACK_METRES
             return in_length and aside <= self.width / 2 + SLACK_METRES
-        if self.shape == "cone" and not within(dx, dy, 0):
-            off_centre = math.degrees(math.atan2(aside, ahead))
-            if off_centre > self.angle_degrees / 2 + SLACK_METRES:
-                return False
-        return within(dx, dy, self.size)
+        off_centre = 0 if within(dx, dy, 0) else math.degrees(math.atan2(aside, ahead))
+        return off_centre <= self.angle_degrees / 2 + SLACK_METRES and within(dx, dy, self.size)
+
+    def first_contact(
+        self, start: Point, heading: float, metres: float, point: Point
+    ) -> float | None:
+        """How far it has gone when it first covers a point, as it is swept from `start`.
+
+        That is at once, or when one of its edges meets the point, so only those places are tried.
+        """
+        ahead, aside = _ahead_and_aside(point[0] - start[0], point[1] - start[1], heading)
+        if aside > self.reach + SLACK_METRES:
+            return None
+        leads = [math.sqrt(max(0, self.size**2 - aside**2)), 0]
+        if self.shape != "circle" or self.inner:
+            leads += [self.size, self.width / 2, -math.sqrt(max(0, self.inner**2 - aside**2))]
+        for gone in sorted({0, metres, *(ahead - lead for lead in leads)}):
+            if 0 <= gone <= metres and self.covers(ahead_of(start, heading, gone), heading, point):
+                return gone
+        return None
 
     def falloff(self, hit_index: int) -> float:
         return (1 - self.falloff_percent / 100) ** hit_index
+
+
+def _ahead_and_aside(dx: float, dy: float, heading: float) -> tuple[float, float]:
+    cos, sin = math.cos(heading), math.sin(heading)
+    return dx * cos + dy * sin, abs(dy * cos - dx * sin)

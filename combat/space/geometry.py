@@ -25,6 +25,18 @@ def short_of(start: Point, goal: Point, gap: float) -> Point:
     return goal[0] + (start[0] - goal[0]) * share, goal[1] + (start[1] - goal[1]) * share
 
 
+def heading_to(start: Point, goal: Point, otherwise: float) -> float:
+    """In radians. Two points in one place give `otherwise`."""
+    dx, dy = goal[0] - start[0], goal[1] - start[1]
+    return otherwise if within(dx, dy, 0) else math.atan2(dy, dx)
+
+
+def ahead_of(start: Point, heading: float, metres: float) -> Point:
+    # Rounded, so that a heading along an axis stays on it.
+    dx, dy = round(math.cos(heading), 15), round(math.sin(heading), 15)
+    return start[0] + dx * metres, start[1] + dy * metres
+
+
 def to_edge(start: Point, direction: Point, limit: float) -> Point:
     """Where a ray leaves the square that reaches `limit` from the origin."""
     longest = max(abs(direction[0]), abs(direction[1]))

@@ -8,7 +8,7 @@ from typing import Literal
 from combat.definitions import Skill
 from combat.space.geometry import SLACK_METRES, Point, short_of, to_edge
 from combat.ticks import to_ticks
-from combat.trees.agent import Agent, CustomSteps, Mark, Selector
+from combat.trees.agent import Agent, CustomSteps, Mark, Selection
 from combat.trees.base import Node, Running, Step, Wait
 
 # A cast's end, or a control or a change of speed.
@@ -38,7 +38,7 @@ class CastSkill(Node):
     """Waits until the unit is free, and succeeds if the cast is carried through."""
 
     skill: Skill
-    selector: Selector
+    selector: Selection
     # It waits out the global cooldown too, where any other cast fails.
     opening: bool = False
 
@@ -71,7 +71,7 @@ class Attack(Node):
     """Ends at once. The swinging goes on by itself."""
 
     instant = True
-    selector: Selector
+    selector: Selection
     chase: bool
 
     def start(self, agent: Agent, path: str) -> Step:
@@ -92,7 +92,7 @@ class Unleash(Node):
     """Effects that are not a cast. They wait out a stun, and a dash among them has to arrive."""
 
     skill: Skill
-    selector: Selector
+    selector: Selection
 
     def start(self, agent: Agent, path: str) -> Step:
         if agent.stunned():
@@ -213,7 +213,7 @@ class KeepDistance(Node):
 
     verb: Literal["close_in", "back_off"]
     metres: float
-    selector: Selector
+    selector: Selection
     limit: float
 
     def start(self, agent: Agent, path: str) -> Step:

@@ -1,6 +1,7 @@
 """What a behaviour tree needs of the unit that it drives."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from typing import Literal, Protocol
 
@@ -27,6 +28,18 @@ Selector = Literal[
     "assist",
 ]
 ALLY_SELECTORS = frozenset({"self", "lowest_health_ally", "dead_ally", "leader"})
+
+
+@dataclass(frozen=True, slots=True)
+class Filtered:
+    """A selector with `where` or `best`. With none named, it is the most hated that is left."""
+
+    selector: Selector | None
+    where: Formula | None
+    best: Formula | None
+
+
+Selection = Selector | Filtered
 
 # The names that any tree's formulas have, beside `board.KEY` and `buffs.ID`.
 FIGHT_VALUES = (
@@ -105,10 +118,10 @@ class Agent(Protocol):
     def global_ready_tick(self) -> int:
         """When the global cooldown ends."""
 
-    def cast(self, skill: Skill, selector: Selector) -> bool:
+    def cast(self, skill: Skill, selector: Selection) -> bool:
         """Begin a cast, under all the usual checks."""
 
-    def attack(self, selector: Selector, *, chase: bool) -> bool:
+    def attack(self, selector: Selection, *, chase: bool) -> bool:
         """Take this target and swing at it, as a client's `attack` does."""
 
     def stop(self) -> None:
@@ -119,7 +132,7 @@ class Agent(Protocol):
 
     def completed(self, cast: object) -> bool: ...
 
-    def unleash(self, skill: Skill, selector: Selector) -> bool:
+    def unleash(self, skill: Skill, selector: Selection) -> bool:
         """Run a skill's effects at once, with no checks and no cost."""
 
     def dash_end_tick(self) -> int | None:
@@ -146,7 +159,7 @@ class Agent(Protocol):
 
     def way_to_flee(self) -> Point | None: ...
 
-    def single_out(self, selector: Selector) -> Mark:
+    def single_out(self, selector: Selection) -> Mark:
         """Choose a unit once, and keep to it."""
 
     def custom(self, name: str, call: Callable[..., object]) -> CustomSteps: ...

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from actors.units.character import Character, refitted
+from actors.units.character import Character, after_absence, refitted
 from actors.units.player import Player
 from actors.world.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from combat.definitions import Content
@@ -114,18 +114,14 @@ def character_for(ticket: Ticket, saved: Saved | None, content: Content, now: fl
     if saved is None:
         character = Character(ticket.name, loadout, guest=ticket.proof == "guest")
     else:
-        character = replace(rested(saved, now), loadout=loadout, buffs=())
+        character = replace(rested(saved, now), loadout=loadout)
     zone = _zone(claims, character.zone, loadout.party, content)
     entry_point(zone_plan(content, zone), claims.entry if zone != character.zone else None)
     return character if zone == character.zone else replace(character, zone=zone, at=None)
 
 
 def rested(saved: Saved, now: float) -> Character:
-    """Cooldowns run while a player is away. Regeneration does not."""
-    away, cooldowns = max(0.0, now - saved.saved_at), saved.character.cooldowns
-    left = {skill: seconds - away for skill, seconds in cooldowns.items() if seconds > away}
-    revive_seconds = max(0.0, saved.character.revive_seconds - away)
-    return replace(saved.character, revive_seconds=revive_seconds, cooldowns=left)
+    return after_absence(saved.character, max(0.0, now - saved.saved_at))
 
 
 def _loadout(claims: Claims, saved: Saved | None, content: Content) -> Loadout:

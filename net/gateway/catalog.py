@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from actors.units.client_state import area_details
+from actors.units.client_state import area_details, telegraph
 from combat.definitions import Content
 from combat.descriptions import Describer
 from combat.display import Display
@@ -87,12 +87,12 @@ def _entries(content: Content) -> Iterator[tuple[str, dict[str, Any]]]:
     for id_, unit in content.units.items():
         yield entry("units", id_, words.unit(unit), kind=unit.kind)
     for id_, skill in content.skills.items():
-        area = area_details(skill.area) if skill.area else None
+        area = area_details(shown) if (shown := telegraph(skill)) else None
         yield entry("skills", id_, words.skill(skill), targets=skill.targets, area=area)
     for id_ in sorted(id_ for id_, level in content.buffs if level == 1):
         buff = content.buffs[id_, 1]
-        states = ["hidden"] * buff.hidden
+        states = sorted(buff.states - {buff.control})
         about = {"control": buff.control, "states": states, "tags": sorted(buff.tags)}
         yield entry("buffs", id_, words.buff(buff), **about)
-    for id_, modifiers in content.items.items():
-        yield entry("items", id_, words.item(modifiers))
+    for id_, item in content.items.items():
+        yield entry("items", id_, words.item(item.modifiers))

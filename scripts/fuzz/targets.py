@@ -109,7 +109,7 @@ def token(data: bytes) -> None:
 
 def formula(data: bytes) -> None:
     figures = _figures()
-    for tree_values in (None, ["board.rage", "fight.enemies"]):
+    for tree_values in ((), ["board.rage", "fight.enemies"]):
         with contextlib.suppress(FormulaError):
             words = Vocabulary(figures.stats, 2, tree_values)
             value = Formula(data.decode(errors="replace"), words).evaluate(Scope(figures, figures))

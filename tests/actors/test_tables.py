@@ -33,7 +33,11 @@ def test_every_effect_can_be_described():
 
 
 def test_every_effect_can_be_written():
-    assert RECORDS - {verb.record for verb in VERBS.values()} == {effects.OnCaster}
+    # These two are written as `on`, `if` and `chance`, beside any verb.
+    assert RECORDS - {verb.record for verb in VERBS.values()} == {
+        effects.OnCaster,
+        effects.Conditional,
+    }
 
 
 def test_every_alarm_has_a_handler():

@@ -34,7 +34,7 @@ def test_values(text, value):
     [
         ("caster.atack", "unknown name 'caster.atack' in a formula; did you mean 'caster.attack'"),
         ("caster.sheet", "unknown name"),
-        ("caster.attack.real", "is not allowed"),
+        ("caster.attack.real", "unknown name"),
         ("print(1)", "is not allowed"),
         ("min(1)", "is not allowed"),
         ("'text'", "is not allowed"),

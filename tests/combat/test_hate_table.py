@@ -12,6 +12,7 @@ from combat.hate.changes import EntryRefused, HateChanged, LinkClosed, LinkOpene
 from combat.hate.entry import IdleCount
 from combat.hate.hated_by import HatedBy
 from combat.hate.table import HateTable
+from combat.modifiers import Change
 
 OWNER, A, B, C, D = range(5)
 RULES = HateRules(
@@ -123,7 +124,7 @@ def test_sight_makes_an_entry_and_never_adds_to_one(make):
 
 def test_an_entry_is_never_worth_less_than_1(make):
     table = make(0, 50)
-    table.reduce(B, 80)
+    table.adjust(B, 0, Change("reduce", 80))
     assert values(table) == {A: 1, B: 1}
 
 
@@ -151,7 +152,7 @@ def test_pull_is_the_least_value_that_takes_the_monster(make, against, rival, le
 
 def test_when_the_target_falls_or_leaves_the_top_needs_no_margin(make):
     table = make(1000, 1050, 1040)
-    table.reduce(A, 1)
+    table.adjust(A, 0, Change("reduce", 1))
     table.remove(B, "leash")
     assert retargets(table) == [(B, "target_fell"), (C, "target_removed")]
 
@@ -277,7 +278,7 @@ def test_the_invariants_hold_after_any_calls(make, clock, when_full):
     calls = [
         *[lambda unit: table.gain(unit, 0, rng.randrange(300), "attack")] * 4,
         *[lambda unit: accept_all(table)] * 3,
-        lambda unit: table.reduce(unit, 90),
+        lambda unit: table.adjust(unit, 0, Change("reduce", 90)),
         lambda unit: table.remove(unit, "leash"),
         lambda unit: table.hold(unit, rng.choice(["fixate", "timed_taunt"]), 6),
         lambda unit: table.end_holds(),

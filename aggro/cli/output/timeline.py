@@ -20,6 +20,12 @@ _TEMPLATES = {
     "projectile": "{who}'s {skill} flies to {to}, for {seconds:g} s",
     "immune": "{target} is immune to {source}'s {what}",
     "trigger": "{who}'s {buff} triggers on {on}",
+    "avoid": "{target} avoids {source} by {what}",
+    "resource": "{who}'s {resource} goes from {old} to {new}",
+    "field": "{source}'s {name} appears at {at}",
+    "field_end": "{source}'s {name} ends at {at}",
+    "faction": "{who} is now one of {faction}",
+    "decision": "{who}'s {skill} on {target}: {text}",
     "evade": "{target} evades {source}",
     "buff_end": "{who} loses {buff}",
     "stat": "{who}'s {stat} goes from {old:.12g} to {new:.12g}",
@@ -93,6 +99,10 @@ def _describe(event: Event) -> str:
         case "door":
             verb = "opens" if event["open"] else "shuts"
             return f"the door {event['door']} {verb} in {event['zone']}"
+        case "move" if "forced" in event:
+            return f"{who} is driven from {point(event['at'])} at {event['speed']:g} m/s"
+        case "cooldown" if "charges" in event:
+            return f"{who}'s {event['skill']} has {event['charges']} of its charges"
         case "cooldown":
             return f"{who}'s {event['skill'] or 'next skill'} is ready in {event['seconds']:g} s"
         case "encounter" if "cause" in event:
@@ -131,7 +141,7 @@ def _wound(event: Event) -> str:
     notes = [event[key] for key in ("cause", "school") if key in event]
     notes += [key for key in ("critical", "blocked") if key in event]
     notes += [f"{event[key]} {key}" for key in ("absorbed", "overheal") if event.get(key)]
-    means = event.get("buff") or event["skill"]
+    means = event.get("buff") or event.get("field") or event["skill"]
     return (
         f"{event['source']} {'hits' if event['ev'] == 'damage' else 'heals'} {event['target']}"
         f" for {event['amount']}{f' with {means}' if means else ''}"
@@ -150,8 +160,8 @@ def _unit(name: str, unit: Event) -> str:
     parts = [unit["state"], f"hp {unit['hp']}", f"at {point(unit['at'])}"]
     if unit["target"]:
         parts.append(f"target {unit['target']}")
-    for field in ("hate", "buffs"):
-        if unit[field]:
+    for field in ("resources", "hate", "buffs"):
+        if unit.get(field):
             parts.append(f"{field} " + " ".join(f"{k}={v}" for k, v in unit[field].items()))
     if unit["hated_by"]:
         parts.append("hated by " + " ".join(unit["hated_by"]))

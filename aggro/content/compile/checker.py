@@ -41,12 +41,12 @@ class Checker:
         for index, name in enumerate(names):
             self.known(what, name, known, (*route, index))
 
-    def formula(self, text: str, words: Vocabulary, route: Route) -> Formula:
+    def formula(self, text: str, words: Vocabulary, route: Route, fallback: float = 0) -> Formula:
         try:
             return Formula(text, words)
         except FormulaError as error:
             self._problems.append(self._document.problem(route, str(error)))
-            return Formula("0", words)
+            return Formula(str(fallback), words)
 
     def custom(
         self,

@@ -14,15 +14,15 @@ def skill_compiler(loaded: Abilities, added: list[tuple[str, int]]) -> Callable[
     """It keeps neither the files' text nor their spawns, which are most of a large world."""
     file = loaded.file.model_copy(update={"zones": {}, "spawns": []})
     stats, extensions = loaded.stats, loaded.extensions
-    skills, buffs, units = loaded.skills, loaded.buffs, loaded.units
+    skills, buffs, fields, units = loaded.skills, loaded.buffs, loaded.fields, loaded.units
 
     def skill_at(id_: str, level: int) -> Skill:
         if (id_, level) not in skills:
             check = Checker(Document("the content", Mapping()))
             abilities = Abilities(check, file, stats, extensions)
-            abilities.buffs, abilities.units = buffs, units
+            abilities.buffs, abilities.fields, abilities.units = buffs, fields, units
             skill = abilities.named_skill(id_, level)
-            abilities.compile_wanted_buffs()
+            abilities.compile_wanted()
             try:
                 check.finish()
             except ContentError as error:

@@ -34,7 +34,8 @@ def unit(
             check.complain((*route, own[0]), message, warning=True)
 
     stats, hunts = made.sheet.stats, made.aggressive and made.kind != "player"
-    if made.kind != "player" and made.sight > made.leash and (hunts or "sight" in own_keys):
+    too_far = made.sight > made.leash and made.sight_formula is None
+    if made.kind != "player" and too_far and (hunts or "sight" in own_keys):
         message = f"sight ({made.sight:g}) is longer than the leash ({made.leash:g})"
         warn(("sight", "leash", "aggressive"), f"{message}, so it sees units that it cannot keep")
     if hunts and not made.enemies:

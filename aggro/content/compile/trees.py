@@ -9,16 +9,26 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from aggro.content.compile.effects import Setting as EffectSetting
+from aggro.content.compile.effects import compile_area, compile_effects
+from aggro.content.compile.numbers import Numbers
 from aggro.content.compile.terrain import check_place
 from aggro.content.schema import trees as schema
 from aggro.content.schema.fields import Record
 from aggro.content.source.document import Route
 from combat import effects
 from combat.definitions import Skill, Targets, UnitKind, ZonePlan
-from combat.formula import Formula, Vocabulary
+from combat.formula import Formula
 from combat.ticks import to_ticks
 from combat.trees import actions, nodes, script
-from combat.trees.agent import FIGHT_VALUES, PLAYER_SELECTORS, PLAYER_VALUES, Selector
+from combat.trees.agent import (
+    FIGHT_VALUES,
+    PLAYER_SELECTORS,
+    PLAYER_VALUES,
+    Filtered,
+    Selection,
+    Selector,
+)
 from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
@@ -120,7 +130,7 @@ class TreeCompiler:
 
     def encounter_formula(self, text: str, setting: Setting, route: Route) -> Formula:
         named = {f"alive.{name}": None for name in setting.spawn_names if name in text}
-        words = Vocabulary(self._abilities.stats, 1, ChainMap(self._values, named))
+        words = self._abilities.words(1, "tree")._replace(tree_values=ChainMap(self._values, named))
         formula = self._check.formula(text, words, route)
         for name in sorted(formula.names):
             if name not in script.ENCOUNTER_VALUES and not name.startswith(_BODILESS_NAMES):
@@ -158,7 +168,7 @@ class TreeCompiler:
         if owner.encounter is not None:
             return self.encounter_formula(text, owner.encounter, route)
         level = owner.stage.level if owner.stage else 1
-        words = Vocabulary(self._abilities.stats, level, self._values)
+        words = self._abilities.words(level, "tree")._replace(tree_values=self._values)
         formula = self._check.formula(text, words, route)
         for name in sorted(formula.names):
             if name in PLAYER_VALUES or name.startswith("target_buffs."):
@@ -269,13 +279,13 @@ class TreeCompiler:
                     tuple((k, self._formula(text, owner, (*here, k))) for k, text in value.items())
                 )
             case "cast":
-                return self._cast(value, node.target, owner, here)
+                return self._cast(node, owner, route)
             case "attack":
-                return actions.Attack(value, node.chase)
+                return actions.Attack(self._selection(node, value, value, route), node.chase)
             case "stop":
                 return actions.Stop()
             case "close_in" | "back_off":
-                selector = node.target or "current"
+                selector = self._selection(node, node.target, "current", route)
                 return actions.KeepDistance(verb, value, selector, MAX_COORDINATE)
             case "move_to":
                 return actions.MoveTo(value)
@@ -333,41 +343,64 @@ class TreeCompiler:
         owner.inside.pop()
         return made
 
-    def _cast(self, id_: str, selector: Selector | None, owner: _Owner, route: Route) -> nodes.Node:
+    def _selection(
+        self, node: schema.Node, written: Selector | None, default: Selector, route: Route
+    ) -> Selection:
+        """With `where` or `best`, a node that names no selector chooses among all its enemies."""
+        if node.where is None and node.best is None:
+            return written or default
+        board = [name for name in self._values if name.startswith("board.")]
+        numbers = Numbers(
+            self._check, self._abilities.words(1, "skill")._replace(tree_values=board)
+        )
+        where, best = (
+            numbers.search(getattr(node, key), (*route, key)) for key in ("where", "best")
+        )
+        return Filtered(written or (None if default == "current" else default), where, best)
+
+    def _cast(self, node: schema.Node, owner: _Owner, start: Route) -> nodes.Node:
+        id_, route = node.cast or "", (*start, "cast")
         if owner.stage is not None:
             # Or a skill could cast itself without end.
             self._check.complain(route, "a skill's stages cannot cast; give them 'effects'")
         elif self._check.known("skill", id_, self._abilities.file.skills, route):
             skill = self._abilities.named_skill(id_, owner.skill_levels.get(id_, 1))
-            return actions.CastSkill(skill, selector or _DEFAULT_SELECTORS[skill.targets])
+            return actions.CastSkill(
+                skill, self._selection(node, node.target, _DEFAULT_SELECTORS[skill.targets], start)
+            )
         return _NOTHING
 
     def _unleash(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
         """`effects`, or one of its short forms."""
         abilities, base = self._abilities, owner.stage or Skill("ai", "enemy", ())
-        selector: Selector = node.target or "self"
+        default: Selector = "current" if node.effects else "random" if node.fixate else "self"
+        selector = node.target or default
+        targets = base.targets if selector == "current" else "enemy"
+        if selector in ("self", "dead_ally"):
+            targets = selector
+        elif selector in ("lowest_health_ally", "leader"):
+            targets = "ally"
+        words = abilities.words(base.level, "skill")
+        setting = EffectSetting(words, "ally" if "ally" in targets else "enemy")
+
         done: tuple[effects.Effect, ...] = (effects.RallyTeam(),)
         if node.effects is not None:
-            done = abilities.effect_list(node.effects, base.level, route)
-            selector = node.target or "current"
+            done = compile_effects(abilities, node.effects, setting, (*route, "effects"))
         elif node.fixate is not None:
-            done, selector = (effects.Fixate(to_ticks(node.fixate)),), node.target or "random"
+            done = (effects.Fixate(to_ticks(node.fixate)),)
         elif node.summon is not None:
             units = abilities.summonable(node.summon, route)
             done = (effects.Summon(node.summon, node.count, None, False, units),)
         elif node.call_help is not None:
             done = (effects.CallHelp(node.call_help),)
 
-        targets = base.targets if selector == "current" else "enemy"
-        if selector in ("self", "dead_ally"):
-            targets = selector
-        elif selector in ("lowest_health_ally", "leader"):
-            targets = "ally"
-        area = abilities.area(node.area, base.level, "ally" if "ally" in targets else "enemy")
+        numbers = Numbers(self._check, words)
+        area = compile_area(numbers, node.area, setting.affects, route) if node.area else None
         skill = replace(
             base, targets=targets, effects=done, range=node.range, area=area, speed=node.speed
         )
-        return actions.Unleash(skill, selector)
+        selection = self._selection(node, node.target, default, route)
+        return actions.Unleash(numbers.finish(skill), selection)
 
 
 def _keys_set(part: object) -> Iterator[str]:

@@ -5,18 +5,22 @@ from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError
 
-from aggro.content.compile import encounters, lint
+from aggro.content.compile import encounters, lint, lint_effects, rules
 from aggro.content.compile.abilities import Abilities
 from aggro.content.compile.checker import Checker
 from aggro.content.compile.extensions import Extensions
 from aggro.content.compile.levels import skill_compiler
+from aggro.content.compile.numbers import Numbers
 from aggro.content.compile.terrain import check_place, compile_terrain
 from aggro.content.schema import world
+from aggro.content.schema.fields import NumberFormula
 from aggro.content.source.document import Document, Route
 from combat import definitions as made
 from combat.display import Display
 from combat.effects import ApplyBuff
 from combat.encounters import ResetPolicy
+from combat.formula import Formula
+from combat.loadout import equip
 from combat.modifiers import PASSING_VALUES
 from combat.rounding import MAX_AMOUNT
 from combat.stats import DEFAULT_STATS, STAT_FLOORS, Grants, StatSources, order_grants
@@ -25,7 +29,7 @@ from protocol.errors import quote
 
 DEFAULT_ZONE = "world"
 
-_DISPLAYED_SECTIONS = ("units", "skills", "buffs", "items")
+_DISPLAYED_SECTIONS = ("units", "skills", "buffs", "items", "fields")
 _RESERVED_STATS = frozenset({"hp", "hp_percent", "mana", "level", *PASSING_VALUES})
 
 _Written = list[tuple[world.Spawn, Route]]
@@ -49,17 +53,19 @@ class Compiler:
         self._grants = self._order_grants()
         self._limits = {stat: self._limit(stat) for stat in self.stats}
         self._enemies = self._pair_enemies()
-        self._items = {
-            id_: abilities.modifiers(item.modifiers, 1, ("items", id_))
-            for id_, item in file.items.items()
-        }
+        self._resources = rules.resources(abilities, _RESERVED_STATS)
+        self._items = {id_: self._item(id_, item) for id_, item in file.items.items()}
         for id_, node in file.trees.items():
             abilities.trees.ai([(node, ("trees", id_))], {}, None)
         self._units = abilities.units
+        # What is to be checked once all buffs are compiled.
+        self._unlinted_buffs = list(file.buffs)
+        self._unlinted_units: list[tuple[made.UnitType, Route]] = []
         for id_, unit in file.units.items():
             self._check_unit(unit, ("units", id_))
             self._units[id_] = self._unit(id_, unit, {})
             lint.unit(self.check, unit, self._units[id_], ("units", id_), unit.model_fields_set)
+            self._unlinted_units.append((self._units[id_], ("units", id_)))
         self._variants: dict[str, made.UnitType] = {}
         zones = file.zones or {DEFAULT_ZONE: world.Zone()}
         spawns = self._spawns_by_zone(zones)
@@ -72,6 +78,10 @@ class Compiler:
             skills={id_: abilities.named_skill(id_, 1) for id_ in file.skills},
             items=self._items,
             buffs=abilities.buffs,
+            fields=abilities.fields,
+            schools=rules.schools(abilities),
+            avoid=rules.avoidance(abilities),
+            diminish=rules.diminishing(abilities),
             zones={id_: self._link_zone(zones[id_], id_, plans, scene or {}) for id_ in plans},
             hit_modifiers=tuple(extensions._hit_modifiers),
             displays={
@@ -86,7 +96,8 @@ class Compiler:
         )
 
     def finish(self) -> made.Content:
-        self.abilities.compile_wanted_buffs()
+        self.abilities.compile_wanted()
+        self._lint_effects()
         terrains = (plan.terrain for plan in self.content.zones.values() if plan.terrain)
         doors, named = (
             {id_ for each in terrains for id_ in each.doors},
@@ -97,6 +108,13 @@ class Compiler:
             self.check.known("door", door, doors, route)
         self.check.finish()
         return self.content
+
+    def _lint_effects(self) -> None:
+        for id_ in self._unlinted_buffs:
+            lint_effects.buff(self.check, self.content.buffs[id_, 1], ("buffs", id_))
+        for kind, route in self._unlinted_units:
+            lint_effects.unit(self.check, kind, self.content, route)
+        self._unlinted_buffs, self._unlinted_units = [], []
 
     def spawn(self, spawn: world.Spawn, name: str | None, route: Route) -> made.Spawn | None:
         if not self.check.known("unit", spawn.unit, self._units, (*route, "unit")):
@@ -116,6 +134,8 @@ class Compiler:
             merged, routes = unit.model_copy(update=changes), dict.fromkeys(overridden, route)
             self._variants[variant] = self._unit(spawn.unit, merged, routes)
             lint.unit(self.check, merged, self._variants[variant], route, overridden)
+            if overridden & {"skills", "ai", "idle_ai", "buffs", "equipment", "resources"}:
+                self._unlinted_units.append((self._variants[variant], route))
         return made.Spawn(self._variants[variant], spawn.at, name, spawn.team)
 
     def _order_grants(self) -> Grants:
@@ -157,6 +177,26 @@ class Compiler:
                     enemies[other].add(id_)
         return {id_: frozenset(others) for id_, others in enemies.items()}
 
+    def _item(self, id_: str, item: world.Item) -> made.Item:
+        abilities, file, route = self.abilities, self._file, ("items", id_)
+        numbers = Numbers(self.check, abilities.words(1, "item"))
+        self.check.all_known("skill", item.skills, file.skills, (*route, "skills"))
+        self.check.all_known("buff", item.buffs, file.buffs, (*route, "buffs"))
+        compiled = made.Item(
+            id=id_,
+            modifiers=abilities.modifiers(item.modifiers, numbers, route),
+            skills=tuple(skill for skill in item.skills if skill in file.skills),
+            buffs=tuple(ApplyBuff(buff, 1, abilities.buffs) for buff in item.buffs),
+        )
+        return numbers.finish(compiled)
+
+    def _sight(self, unit: world.Unit, route: Route) -> tuple[float, Formula | None]:
+        if not isinstance(unit.sight, NumberFormula):
+            return unit.sight, None
+        words = self.abilities.words(1, "sight")
+        formula = self.check.formula(unit.sight.text, words, (*route, "sight"))
+        return world.MAX_SIGHT_BY_FORMULA, formula
+
     def _check_unit(self, unit: world.Unit | world.Spawn, route: Route) -> None:
         check, file = self.check, self._file
         if unit.faction is not None:
@@ -170,6 +210,7 @@ class Compiler:
             check.known("stat", stat, self.stats, (*route, "growth", stat))
         for skill in unit.skill_levels:
             check.known("skill", skill, file.skills, (*route, "skill_levels", skill))
+        check.all_known("resource", unit.resources, file.resources, (*route, "resources"))
         check.all_known("item", unit.equipment, file.items, (*route, "equipment"))
         check.all_known("skill", unit.skills, file.skills, (*route, "skills"))
         check.all_known("buff", unit.buffs, file.buffs, (*route, "buffs"))
@@ -196,18 +237,20 @@ class Compiler:
         sources = StatSources(
             base={**self.stats, **unit.stats},
             level_bonus={stat: step * (unit.level - 1) for stat, step in unit.growth.items()},
-            equipment=tuple(each for item in unit.equipment for each in self._items.get(item, ())),
+            equipment=(),
             grants=self._grants,
             limits=self._limits,
         )
-        return made.UnitType(
+        sight, sight_formula = self._sight(unit, routes.get("sight", ("units", id_)))
+        known = self._resources
+        bare = made.UnitType(
             id=id_,
             kind=unit.kind,
             faction=unit.faction,
             enemies=self._enemies.get(unit.faction, frozenset()),
             level=unit.level,
             growth=unit.growth,
-            equipment=tuple(unit.equipment),
+            equipment=(),
             sources=sources,
             sheet=sources.sheet(),
             skills={
@@ -218,7 +261,10 @@ class Compiler:
             buffs=tuple(ApplyBuff(buff, 1, self.abilities.buffs) for buff in unit.buffs),
             immune=frozenset(unit.immune),
             aggressive=unit.aggressive,
-            sight=unit.sight,
+            sight=sight,
+            sight_formula=sight_formula,
+            resources=tuple(known[each] for each in dict.fromkeys(unit.resources) if each in known),
+            skill_levels=unit.skill_levels,
             leash=unit.leash,
             answers_help=unit.answers_help,
             respawn_ticks=to_ticks(unit.respawn),
@@ -232,6 +278,8 @@ class Compiler:
             label=None if unit.kind == "player" else unit.label,
             meta=None if unit.kind == "player" else unit.meta,
         )
+        items = [self._items[item] for item in unit.equipment if item in self._items]
+        return equip(bare, items, self.abilities.named_skill)
 
     def _spawns_by_zone(self, zones: dict[str, world.Zone]) -> dict[str, _Written]:
         spawns: dict[str, _Written] = {

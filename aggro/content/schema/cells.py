@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"([-+]?)([0-9.,' ]*[0-9][.,]?)([eE][-+]?[0-9]{1,3})?")
 _PLAIN = re.compile(r"[0-9]*([.,])[0-9]*")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)([.,])[0-9]+)?")
 _DIGIT_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_SIGN_OF_A_FORMULA = re.compile(r"[*(]|[^\W\d]{2}")
 _CALL_OR_BRACKET = re.compile(r"\w\s*\(|\(|\)|(?<=[0-9]),(?=[0-9])")
 
 
@@ -35,6 +36,11 @@ class CellError(ValueError):
 def tidy(text: str) -> str:
     """Full-width letters and digits, and odd spaces and minus signs, as their plain forms."""
     return text.translate(_PLAIN_FORMS).strip()
+
+
+def looks_like_a_number(text: str) -> bool:
+    """In any of the ways that people write one, or as a percentage."""
+    return _NUMBER.fullmatch(tidy(text).rstrip("% ")) is not None
 
 
 def decimal_mark(numbers: Iterable[str], *, semicolons: bool) -> Mark:
@@ -54,7 +60,9 @@ def decimal_mark(numbers: Iterable[str], *, semicolons: bool) -> Mark:
 
 def read_scalar(text: str, shape: Shape, mark: Mark) -> object:
     """The value. Text that is nothing which belongs here is left for validation to report."""
-    if shape.formula:
+    if shape.formula and shape.percent and looks_like_a_number(text):
+        text = tidy(text).rstrip("% ")
+    if shape.formula or (shape.calculated and not looks_like_a_number(text)):
         return _read_formula(text, mark)
     if shape.text:
         return text
@@ -102,11 +110,12 @@ def split_list(text: str, shape: Shape) -> list[str] | None:
     if item is None:
         return None
     text = text if item.text else tidy(text)
-    separators = ["[|;\N{FULLWIDTH SEMICOLON}\n]"] if not item.formula else ["[|;]"]
+    formula = item.formula or (item.calculated and _SIGN_OF_A_FORMULA.search(text) is not None)
+    separators = ["[|;]"] if formula else ["[|;\N{FULLWIDTH SEMICOLON}\n]"]
     if shape.pair:
         text = text.removeprefix("(").removesuffix(")")
         separators += [", +", ",", " +"]
-    elif not item.formula:
+    elif not formula:
         wordy = item.text or item.words
         separators.append("[,\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}]" if wordy else ", +|/")
     for separator in separators:

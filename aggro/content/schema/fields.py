@@ -1,24 +1,29 @@
 """The types that content's keys are made of."""
 
-from typing import Annotated, Any, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
     Tag,
     WithJsonSchema,
     model_validator,
 )
+from pydantic_core import core_schema
 
+from aggro.content.schema.cells import looks_like_a_number, tidy
 from aggro.content.source.document import Spelt
+from combat.modifiers import BUILT_IN_SCHOOLS
 from combat.rounding import MAX_AMOUNT
-from combat.ticks import TICK_SECONDS
+from combat.ticks import MAX_SECONDS, TICK_SECONDS
 from protocol.values import MAX_COORDINATE, Name
-
-MAX_SECONDS = 365 * 24 * 3600
 
 T = TypeVar("T")
 
@@ -63,6 +68,51 @@ OneOrList = Annotated[
 ]
 # One value, or one for each skill level.
 ByLevel = OneOrList[T]
+
+
+@dataclass(frozen=True)
+class NumberFormula:
+    """A formula in the place of a number, with the bounds that the number would have."""
+
+    text: str
+    low: float
+    high: float
+    whole: bool
+
+
+class _OrFormula:
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        number: Any = handler.generate_schema(get_args(source)[0])
+        plain = number.get("schema", number)
+        bounds = plain.get("ge", plain.get("gt")), plain["le"], plain["type"] == "int"
+
+        def validate(value: object, as_number: core_schema.ValidatorFunctionWrapHandler) -> Any:
+            if isinstance(value, str) and not looks_like_a_number(value):
+                return NumberFormula(value, *bounds)
+            return as_number(value)
+
+        as_written = core_schema.plain_serializer_function_ser_schema(
+            lambda value: getattr(value, "text", value)
+        )
+        return core_schema.no_info_wrap_validator_function(
+            validate, number, serialization=as_written
+        )
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        return {"anyOf": [handler(schema), {"type": "string", "format": "number-formula"}]}
+
+
+OrFormula = Annotated[T | NumberFormula, _OrFormula()]
+# A number of a skill, an effect, a buff or a field: plain, a formula, or one for each skill level.
+Number = ByLevel[OrFormula[T]]
+
+
+def _built_in_in_any_case(school: str) -> str:
+    plain = tidy(school).casefold()
+    return plain if plain in BUILT_IN_SCHOOLS else school
+
+
+SchoolId = Annotated[Id, AfterValidator(_built_in_in_any_case)]
 
 
 def key(default: object, description: str, **more: Any) -> Any:

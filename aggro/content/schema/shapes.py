@@ -31,7 +31,11 @@ class Shape:
         self.types = {kind for form in self._forms for kind in _types(form)}
         self.words = [word for form in self._forms for word in _words(form)]
         self.formula = any(form.get("format") == "formula" for form in self._forms)
-        self.text = any("string" in _types(form) and not _words(form) for form in self._forms)
+        # A number, which may also be written as a formula.
+        self.calculated = any(form.get("format") == "number-formula" for form in self._forms)
+        self.text = not self.calculated and any(
+            "string" in _types(form) and not _words(form) for form in self._forms
+        )
         self.pair = any("prefixItems" in form for form in self._forms)
         self.only_true = any(form.get("const") is True for form in self._forms)
         self.anything = not self.types

@@ -42,18 +42,19 @@ class Phase(Record):
     do: list[Node] = key(list, "Nodes that run side by side.")
 
 
+_CHOICE = ("target", "where", "best")
 _NODES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("sequence", "selector", "parallel", "race", "phases", "tree"), ()),
     "random": ("weights",),
     **dict.fromkeys(("if", "wait", "wait_until", "wait_for", "set"), ()),
-    **dict.fromkeys(("cast", "close_in", "back_off"), ("target",)),
-    "attack": ("chase",),
+    **dict.fromkeys(("cast", "close_in", "back_off"), _CHOICE),
+    "attack": ("chase", "where", "best"),
     "stop": (),
-    "effects": ("target", "range", "area", "speed"),
+    "effects": (*_CHOICE, "range", "area", "speed"),
     **dict.fromkeys(("move_to", "flee", "call_help", "rally"), ()),
     "patrol": ("pause",),
     "summon": ("count",),
-    "fixate": ("target",),
+    "fixate": _CHOICE,
     **dict.fromkeys(("announce", "open", "close", "win", "wipe"), ()),
     "spawn": ("at", "count"),
     "custom": ("with",),
@@ -136,6 +137,10 @@ class Node(Record):
     target: Selector | None = key(
         None, "For `cast`, `effects`, `close_in`, `back_off` and `fixate`."
     )
+    where: FormulaText | None = key(
+        None, "With those or `attack`: only a unit for which this holds."
+    )
+    best: FormulaText | None = key(None, "The same: the unit for which this is highest.")
     chase: Flag = key(True, "For `attack`: whether it walks after the target.")
     range: Metres = key(30, "For `effects`: how far it looks for a target.")
     area: Area | None = key(None, "For `effects`.")

@@ -33,7 +33,7 @@ def validate(document: Document, model: type[M]) -> M:
 
 def _mend(document: Document, shape: Shape, causes: list[ErrorDetails]) -> None:
     # A part in angle or square brackets is pydantic's label for a choice of types, or for a key.
-    labels = ("<one>", "<list>", "<id>", "<skill>", "[key]")
+    labels = ("<one>", "<list>", "<pools>", "<id>", "<skill>", "[key]")
     failures = [
         (tuple(s for n, s in enumerate(cause["loc"]) if not n or s not in labels), cause)
         for cause in causes

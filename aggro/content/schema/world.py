@@ -1,22 +1,27 @@
 """The content format: every section, with its keys' types, ranges and defaults."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from aggro.content.schema.abilities import Buff, Modifier, Skill
+from aggro.content.schema.abilities import Field as FieldKeys
 from aggro.content.schema.display import Displayed
 from aggro.content.schema.encounters import MAX_PORTALS, Encounter, Portal, Reset, Revive
 from aggro.content.schema.fields import (
     AS_INT,
     Amount,
     Count,
+    FormulaText,
     Id,
     Interval,
     Metres,
+    OrFormula,
+    Percent,
     Real,
     Record,
     Seconds,
+    Several,
     Whole,
     key,
     required,
@@ -26,6 +31,8 @@ from aggro.content.schema.trees import Node
 from combat.definitions import UnitKind
 from combat.rounding import MAX_AMOUNT
 from protocol.values import Flag, Position
+
+MAX_SIGHT_BY_FORMULA = 60
 
 Margin = Annotated[float, Field(strict=True, ge=100, le=MAX_AMOUNT)]
 
@@ -84,12 +91,23 @@ _TRINITY = {
 }
 
 
+class Diminishing(Record):
+    """How each further buff of one tag on one unit is shortened."""
+
+    percents: Several[Percent] = required("Of the duration, for each in a row. The last one holds.")
+    reset: Interval = required("The time without such a buff, after which the count starts again.")
+
+
 class Rules(Record):
     """What holds for the whole world."""
 
     linger_seconds: Seconds = key(0, "How long a player stays after losing its connection.")
     global_cooldown: Seconds = key(0, "The wait between any two skills.")
     hate: HateOptions = key(DEFAULT_HATE, "The world's hate options.")
+    avoid: dict[Id, FormulaText] = key(
+        dict, "The percent chance of each way to avoid a swing or a skill: `{dodge: 5}`."
+    )
+    diminish: dict[Id, Diminishing] = key(dict, "By tag, control or state.")
     revive: Revive = key(Revive, "How dead players rise again.")
 
 
@@ -109,10 +127,34 @@ class Stat(Record):
     max: Real | None = key(None, "Its highest value, after modifiers.")
 
 
+class Resource(Record):
+    """A pool of the game's own, such as rage. Mana is built in."""
+
+    max: Annotated[Whole, Field(ge=1)] = required("The most that it holds.")
+    start: Whole | None = key(None, "What a unit begins with; otherwise the most.")
+    regen: Real = key(0, "Its change each second. Below 0, it drains.")
+
+    @model_validator(mode="after")
+    def _starts_within_bounds(self) -> Self:
+        if self.start is not None and self.start > self.max:
+            raise ValueError("'start' cannot be more than 'max'")
+        return self
+
+
+class School(Record):
+    """A kind of damage of the game's own, such as fire."""
+
+    resist: Id | None = key(None, "The target's stat that lessens it, as armor does (N5).")
+    pen: Id | None = key(None, "The attacker's stat that takes a flat amount from that.")
+    pen_percent: Id | None = key(None, "The attacker's stat that first takes a percentage.")
+
+
 class Item(Displayed):
     """Equipment."""
 
     modifiers: list[Modifier] = key(list, "What it does for its wearer.")
+    skills: list[Id] = key(list, "Skills that its wearer has.")
+    buffs: list[Id] = key(list, "Passives that its wearer has.")
 
 
 class UnitOptions(Displayed):
@@ -120,12 +162,15 @@ class UnitOptions(Displayed):
     stats: dict[Id, Real] = key(dict, "Base values, by stat.")
     growth: dict[Id, Real] = key(dict, "The bonus for each level above 1, by stat.")
     equipment: list[Id] = key(list, "Item ids.")
+    resources: list[Id] = key(list, "The game's own resources that it has.")
     skills: list[Id] = key(list, "The skills that a player may cast.")
     skill_levels: dict[Id, Count] = key(dict, "Its level in each skill; otherwise 1.")
     buffs: list[Id] = key(list, "Passives, which it gets whenever it spawns, rises or comes home.")
-    immune: list[Id] = key(list, "Buff tags, controls, `taunt` or `interrupt`.")
+    immune: list[Id] = key(list, "Buff tags, controls, states, `taunt`, `interrupt` or `push`.")
     aggressive: Flag = key(False, "Whether it attacks on sight.")
-    sight: Metres = key(10, "How far it sees (H5).")
+    sight: OrFormula[Metres] = key(
+        10, f"How far it sees (H5). A formula may give up to {MAX_SIGHT_BY_FORMULA} m."
+    )
     leash: Metres = key(40, "How far from its spawn point it keeps a target (H17).")
     answers_help: Flag = key(True, "Whether it answers calls for help (H11).")
     respawn: Seconds = key(30, "How long a monster stays dead.")
@@ -189,10 +234,13 @@ class ContentFile(Record):
     rules: Rules = key(Rules, "Options for the whole world.")
     factions: dict[Id, Faction] = key(dict, "By id.")
     stats: dict[Id, Stat] = key(dict, "By id.")
+    resources: dict[Id, Resource] = key(dict, "By id.")
+    schools: dict[Id, School] = key(dict, "By id.")
     units: dict[Id, Unit] = key(dict, "By id.")
     items: dict[Id, Item] = key(dict, "By id.")
     buffs: dict[Id, Buff] = key(dict, "By id.")
     skills: dict[Id, Skill] = key(dict, "By id.")
+    fields: dict[Id, FieldKeys] = key(dict, "By id.")
     trees: dict[Id, Node] = key(dict, "Nodes by id, for several trees to share.")
     zones: dict[Id, Zone] = key(
         dict, "By id. The first is the default; with none, there is an empty one named `world`."

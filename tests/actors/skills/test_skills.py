@@ -169,7 +169,6 @@ def test_a_summon_expires_never_respawns_and_is_bounded(arena):
     a = arena(units=UNITS).dummies("m")
     a.cast("m", None, {"summon": "imp", "count": 2, "duration": 5})
     a.kill("imp-1")
-    a.cast("imp-2", None, {"summon": "imp"})
     assert a.revive("imp-1") == "invalid_target"
     assert (names(a.until(4.95)), names(a.until(5))) == (["m", "imp-2"], ["m"])
     a.cast("m", None, {"summon": "imp", "count": 99})
@@ -209,7 +208,7 @@ def test_a_pet_defends_its_owner_and_changes_target_with_it(arena):
     a.hits("imp-1", m=50).hits("n", a=1)
     assert a.target("imp-1") == "n"
     a.kill("m"), a.kill("n")
-    assert (a["imp-1"]["state"], a["imp-1"]["hp"]) == ("idle", 100)
+    assert (a["imp-1"]["state"], a["imp-1"]["hp"]) == ("idle", 50)
 
 
 def test_a_pet_is_replaced_teleported_and_dismissed_by_its_owner(arena):

@@ -46,6 +46,11 @@ export type Event =
   | ImmuneEvent
   | PhaseEvent
   | CooldownEvent
+  | ResourceEvent
+  | FieldEvent
+  | FieldEndEvent
+  | AvoidEvent
+  | FactionEvent
   | DamageEvent
   | HealEvent
   | EvadeEvent
@@ -109,6 +114,8 @@ export type ErrorCode =
   | "no_path"
   | "on_cooldown"
   | "not_enough_mana"
+  | "not_enough_resource"
+  | "requirement_failed"
   | "casting"
   | "not_charging"
   | "controlled"
@@ -239,6 +246,7 @@ export interface WelcomeEvent {
   stats: Record<string, number>;
   skills: Array<SkillDetails>;
   terrain?: boolean;
+  resources?: Record<string, ResourceDetails>;
   ev: "welcome";
   protocol: number;
   you: number;
@@ -263,6 +271,7 @@ export interface ReloadEvent {
   stats: Record<string, number>;
   skills: Array<SkillDetails>;
   terrain?: boolean;
+  resources?: Record<string, ResourceDetails>;
   ev: "reload";
   level: number;
 }
@@ -348,6 +357,7 @@ export interface MoveEvent {
   to: [number, number];
   speed: number;
   via?: Array<[number, number]>;
+  forced?: boolean;
 }
 
 export interface PlacedEvent {
@@ -379,7 +389,7 @@ export interface CastEndEvent {
   ev: "cast_end";
   id: number;
   skill: string;
-  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal";
+  outcome: "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "not_enough_resource" | "requirement_failed" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal";
 }
 
 export interface ProjectileEvent {
@@ -405,10 +415,55 @@ export interface PhaseEvent {
 }
 
 export interface CooldownEvent {
-  ev: "cooldown";
-  id: number;
   skill: string | null;
   seconds: number;
+  charges?: number;
+  recharges?: Array<number>;
+  ev: "cooldown";
+  id: number;
+}
+
+export interface ResourceEvent {
+  ev: "resource";
+  id: number;
+  resource: string;
+  old: number;
+  new: number;
+}
+
+export interface FieldEvent {
+  ev: "field";
+  field: number;
+  name: string;
+  source: number;
+  at: [number, number];
+  facing: number;
+  area: AreaDetails;
+  affects: string;
+  remaining: number;
+  to?: [number, number];
+  speed?: number;
+}
+
+export interface FieldEndEvent {
+  ev: "field_end";
+  field: number;
+  at: [number, number];
+}
+
+export interface AvoidEvent {
+  ev: "avoid";
+  source: number;
+  target: number;
+  skill: string | null;
+  what: string;
+}
+
+export interface FactionEvent {
+  ev: "faction";
+  id: number;
+  faction: string;
+  hostile: Array<string>;
 }
 
 export interface DamageEvent {
@@ -419,11 +474,12 @@ export interface DamageEvent {
   amount: number;
   old_hp: number;
   hp: number;
-  school?: "magic" | "pure";
+  school?: string;
   critical?: boolean;
   blocked?: boolean;
   absorbed?: number;
   buff?: string;
+  field?: string;
   cause?: "reflect" | "extra";
 }
 
@@ -437,6 +493,7 @@ export interface HealEvent {
   old_hp: number;
   hp: number;
   buff?: string;
+  field?: string;
   cause?: "lifesteal";
 }
 
@@ -453,6 +510,7 @@ export interface BuffEvent {
   stacks: number;
   remaining: number | null;
   shield?: number;
+  states?: Array<string>;
   ev: "buff";
   id: number;
 }
@@ -590,7 +648,7 @@ export type CompactCast =
 
 /** [code, id, skill, outcome] */
 export type CompactCastEnd =
-  | [4, number, string, "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal", object?];
+  | [4, number, string, "done" | "interrupted" | "bad_frame" | "unknown_command" | "bad_value" | "bad_protocol" | "unauthorized" | "not_joined" | "already_joined" | "name_taken" | "unknown_unit" | "unknown_zone" | "unknown_entry" | "unknown_skill" | "unknown_target" | "invalid_target" | "out_of_range" | "no_line_of_sight" | "no_path" | "on_cooldown" | "not_enough_mana" | "not_enough_resource" | "requirement_failed" | "casting" | "not_charging" | "controlled" | "dead" | "not_dead" | "cannot_revive" | "returning" | "bad_content" | "no_listener" | "rate_limited" | "busy" | "internal", object?];
 
 /** [code, id, skill, target, seconds, to:point] */
 export type CompactProjectile =
@@ -629,11 +687,13 @@ export type CompactStanding =
   | [13, number, number, number, number, object?];
 
 export interface AreaDetails {
-  shape: "circle" | "cone" | "line";
+  shape: "circle" | "cone" | "line" | "chain";
   size: number;
   angle: number;
   width: number;
   affects: string;
+  inner?: number;
+  turn?: number;
 }
 
 export interface BuffInProgress {
@@ -642,14 +702,17 @@ export interface BuffInProgress {
   stacks: number;
   remaining: number | null;
   shield?: number;
+  states?: Array<string>;
 }
 
 export interface CastArea {
-  shape: "circle" | "cone" | "line";
+  shape: "circle" | "cone" | "line" | "chain";
   size: number;
   angle: number;
   width: number;
   affects: string;
+  inner?: number;
+  turn?: number;
   fixed: boolean;
 }
 
@@ -713,6 +776,8 @@ export interface CatalogUnit {
 export interface CooldownInProgress {
   skill: string | null;
   seconds: number;
+  charges?: number;
+  recharges?: Array<number>;
 }
 
 export interface DoorShape {
@@ -728,6 +793,12 @@ export interface PortalShape {
   zone: string;
 }
 
+export interface ResourceDetails {
+  value: number;
+  max: number;
+  regen: number;
+}
+
 export interface SkillDetails {
   id: string;
   level: number;
@@ -739,6 +810,8 @@ export interface SkillDetails {
   charge: number;
   channel: number;
   global_cooldown: boolean;
+  costs?: Record<string, number>;
+  charges?: number;
   area: AreaDetails | null;
   description?: string;
 }
@@ -754,6 +827,7 @@ export interface WalkInProgress {
   to: [number, number];
   speed: number;
   via?: Array<[number, number]>;
+  forced?: boolean;
 }
 
 export interface WallShape {

@@ -1,15 +1,15 @@
-"""N6: designers' formulas, parsed once into closures. Nothing here evaluates Python code."""
+"""Parses a formula once, into closures. Nothing here evaluates Python code."""
 
 import ast
 import math
 import operator
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, cast, overload
+from typing import Any, ClassVar, TypeVar, cast, overload
 
-from combat.stats import Sheet
-from protocol.suggestions import did_you_mean
+from combat.formula.names import Term, Vocabulary, reader
+from combat.formula.scope import FormulaError, Readable
 
 T = TypeVar("T")
 
@@ -17,69 +17,8 @@ MAX_FORMULA_CHARS = 500
 MAX_FORMULA_DEPTH = 100
 
 
-class FormulaError(ValueError):
-    """A formula cannot be read, or has no value for these units."""
-
-
-class StatSnapshot(NamedTuple):
-    """What a formula may know of a unit."""
-
-    sheet: Sheet
-    hp: int
-    mana: int
-    level: int
-
-    @property
-    def stats(self) -> Mapping[str, float]:
-        return self.sheet.stats
-
-    @property
-    def hp_percent(self) -> float:
-        return 100 * self.hp / self.sheet.stats["max_hp"]
-
-
-class CastFactors(NamedTuple):
-    """N5 step 3."""
-
-    hits: int = 1
-    hit_index: int = 0
-    charged: float = 0
-    falloff: float = 1
-
-
-class Scope(NamedTuple):
-    """What an effect's formula reads."""
-
-    caster: StatSnapshot
-    target: StatSnapshot
-    cast: CastFactors = CastFactors()
-
-    def read(self, name: str) -> float:
-        return 0
-
-
-class Readable(Protocol):
-    """A Scope, or a behaviour tree's view of its unit, which works out only what is read."""
-
-    @property
-    def caster(self) -> StatSnapshot: ...
-
-    @property
-    def target(self) -> StatSnapshot: ...
-
-    def read(self, name: str) -> float:
-        """One of a tree's own values, by its full name."""
-
-
-class Vocabulary(NamedTuple):
-    """The names that a formula may use. `tree_values` is given for a behaviour tree's own."""
-
-    stats: Collection[str]
-    skill_level: int = 1
-    tree_values: Collection[str] | None = None
-
-
-_Term = Callable[[Readable], float]
+# A draw from `random` is a fact, named by its place in the text.
+RANDOM = "random."
 
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -102,7 +41,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 
 
 class Formula:
-    __slots__ = ("_term", "_words", "names", "text")
+    __slots__ = ("_term", "draws", "facts", "names", "text", "words")
 
     UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"_term": object}
 
@@ -110,20 +49,35 @@ class Formula:
         if len(text) > MAX_FORMULA_CHARS:
             raise FormulaError(f"a formula may have at most {MAX_FORMULA_CHARS} characters")
         self.text = " ".join(text.split())
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(self.text, mode="eval")
-        except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
-            raise FormulaError(f"cannot read the formula {self.text!r}") from error
-        names: set[str] = set()
-        self._term = _compile(tree.body, words, names, 0)
-        # Each name that it reads, such as `caster.hp`.
-        self.names = frozenset(names)
-        self._words = words
+        self.words = words
+        read: dict[str, bool] = {}
+        self._term = _compile(self.parse(), words, read, 0)
+        # Each name that it reads, such as `caster.hp`; and its random draws.
+        self.names = tuple(name for name in read if not name.startswith(RANDOM))
+        self.draws = tuple(name for name in read if name.startswith(RANDOM))
+        # Whether it reads any of a scope's facts.
+        self.facts = any(read.values())
 
     def restored(self) -> None:
         """A checkpoint holds the text and the vocabulary, from which it is compiled again."""
-        self._term = Formula(self.text, self._words)._term
+        self._term = Formula(self.text, self.words)._term
+
+    def parse(self) -> ast.expr:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text, mode="eval").body
+        except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
+            raise FormulaError(f"cannot read the formula {self.text!r}") from error
+
+    def part(self, node: ast.expr, scope: Readable) -> float:
+        """The value of one part of what `parse` gives."""
+        try:
+            return _compile(node, self.words, {}, 0)(scope)
+        except (ArithmeticError, ValueError) as error:
+            raise FormulaError(f"{self.text!r} has no value") from error
+
+    def value_of(self, name: str, scope: Readable) -> float:
+        return reader(name, self.words)[0](scope)
 
     @property
     def constant(self) -> float | None:
@@ -154,11 +108,11 @@ def at_level(values: T | list[T], level: int) -> T:
     return values[min(level, len(values)) - 1] if isinstance(values, list) else values
 
 
-def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> _Term:
+def _compile(node: ast.expr, words: Vocabulary, names: dict[str, bool], depth: int) -> Term:
     if depth > MAX_FORMULA_DEPTH:
         raise FormulaError(f"a formula may be at most {MAX_FORMULA_DEPTH} operations deep")
 
-    def compiled(*nodes: ast.expr) -> list[_Term]:
+    def compiled(*nodes: ast.expr) -> list[Term]:
         return [_compile(each, words, names, depth + 1) for each in nodes]
 
     match node:
@@ -167,10 +121,10 @@ def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> 
                 raise FormulaError("a number in the formula is too large")
             constant = float(number)
             return lambda _: constant
-        case ast.Name() | ast.Attribute(ast.Name()):
+        case ast.Name() | ast.Attribute(ast.Name() | ast.Attribute(ast.Name())):
             name = ast.unparse(node)
-            names.add(name)
-            return _reader(name, words)
+            term, names[name] = reader(name, words)
+            return term
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
             sign, (term,) = _OPERATORS[type(op)], compiled(operand)
             return lambda scope: sign(term(scope))
@@ -199,32 +153,19 @@ def _compile(node: ast.expr, words: Vocabulary, names: set[str], depth: int) -> 
             return lambda scope: float(junction(term(scope) for term in terms))
         case ast.Call(ast.Name("by_level"), [_, *_] as arguments, []):
             return at_level(compiled(*arguments), words.skill_level)
+        case ast.Call(ast.Name("random"), [_, _] as arguments, []):
+            if words.place in ("sight", "item"):
+                raise FormulaError(
+                    "random cannot be used here, since this is worked out again and again"
+                )
+            draw, (low, high) = f"{RANDOM}{node.col_offset}", compiled(*arguments)
+            names[draw] = True
+            return lambda scope: low(scope) + (high(scope) - low(scope)) * scope.read(draw)
         case ast.Call(ast.Name("clamp"), [_, _, _] as arguments, []):
             value, low, high = compiled(*arguments)
             return lambda scope: min(max(value(scope), low(scope)), high(scope))
     raise FormulaError(
         f"{ast.unparse(node)!r} is not allowed: a formula has arithmetic, comparisons, "
-        "and, or, not, min(a, b), max(a, b), clamp(value, low, high) and by_level(a, b, ...)"
+        "and, or, not, min(a, b), max(a, b), clamp(value, low, high), random(low, high) and "
+        "by_level(a, b, ...)"
     )
-
-
-def _reader(name: str, words: Vocabulary) -> _Term:
-    owner, _, field = name.partition(".")
-    in_tree = words.tree_values is not None
-    units = ("caster",) if in_tree else ("caster", "target")
-    if owner in units and field in words.stats:
-        # After a reload, a unit and a formula may come from content with different stats.
-        if owner == "caster":
-            return lambda scope: scope.caster.sheet.stats.get(field, 0)
-        return lambda scope: scope.target.sheet.stats.get(field, 0)
-    if name == "skill.level":
-        return lambda _: words.skill_level
-    if name in (words.tree_values or ()):
-        return lambda scope: scope.read(name)
-    others = [f"{who}.{what}" for who in units for what in ("hp", "hp_percent", "mana", "level")]
-    others += [] if in_tree else ["cast.hits", "cast.hit_index", "cast.charged"]
-    if name in others:
-        return operator.attrgetter(name)
-    others += [f"{who}.{stat}" for who in units for stat in words.stats]
-    hint = did_you_mean(name, [*others, "skill.level", *(words.tree_values or ())])
-    raise FormulaError(f"unknown name {name!r} in a formula{hint}")
