@@ -91,8 +91,8 @@ class KeptFights:
         self._path.unlink()
         visits |= self._visits
         logger.info(
-            "going on from tick %d; %d players are held for %g s",
-            *(world.tick, len(world.players), seconds),
+            "going on from tick %d; players held for %g s: %d",
+            *(world.tick, seconds, len(world.players)),
         )
         for player in list(world.players.values()):
             if player.outbox is not None:

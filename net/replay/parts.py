@@ -42,6 +42,8 @@ class Part(NamedTuple):
     offset: int = 0
     # 0 in the file while the part is being written, and for ever in a pipe.
     size: int = 0
+    # Whether the file ended within it when it was scanned. It may have grown since.
+    cut: bool = False
 
     def head(self) -> bytes:
         return _HEAD.pack(MAGIC, self.kind.value, self.tick, self.time, self.size)
@@ -78,7 +80,7 @@ def part_at(data: bytes, offset: int) -> Part:
 
 
 def scan(file: BinaryIO) -> list[Part]:
-    """Of a last part that a crash has cut, only ticks are of any use."""
+    """Of a last part that a crash has cut, or that is being written, only ticks are of use."""
     parts: list[Part] = []
     offset, end = 0, file.seek(0, os.SEEK_END)
     while offset + _HEAD.size <= end:
@@ -88,10 +90,12 @@ def scan(file: BinaryIO) -> list[Part]:
         if not any(head):
             break
         part = part_at(head, offset)
-        part = part._replace(size=part.size or _measure(file) + _HEAD.size)
-        if offset + part.size <= end or part.kind is Kind.TICKS:
-            parts.append(part)
-        offset += part.size
+        size = part.size or _measure(file) + _HEAD.size
+        if offset + size <= end:
+            parts.append(part._replace(size=size))
+        elif part.kind is Kind.TICKS:
+            parts.append(part._replace(size=end - offset, cut=True))
+        offset += size
     return parts
 
 
@@ -110,7 +114,7 @@ def _measure(file: BinaryIO) -> int:
 def unpacked(file: BinaryIO, part: Part) -> bytes:
     file.seek(part.offset)
     data = file.read(min(part.size, _MAX_UNPACKED_BYTES))
-    cut, inflate = len(data) < part.size, zlib.decompressobj(16 + zlib.MAX_WBITS)
+    cut, inflate = part.cut, zlib.decompressobj(16 + zlib.MAX_WBITS)
     try:
         text = inflate.decompress(data.rstrip(b"\0") if cut else data, _MAX_UNPACKED_BYTES)
     except zlib.error:

@@ -17,10 +17,13 @@ import pytest
 from aggro import Refused
 from aggro.cli.clip import save_clips
 from aggro.client.admin import connect_admin
-from aggro.content.bundle import load_bundle
+from aggro.content.bundle import build, load_bundle
+from aggro.content.compile.extensions import Extensions
 from net.replay import clips, recorder
 from net.replay.file_writer import Retention
 from net.replay.parts import Kind
+from net.replay.recording import open_recording
+from net.replay.replay import Replayer
 from tests.net.replay.test_replay import WORLD, replay
 from tests.support.client import enter
 from tests.support.recordings import lines_of, parts_of
@@ -130,6 +133,24 @@ async def test_a_clip_replays_alone(fight, capsys, tmp_path, monkeypatch):
     assert (found["from_tick"], found["tick"], found["cut_off"]) == (160, tick, False)
     assert found["unit"]["hate"] == {"ann": 7777}
     assert [part.tick for part in parts_of(args.file) if part.kind is Kind.CHECKPOINT] == [160, 240]
+
+
+async def test_an_open_recording_stays_as_it_was_while_its_server_writes_and_trims(fight):
+    async with fight(retention=Retention(max_ticks=40), checkpoint_seconds=2) as f:
+        await asyncio.sleep(1)
+        # A clip waits for all that has been recorded to be written.
+        await f.admin.request("clip")
+        await asyncio.sleep(0.9)
+        while not (parts_of(f.path)[-1].cut and parts_of(f.path)[-1].size > 100):
+            await asyncio.to_thread(time.sleep, 0.01)
+        recording = open_recording(f.path)
+        await asyncio.sleep(6)
+    with contextlib.closing(recording):
+        replay = Replayer(recording, lambda text: build(text, "", Extensions())).start()
+        while replay.step():
+            pass
+        assert (replay.difference, recording.cut_off) == (None, True)
+        assert 20 < replay.world.tick == recording.last_tick < 45
 
 
 async def test_a_clip_needs_a_recording(admin):
