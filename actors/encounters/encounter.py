@@ -92,13 +92,14 @@ class Encounter(LoopActor[Literal["think", "again"]]):
         self.script = None
         if self.state == "on":
             self._end("wiped", "it crashed")
-            self.wake()
+            self.set_alarm("think", self.runtime.tick)
 
     def wake(self) -> None:
         """Something that its formulas read has changed."""
         if self.script is not None:
-            self.script.notice("summons")
-        self.set_alarm("think", self.runtime.tick)
+            self.script.units_changed()
+        if self.script is not None or self.plan.when is not None or self.state == "on":
+            self.set_alarm("think", self.runtime.tick)
 
     @handles(messages.Report)
     def _on_report(self, report: messages.Report) -> None:
@@ -106,7 +107,7 @@ class Encounter(LoopActor[Literal["think", "again"]]):
         if fighter is None:
             return
         if fighter.dead != report.dead and self.script is not None:
-            self.script.notice("summons")
+            self.script.units_changed()
         fighter.seen, fighter.fighting, fighter.dead = report.seen, report.fighting, report.dead
         # Whatever began before the unit heard of a wipe is ended by that wipe.
         if not fighter.is_member or report.seen < fighter.regrouped or self._won_for_good:
@@ -141,7 +142,7 @@ class Encounter(LoopActor[Literal["think", "again"]]):
     @handles(messages.Left)
     def _on_left(self, message: messages.Left) -> None:
         if self._fighters.pop(message.sender, None) and self.script is not None:
-            self.script.notice("summons")
+            self.script.units_changed()
 
     @handles(messages.Wipe)
     def _on_wipe(self, _: messages.Wipe) -> None:

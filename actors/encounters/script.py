@@ -76,6 +76,10 @@ class Script(RunningTree, Readings):
         """What still runs, such as a watch for a defeat, can neither spawn nor win."""
         return self._has_spawned and not self.lines_to_come
 
+    def units_changed(self) -> None:
+        # Conditions are checked again on any event, and to a unit's tree this one is the nearest.
+        self.notice("summons")
+
     def drifts(self, formula: Formula) -> bool:
         return "fight.hp_percent" in formula.names
 

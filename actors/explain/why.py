@@ -14,7 +14,7 @@ from actors.explain.wording import Line, Section, line, section
 from actors.tracing.history import TargetChanged, TargetKept
 from actors.units.monster import Monster
 from actors.units.unit import Unit
-from actors.world.world import World, split_label
+from actors.world.world import World
 from combat.modifiers import PASSING_VALUES
 from combat.ticks import to_seconds
 from protocol.errors import Refusal, unknown
@@ -29,14 +29,10 @@ class Answer(TypedDict):
 
 def why_named(world: World, label: str, about: str | None = None) -> Answer:
     """About a unit, or else about an encounter."""
-    try:
-        unit = world.find(label)
-    except Refusal as refusal:
-        if not any(split_label(label)[1] in each for each in world.encounters.values()):
-            raise refusal from None
-        encounter = world.find_encounter(label)
-        return {"name": encounter.plan.id, "sections": encounters.explain(encounter)}
-    return why(unit, about)
+    found = world.find_any(label)
+    if isinstance(found, Unit):
+        return why(found, about)
+    return {"name": found.plan.id, "sections": encounters.explain(found)}
 
 
 def why(unit: Unit, about: str | None = None) -> Answer:

@@ -54,6 +54,7 @@ class WorldContext(Protocol):
     max_restarts: int
     # False on a cluster's worker.
     owns_all_zones: bool
+    zones: dict[str, Zone]
     # By zone, and then by id.
     encounters: dict[str, dict[str, Encounter]]
     searches: SearchBudget

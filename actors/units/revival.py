@@ -54,12 +54,14 @@ def tell_terms(player: Player) -> None:
 
 
 def _unfinished_fight(player: Player) -> str | None:
-    """Fights know their players by name, which outlasts a logout."""
-    zone, name = player.zone, player.name
-    for monster_id, names in zone.fought.items():
-        if name in names and (monster := zone.units.get(monster_id)):
-            return monster.name
-    for encounter in player.world.encounters.get(zone.id, {}).values():
-        if encounter.state == "on" and encounter.plan.members and name in encounter.participants:
-            return encounter.plan.id
+    """Fights know their players by name, which outlasts a logout and a login in another zone."""
+    world, name = player.world, player.name
+    for zone in world.zones.values():
+        for monster_id, names in zone.fought.items():
+            if name in names and (monster := zone.units.get(monster_id)):
+                return monster.name
+        for each in world.encounters.get(zone.id, {}).values():
+            binds = each.state == "on" and each.plan.members and not zone.plan.revive.during_fight
+            if binds and name in each.participants:
+                return each.plan.id
     return None

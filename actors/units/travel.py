@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from actors.ai.agent import TreeRun
 from actors.units import orders
+from combat.definitions import Spawn
 from combat.encounters import Portal
 from combat.trees.nodes import Condition
-from protocol.errors import Refusal
+from protocol.errors import Refusal, quote
 
 if TYPE_CHECKING:
     from actors.units.player import Player
@@ -53,5 +54,13 @@ def _go_through(player: Player, portal: Portal) -> None:
         here.portals.arrived(player.presence)
     elif world.owns_all_zones:
         player.relocate(orders.Relocate(world.zone(plan.id, key).id, to))
+    elif any(_may_be_called(spawn, player.name) for spawn in plan.spawns):
+        # Once it had left this worker, it would be let in neither there nor here.
+        raise Refusal("name_taken", f"the name {quote(player.name)} is taken in {plan.id}")
     else:
         player.depart(orders.Depart(f"{plan.id}:{key}" if plan.instanced else plan.id, to))
+
+
+def _may_be_called(spawn: Spawn, name: str) -> bool:
+    unit, _, number = name.rpartition("-")
+    return spawn.name == name if spawn.name else (unit == spawn.type.id and number.isdigit())

@@ -15,7 +15,7 @@ from actors.units.monster import Monster
 from actors.units.player import Player
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point
-from actors.world.world import World, split_label
+from actors.world.world import World
 from actors.zone.doors import set_door
 from actors.zone.zone import Zone
 from combat.definitions import Buff, Spawn
@@ -64,7 +64,7 @@ def _kick(request: admin.Kick, world: World) -> Outcome:
 
 @apply.register
 def _reset(request: admin.Reset, world: World) -> Outcome:
-    if encounter := encounter_called(world, request.name):
+    if isinstance(encounter := world.find_any(request.name), Encounter):
         encounter.tell(Wipe())
         world.drain()
         return encounter, None
@@ -148,17 +148,6 @@ def _order_once(
     if key in unit.done_keys:
         return unit, None
     return _order(world, unit, orders.Once(key, order(unit)))
-
-
-def encounter_called(world: World, label: str) -> Encounter | None:
-    """A unit of the same name comes first."""
-    name = split_label(label)[1]
-    if any(name in each for each in world.encounters.values()):
-        try:
-            world.find(label)
-        except Refusal:
-            return world.find_encounter(label)
-    return None
 
 
 def _order(world: World, unit: Unit, order: object) -> Outcome:

@@ -405,6 +405,15 @@ class World:
             raise Refusal("unknown_target", f"{quote(name)} is in several zones: say {labels}")
         return found[0]
 
+    def find_any(self, label: str) -> Unit | Encounter:
+        """A unit, or else an encounter of that id."""
+        try:
+            return self.find(label)
+        except Refusal:
+            if not any(split_label(label)[1] in each for each in self.encounters.values()):
+                raise
+        return self.find_encounter(label)
+
     def find_encounter(self, label: str) -> Encounter:
         """By its id, or by "zone/id"."""
         zone_id, id_ = split_label(label)

@@ -94,6 +94,24 @@ def test_e2_a_wipe_resets_all_raises_the_dead_and_removes_the_spawns(arena, end)
     assert not [name for name in names(a) if name.startswith("imp")]
 
 
+def test_e2_a_wipe_ends_the_fields_of_members_and_spawns(arena):
+    fields = {"acid": {"area": {"circle": 1}, "duration": 60}}
+    a = arena(fields=fields, **crypt(ai=[{"spawn": "imp"}])).heroes("a").hits("castor", a=1)
+    for name in ("castor", "pollux", "imp-1"):
+        a.cast(name, "a", {"field": "acid"})
+    a.kill("a")
+    assert len(a.events("field")) == len(a.events("field_end")) == 3
+
+
+def test_e3_lifesteal_is_shared_and_the_others_defences_do_not_count(arena):
+    stasis = {"stasis": {"states": ["invulnerable"], "shield": 500}}
+    leech = {"stats": {"lifesteal": 50}}
+    a = arena(buffs=stasis, **crypt(share_health=True, castor=leech)).heroes("a")
+    a.buff("pollux", "stasis")
+    a.hits("castor", a=300).hit("castor", "a", 200)
+    assert (a["castor"]["hp"], a["pollux"]["hp"]) == (800, 800)
+
+
 def test_e2_it_goes_on_while_any_living_member_has_an_entry(arena):
     a = arena(**crypt()).heroes("ab").hits("castor", a=5).hits("pollux", b=50)
     a.kill("a")

@@ -128,3 +128,10 @@ def test_e6_an_encounter_holds_a_player_whose_own_foe_is_dead(arena):
     assert a.revive("b") == "cannot_revive"
     a.kill("n")
     assert a.revive("b") is None
+
+
+def test_e6_another_zone_is_no_way_round_it(arena):
+    a = arena(rules={"revive": {"during_fight": False}}, zones={"crypt": {}, "town": {}})
+    a.heroes("ab").dummies("m").hits("m", a=1, b=1).kill("b")
+    a.teleport("b", (0, 0), zone="town")
+    assert a.revive("b") == "cannot_revive"

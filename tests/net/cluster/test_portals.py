@@ -36,6 +36,10 @@ async def test_a_party_goes_through_a_portal_wins_and_comes_back(cluster):
         pass
     await until(lambda: _has_outcome(admin))
 
+    namesake = await cluster.enter("boss")
+    await namesake.send({"op": "move", "to": [1, 0]})
+    assert "'boss' is taken in crypt" in str(await namesake.until("portal_refused"))
+
     await party[0].send({"op": "move", "to": [51, 50]})
     await party[0].until("zone")
     assert (cluster.zones_with("ann"), cluster.zones_with("bob")) == (["field"], ["crypt:red"])
