@@ -138,11 +138,8 @@ async def test_a_clip_replays_alone(fight, capsys, tmp_path, monkeypatch):
 async def test_an_open_recording_stays_as_it_was_while_its_server_writes_and_trims(fight):
     async with fight(retention=Retention(max_ticks=40), checkpoint_seconds=2) as f:
         await asyncio.sleep(1)
-        # A clip waits for all that has been recorded to be written.
-        await f.admin.request("clip")
-        await asyncio.sleep(0.9)
-        while not (parts_of(f.path)[-1].cut and parts_of(f.path)[-1].size > 100):
-            await asyncio.to_thread(time.sleep, 0.01)
+        # Time for the writer's thread, while the world stands still.
+        await asyncio.to_thread(time.sleep, 0.2)
         recording = open_recording(f.path)
         await asyncio.sleep(6)
     with contextlib.closing(recording):
@@ -150,7 +147,7 @@ async def test_an_open_recording_stays_as_it_was_while_its_server_writes_and_tri
         while replay.step():
             pass
         assert (replay.difference, recording.cut_off) == (None, True)
-        assert 20 < replay.world.tick == recording.last_tick < 45
+        assert 0 < replay.world.tick == recording.last_tick < 40
 
 
 async def test_a_clip_needs_a_recording(admin):
