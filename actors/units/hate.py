@@ -12,7 +12,7 @@ from actors.skills import damage, impacts
 from actors.skills.messages import Impact
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units import orders
-from actors.units.cut_off import CutOff, can_reach
+from actors.units.cut_off import CutOff
 from actors.units.threat_meter import ThreatMeter
 from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
@@ -98,7 +98,7 @@ class Hate:
 
     def receive(self, impact: Impact) -> None:
         table, source = self.table, impact.source
-        if self.cut_off and self._is_out_of_its_reach(source):
+        if self.cut_off and self.cut_off.evades(self._unit, source):
             damage.evade(self._unit, impact)
             return
         if (
@@ -119,17 +119,6 @@ class Hate:
         else:
             damage.evade(self._unit, impact)
         self._unit.update_combat()
-
-    def _is_out_of_its_reach(self, source: CasterSnapshot) -> bool:
-        """Whether an enemy is getting free hits on a monster that can hit nobody back (T10)."""
-        unit, attacker = self._unit, self._unit.zone.units.get(source.id)
-        return (
-            attacker is not None
-            and relation(unit.presence, source) in ENEMIES
-            and not (self.cut_off and self.cut_off.has_hit)
-            and not (unit.casting.current and unit.casting.current.cast.target == unit.target)
-            and not can_reach(unit, attacker)
-        )
 
     def add(
         self,

@@ -9,10 +9,8 @@ from actors.encounters import messages as encounter_mail
 from actors.encounters.membership import Membership
 from actors.runtime.dispatch import handles
 from actors.skills.messages import NO_EVENT, CombatEvent, Impact
-from actors.units import orders
-from actors.units.cut_off import CutOff, can_reach
+from actors.units import cut_off, orders
 from actors.units.hate import Hate
-from actors.units.movement import REAIM_TICKS
 from actors.units.unit import Unit
 from actors.zone.outbox import Outbox
 from actors.zone.presence import IN_PLAY, Presence
@@ -92,7 +90,7 @@ class Monster(Unit):
             self.auto_attack.engage(target, chase=True)
         self.auto_attack.act()
         if self.hate.cut_off or not self.zone.ground.open:
-            self._check_cut_off(target)
+            cut_off.check(self, target)
 
     def leader(self) -> Presence | None:
         """Whom it follows when it is idle."""
@@ -123,17 +121,6 @@ class Monster(Unit):
         else:
             self.set_alarm("idle", table.idle.end_tick)
 
-    def _check_cut_off(self, target: Presence | None) -> None:
-        hate, watch, now = self.hate, self.auto_attack.watch, self.runtime.tick
-        if target is None or (watch and watch.in_reach) or can_reach(self, target):
-            if hate.cut_off:
-                hate.cut_off = None
-                self.cancel_alarm("cut_off")
-            return
-        if hate.cut_off is None or hate.cut_off.target != target.id:
-            hate.cut_off = CutOff(target.id, now)
-        self.set_alarm("cut_off", min(hate.cut_off.give_up_tick, now + REAIM_TICKS))
-
     def attacked(self, enemy: Presence | None, blow: int) -> None:
         if self.hate.cut_off and enemy and enemy.id == self.hate.cut_off.target:
             self.hate.cut_off.hit(self.runtime.tick)
@@ -141,14 +128,7 @@ class Monster(Unit):
 
     @handles("cut_off")
     def _drop_unreachable_target(self) -> None:
-        """It has been able neither to reach nor to hit its target for too long (T10)."""
-        self._check_cut_off(self._current_target())
-        cut_off, bar = self.hate.cut_off, self.casting.current
-        if cut_off and cut_off.give_up_tick <= self.runtime.tick:
-            if bar and bar.cast.target == cut_off.target:
-                cut_off.hit(self.runtime.tick)
-            else:
-                self.table.remove(cut_off.target, "unreachable")
+        cut_off.give_up_if_due(self, self._current_target())
         self.update_combat()
 
     @handles("hold")

@@ -6,7 +6,7 @@ several walks, one for each leg.
 
 from __future__ import annotations
 
-from math import atan2, dist
+from math import atan2, dist, inf
 from typing import TYPE_CHECKING, Literal
 
 from actors.messages import GroundChanged
@@ -47,7 +47,7 @@ class Movement:
         self._unit = unit
         # That of the latest walk, which may be over.
         self.mode: Mode | None = None
-        # Among walls: what is left of the way, until the last leg is over.
+        # Among walls: what is left of the way, until the leg to its goal has begun.
         self.route: Route | None = None
         # How many running tree nodes have taken over the walking. Meanwhile nothing is chased.
         self.tree_holds = 0
@@ -112,7 +112,7 @@ class Movement:
         self.mode, self.route, ground = mode, None, unit.zone.ground
         if mode not in ("forced", "feared"):
             self._steering = goal if slides and mode == "command" else None
-        if ground.open:
+        if ground.open or ground.is_surely_clear((me.x, me.y), goal):
             self._walk_leg(goal, speed)
         elif mode in _STRAIGHT:
             self._walk_leg(ground.walk_limit(me.at, goal), speed)
@@ -135,6 +135,7 @@ class Movement:
         unit, me = self._unit, self._unit.presence
         end = route.next_leg(me.at, unit.zone.ground, unit.world.searches, unit.runtime.tick, new)
         if end is not None:
+            self.route = None if end == route.goal else route
             self._walk_leg(end, None)
         elif route.waiting:
             self._stand()
@@ -253,16 +254,20 @@ class Movement:
         """Step out of whatever has closed on it, and find the way again (T9)."""
         unit, me, ground = self._unit, self._unit.presence, self._unit.zone.ground
         walk, route, mode, goal = me.walk, self.route, self.mode, self.goal
+        slides = self._steering is not None or (route is not None and route.slides)
         if not ground.is_free(me.at):
             # Not the unit's own `teleport`, after which a monster would set out for home.
             self.jump(me.at)
             unit.publish({"ev": "teleport", "id": me.id, "at": wire_point(*me.at)})
         ahead = [me.walk.goal, *((route and route.corners) or ())] if me.walk else None
-        if goal and mode and not (ahead and ground.is_clear(me.at, *ahead)):
+        if mode in _PURSUING:
+            # It aims afresh below, since the way may now be shorter as well as longer.
+            self._aim, self._next_aim_tick, self.route = (inf, inf), 0, None
+        elif goal and mode and not (ahead and ground.is_clear(me.at, *ahead)):
             if walk and mode in _STRAIGHT:
                 self._walk_leg(ground.walk_limit(me.at, goal), walk.speed)
             else:
-                self.walk_to(goal, mode, slides=route is not None and route.slides)
+                self.walk_to(goal, mode, slides=slides)
         unit.update_combat()
 
     def set_home(self, home: Point) -> None:

@@ -165,9 +165,7 @@ class Player(Unit):
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
         self._require_in_bounds(command.to)
-        if not self.zone.ground.open:
-            self.require_path(command.to)
-        self.walk(command.to)
+        self.walk(command.to if self.zone.ground.open else self.end_of_path(command.to))
 
     def _require_in_bounds(self, point: Point) -> None:
         limit, (x, y) = self.world.max_coordinate, point

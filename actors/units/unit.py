@@ -307,10 +307,15 @@ class Unit(LoopActor[AlarmName]):
         """Something that bears on attacking has changed."""
         raise NotImplementedError
 
-    def require_path(self, goal: Point) -> None:
+    def end_of_path(self, goal: Point) -> Point:
+        """The goal, or the nearest point that it can walk to, if that is near enough (T2)."""
         self.require_able("move")
-        if not self.zone.ground.reachable(self.presence.at, goal, NEAR_ENOUGH_METRES):
+        ground, at = self.zone.ground, self.presence.at
+        if ground.is_surely_clear(at, goal):
+            return goal
+        if (end := ground.reachable(at, goal, NEAR_ENOUGH_METRES)) is None:
             raise Refusal("no_path", f"there is no way to {goal[0]:g}, {goal[1]:g}")
+        return end.at
 
     def walk(self, goal: Point, *, slides: bool = False) -> None:
         if self.presence.controlled or self.presence.state not in IN_PLAY:
@@ -332,8 +337,7 @@ class Unit(LoopActor[AlarmName]):
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
-        self.require_path(command.to)
-        self.walk(command.to)
+        self.walk(self.end_of_path(command.to))
 
     # Being acted on
 

@@ -46,8 +46,9 @@ class RangeWatch:
         room = self.reach + SLACK_METRES - hypot(target.x - attacker.x, target.y - attacker.y)
         in_reach, in_leash, room = room >= 0.0, True, abs(room)
         if in_reach and not self.ground.open:
-            # Any step may gain or lose sight.
-            in_reach, room = self.ground.sees(attacker.at, target.at), 0.0
+            margin = self.ground.sight_margin(attacker.x, attacker.y, target.x, target.y)
+            if margin < room:
+                in_reach, room = margin >= 0.0, max(margin, 0.0)
         if attacker.type.kind != "player":
             x, y = attacker.home
             slack = attacker.type.leash + SLACK_METRES - hypot(target.x - x, target.y - y)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from math import dist, hypot
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 from combat.space.geometry import Point, short_of
@@ -12,6 +12,7 @@ from combat.space.terrain import Terrain
 # The mesh is snapped to millimetres, so a point this near to it counts as on it.
 SNAP_METRES = 0.002
 _FURTHEST_METRES = 4e6
+_SHORT_LOOK_METRES = 0.6
 # A unit that meets a wall within 5 degrees of head on stops, and does not slide.
 _LEAST_SLIDE = 0.087
 
@@ -84,15 +85,23 @@ class Ground:
     # Sight
 
     def sees(self, one: Point, other: Point) -> bool:
+        return self.sight_margin(*one, *other) >= 0.0
+
+    def sight_margin(self, x: float, y: float, other_x: float, other_y: float) -> float:
+        """How far two points can move and surely still see each other. Below 0, they do not."""
         terrain = self.terrain
-        return terrain is None or terrain.sightlines.clear(*one, *other, self.shut)
+        if terrain is None:
+            return inf
+        if (room := terrain.sight_clearance.room(x, y, other_x, other_y)) > 0.0:
+            return room
+        return 0.0 if terrain.sightlines.clear(x, y, other_x, other_y, self.shut) else -1.0
 
     def obstacle(self, start: Point, end: Point) -> Obstacle | None:
         """The first thing that blocks sight on a line."""
         terrain = self.terrain
-        if terrain is None or not (block := terrain.sightlines.first_block(start, end, self.shut)):
+        if terrain is None or self.sees(start, end):
             return None
-        share, bit = block
+        share, bit = terrain.sightlines.first_block(start, end, self.shut)
         door = next((id_ for id_, each in terrain.doors.items() if each.bit == bit), None)
         return Obstacle(_along(start, end, share), door)
 
@@ -118,9 +127,14 @@ class Ground:
         share = self.mesh.ray(footing.at, end, self.shut)[0]
         return end if share == 1.0 else _along(footing.at, end, share)
 
+    def is_surely_clear(self, start: Point, end: Point) -> bool:
+        """Quick, for a start where a unit stands. It may say no to a way that is clear."""
+        return self.terrain is None or self.terrain.walk_clearance.room(*start, *end) > 0.0
+
     def is_clear(self, start: Point, *corners: Point) -> bool:
         """Whether a unit can walk straight from each point to the next."""
-        return all(self.walk_limit(*leg) == leg[1] for leg in pairwise((start, *corners)))
+        legs = pairwise((start, *corners))
+        return all(self.is_surely_clear(*leg) or self.walk_limit(*leg) == leg[1] for leg in legs)
 
     def is_free(self, point: Point) -> bool:
         """Whether a unit may stand there."""
@@ -167,9 +181,11 @@ class Ground:
         island, polygon = mesh.island(footing.polygon, shut), mesh.locate(*goal, shut)
         if polygon != WALL and mesh.island(polygon, shut) == island:
             return Footing(goal, polygon)
-        for _, at, polygon in mesh.nearby(goal, max(within, SNAP_METRES), shut, island):
-            if not seeing or self.sees(at, goal):
-                return Footing(at, polygon)
+        # Most such goals are just inside a wall, and a short look is much the cheaper.
+        for radius in (_SHORT_LOOK_METRES, within) if within > _SHORT_LOOK_METRES else (within,):
+            for _, at, polygon in mesh.nearby(goal, max(radius, SNAP_METRES), shut, island):
+                if not seeing or self.sees(at, goal):
+                    return Footing(at, polygon)
         return None
 
     def approach(self, start: Point, other: Point, within: float) -> Point | None:

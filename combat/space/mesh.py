@@ -5,8 +5,9 @@ takes `shut`, the bits of the doors that are shut.
 """
 
 from collections.abc import Iterator, Sequence
-from math import floor, hypot, inf
+from math import hypot, inf
 
+from combat.space.boxes import Box, BoxIndex
 from combat.space.geometry import Point
 
 # The ends of a polygon's edge, anticlockwise, and the polygon beyond it or else WALL.
@@ -20,9 +21,6 @@ Exit = tuple[int, bool, float, float, float, float, float]
 _EPSILON = 1e-7
 _NUDGE = 1e-4
 _GRAZE = 2 * _NUDGE
-_FINEST_CELL_METRES = 4.0
-_CELLS_ACROSS_POLYGON = 8
-_ROWS = 1 << 22
 _REMEMBERED_LABELLINGS = 256
 
 
@@ -33,24 +31,25 @@ class Mesh:
         self.doors = doors
         self.exits = _exits(polygons)
         self.wall_corners = {edge[:2] for edges in polygons for edge in edges if edge[4] == WALL}
-        self._boxes = [_box(edges) for edges in polygons]
-        self._levels = self._index()
+        # For each polygon, the edges at which the open ground may end: at a wall, or at a door.
+        self._rims = [
+            tuple(edge for edge in edges if edge[4] == WALL or doors[edge[4]] & ~own)
+            for edges, own in zip(polygons, doors, strict=True)
+        ]
+        self._boxes = BoxIndex(enumerate(map(_box, polygons)))
+        self._rim_boxes = BoxIndex((n, _box(rim)) for n, rim in enumerate(self._rims) if rim)
         self._regions, self._region_doors, self._region_links = self._find_regions()
         self._labellings: dict[int, list[int]] = {}
 
     def locate(self, x: float, y: float, shut: int) -> int:
         """The polygon that holds a point, or WALL."""
-        boxes, polygons = self._boxes, self.polygons
-        for size, cells in self._levels:
-            for index in cells.get(floor(x / size) * _ROWS + floor(y / size), ()):
-                left, low, right, high = boxes[index]
-                if left <= x <= right and low <= y <= high:
-                    for x0, y0, x1, y1, _ in polygons[index]:
-                        if (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) < -_EPSILON:
-                            break
-                    else:
-                        if not self.doors[index] & shut:
-                            return index
+        for index in self._boxes.at(x, y):
+            for x0, y0, x1, y1, _ in self.polygons[index]:
+                if (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) < -_EPSILON:
+                    break
+            else:
+                if not self.doors[index] & shut:
+                    return index
         return WALL
 
     def island(self, polygon: int, shut: int) -> int:
@@ -60,18 +59,15 @@ class Mesh:
     def nearby(
         self, point: Point, radius: float, shut: int, island: int | None = None
     ) -> list[tuple[float, Point, int]]:
-        """For each open polygon within a radius, nearest first: the distance to its outline, the
-        nearest point of that, and the polygon.
+        """For each open polygon whose rim is within a radius, nearest first: the distance to that
+        rim, the nearest point of it, and the polygon.
         """
         x, y = point
         labels, regions, found = self._labels(shut), self._regions, []
-        for index in self._filed_near(x, y, radius):
+        for index in self._rim_boxes.near(x, y, radius):
             label = labels[regions[index]]
-            if label == WALL or (island is not None and label != island):
-                continue
-            left, low, right, high = self._boxes[index]
-            if left - radius <= x <= right + radius and low - radius <= y <= high + radius:
-                distance, nearest = _nearest_on(self.polygons[index], x, y)
+            if label != WALL and island in (None, label):
+                distance, nearest = _nearest_on(self._rims[index], x, y)
                 if distance <= radius + _EPSILON:
                     found.append((distance, nearest, index))
         found.sort()
@@ -80,7 +76,7 @@ class Mesh:
     def along_walls(self, point: Point, radius: float, shut: int) -> Iterator[Point]:
         """The ends of each edge of the open ground that passes within a radius."""
         for _, _, index in self.nearby(point, radius, shut):
-            for edge in self.polygons[index]:
+            for edge in self._rims[index]:
                 barred = edge[4] == WALL or self.doors[edge[4]] & shut
                 if barred and _nearest_on((edge,), *point)[0] <= radius:
                     yield from (edge[:2], edge[2:4])
@@ -133,29 +129,6 @@ class Mesh:
                 here = beyond
         return 0.0, len(polygons)
 
-    def _filed_near(self, x: float, y: float, radius: float) -> set[int]:
-        found: set[int] = set()
-        for size, cells in self._levels:
-            if (2 * radius / size) ** 2 > len(cells):
-                found.update(*cells.values())
-                continue
-            for key in _keys((x - radius, y - radius, x + radius, y + radius), size):
-                if key in cells:
-                    found.update(cells[key])
-        return found
-
-    def _index(self) -> list[tuple[float, dict[int, list[int]]]]:
-        """Grids of several sizes, so that a polygon of open country is filed in few cells."""
-        levels: dict[float, dict[int, list[int]]] = {}
-        for index, box in enumerate(self._boxes):
-            size, span = _FINEST_CELL_METRES, max(box[2] - box[0], box[3] - box[1])
-            while span > size * _CELLS_ACROSS_POLYGON + 1:
-                size *= _CELLS_ACROSS_POLYGON
-            cells = levels.setdefault(size, {})
-            for key in _keys(box, size):
-                cells.setdefault(key, []).append(index)
-        return sorted(levels.items())
-
     def _find_regions(self) -> tuple[list[int], list[int], list[set[int]]]:
         """A region is joined polygons under the same doors. There are few, so they are quick to
         label again when a door moves.
@@ -197,9 +170,6 @@ class Mesh:
         return labels
 
 
-_Box = tuple[float, float, float, float]
-
-
 def _exits(polygons: Sequence[tuple[Edge, ...]]) -> list[list[Exit]]:
     shared = [[edge for edge in edges if edge[4] != WALL] for edges in polygons]
     exits: list[list[Exit]] = [[] for _ in polygons]
@@ -211,15 +181,9 @@ def _exits(polygons: Sequence[tuple[Edge, ...]]) -> list[list[Exit]]:
     return exits
 
 
-def _box(edges: tuple[Edge, ...]) -> _Box:
-    xs, ys = [edge[0] for edge in edges], [edge[1] for edge in edges]
+def _box(edges: tuple[Edge, ...]) -> Box:
+    xs, ys = ([value for edge in edges for value in edge[axis:4:2]] for axis in (0, 1))
     return min(xs) - _EPSILON, min(ys) - _EPSILON, max(xs) + _EPSILON, max(ys) + _EPSILON
-
-
-def _keys(box: _Box, size: float) -> Iterator[int]:
-    low, high = floor(box[1] / size), floor(box[3] / size)
-    for column in range(floor(box[0] / size), floor(box[2] / size) + 1):
-        yield from range(column * _ROWS + low, column * _ROWS + high + 1)
 
 
 def _nearest_on(edges: tuple[Edge, ...], x: float, y: float) -> tuple[float, Point]:

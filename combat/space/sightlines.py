@@ -40,10 +40,8 @@ class Sightlines:
                 return False
         return True
 
-    def first_block(self, start: Point, end: Point, shut: int) -> tuple[float, int] | None:
-        """The share of the way at which sight is first blocked, and the bit of the door or 0."""
-        if self.clear(*start, *end, shut):
-            return None
+    def first_block(self, start: Point, end: Point, shut: int) -> tuple[float, int]:
+        """For a line that is blocked: at what share of the way, and by which door's bit or 0."""
         keys = self._keys(*min(start, end), *max(start, end))
         segments = [each for key in keys for each in self._cells.get(key, ())]
         share, door = _first_touch(segments, *start, *end, shut)

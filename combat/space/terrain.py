@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from combat.space.clearance import Clearance
 from combat.space.geometry import Point
 from combat.space.mesh import Mesh
 from combat.space.sightlines import Sightlines
@@ -42,3 +43,6 @@ class Terrain:
     doors: Mapping[str, Door]
     mesh: Mesh = field(compare=False, repr=False)
     sightlines: Sightlines = field(compare=False, repr=False)
+    # Short cuts past those two. They count every door as shut.
+    walk_clearance: Clearance = field(compare=False, repr=False)
+    sight_clearance: Clearance = field(compare=False, repr=False)

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from aggro.content.maps import shapes
 from aggro.content.maps.drawing import MapError, require_few_corners
 from aggro.content.maps.navmesh import bake_mesh
+from combat.space.clearance import Clearance
 from combat.space.sightlines import Segment, Sightlines
 from combat.space.terrain import Blocks, Door, Outline, Rect, Terrain, Wall
 
@@ -57,7 +58,7 @@ def _bake(
         kind: shapes.joined(shape for blocks, shape in walls if blocks == kind)
         for kind in get_args(Blocks)
     }
-    mesh = bake_mesh(
+    mesh, walk_clearance = bake_mesh(
         shapely.union(kinds["both"], kinds["walk"]),
         shapes.rect(bounds) if bounds else None,
         [
@@ -78,7 +79,8 @@ def _bake(
     if bounds:
         opaque.append((shapes.outlines(shapes.rect(bounds))[0][0], 0))
     sightlines = Sightlines(segment for each in opaque for segment in _segments(*each))
-    return Terrain(digest, radius, bounds, made, doors, mesh, sightlines)
+    clearances = walk_clearance, Clearance(outline for outline, _ in opaque)
+    return Terrain(digest, radius, bounds, made, doors, mesh, sightlines, *clearances)
 
 
 def _segments(outline: Outline, door: int) -> Iterator[Segment]:

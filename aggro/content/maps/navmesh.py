@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from combat.space.clearance import Clearance
 from combat.space.mesh import WALL, Edge, Mesh
 
 _MM = 1000
@@ -18,21 +19,22 @@ _CHUNK_MM = 32 * _MM
 _MOST_CHUNKS = 2048
 # Open ground reaches past the furthest position that can be named.
 _WORLD_MM = _CHUNK_MM << 16
-# A grown corner is cut off square, just outside the circle that it stands for.
-_MITRE_LIMIT = 1.02
+# A grown corner is cut off just outside the arc that it stands for. One of 45 degrees or less, as
+# a pillar has, stays one corner.
+_MITRE_LIMIT = 1.09
 
 _Vertex = tuple[int, int]
 
 
 def bake_mesh(
     solid: BaseGeometry, bounds: BaseGeometry | None, doors: Sequence[BaseGeometry], radius: float
-) -> Mesh:
+) -> tuple[Mesh, Clearance]:
     """`solid` is all that blocks walking. The first door is bit 1, the second bit 2, and so on."""
     world = shapely.box(-_WORLD_MM, -_WORLD_MM, _WORLD_MM, _WORLD_MM)
     ground = world if bounds is None else _grown(bounds, -radius)
     free = shapely.difference(ground, _grown(solid, radius))
     if free.is_empty:
-        return Mesh([], [])
+        return Mesh([], []), Clearance([])
     barred = [_grown(door, radius) for door in doors]
     outlines = [each.boundary for each in (free, *barred) if not each.is_empty]
     lines = shapely.union_all([*outlines, _cuts(outlines)], grid_size=1)
@@ -54,7 +56,9 @@ def bake_mesh(
         merged = _merge([[(x, y) for x, y in each] for each in corners[:, :3].tolist()])
         rings += merged
         ring_doors += [bits] * len(merged)
-    return Mesh(_link(rings), ring_doors)
+    edges = (shapely.get_coordinates(ring) for ring in shapely.get_parts(outlines))
+    clearance = Clearance((each / _MM).tolist() for each in edges if abs(each).max() < _WORLD_MM)
+    return Mesh(_link(rings), ring_doors), clearance
 
 
 def _grown(shape: BaseGeometry, metres: float) -> BaseGeometry:

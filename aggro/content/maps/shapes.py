@@ -15,7 +15,7 @@ from combat.space.terrain import Blocks, Outline
 
 _GRID_WALLS: dict[str, Blocks] = {"#": "both", "~": "walk"}
 # A circle is the polygon around it that strays no further from it than this.
-_ROUNDNESS_METRES = 0.04
+_ROUNDNESS_METRES = 0.05
 _MOST_SIDES = 64
 
 

@@ -45,6 +45,7 @@ CONTENT = {
         "banner": {"aura": {"buff": "brave", "radius": 10}},
         "hymn": {"aura": {"buff": "brave", "radius": 10, "ignores_walls": True}},
         "brave": {},
+        "feared": {"duration": 5, "states": ["feared"]},
         "rooted": {"duration": 1, "control": "root"},
         "slowed": {"modifiers": [{"to": "move_speed", "percent": -50}]},
     },
@@ -144,6 +145,31 @@ def test_a_charge_stops_a_radius_short_of_what_blocks_walking(arena):
     a = arena(MOAT).dummies("m", (10, 0))
     assert a.cast("p", "m", {"dash": 20}) is None
     assert at(a.until(2), "p") == [3.6, 0]
+
+
+@pytest.mark.parametrize(
+    ("effect", "who", "x"),
+    [({"blink": 20}, "p", 3.6), ({"pull": 20}, "m", 7.4), ({"push": 40}, "m", 29.6)],
+)
+def test_a_blink_a_pull_and_a_push_stop_a_radius_short_too(arena, effect, who, x):
+    a = arena(MOAT).add("m", "dummy", (10, 0), leash=99)
+    assert a.cast("p", "m", effect) is None
+    assert at(a.until(2), who) == [x, 0]
+
+
+def test_a_feared_player_runs_along_a_wall(arena):
+    a = arena(ROOMS).dummies("m", (-1, 1))
+    a.teleport("p", (0, 2))
+    a.cast("m", "p", {"buff": "feared"})
+    assert at(a.until(3), "p") == [3.6, 9.6]
+
+
+@pytest.mark.parametrize(("zone", "hits"), [(WALL, 0), (MOAT, 1)])
+def test_a_moving_field_stops_only_at_what_blocks_sight(arena, zone, hits):
+    shot = {"area": {"circle": 2}, "speed": 20, "range": 12, "on_enter": [{"damage": 5}]}
+    a = arena(zone, fields={"shot": shot}).dummies("m", (5.5 if zone is WALL else 9, 0))
+    a.cast("p", None, {"field": "shot"}, at=(2, 0))
+    assert len(a.until(2).events("damage")) == hits
 
 
 def test_a_door_that_shuts_ahead_of_a_charge_stops_it(arena):
@@ -420,7 +446,10 @@ def test_no_unit_is_ever_in_a_wall_in_a_random_brawl(seed):
             a.order(who, commands.Steer(direction=(rng.uniform(-1, 1), rng.uniform(-1, 1))))
         elif roll < 0.15:
             a.cast(who, None, {"dash": 30}, at=spot())
-        elif roll < 0.2:
+        elif roll < 0.18:
+            effect = rng.choice([{"push": 9}, {"pull": 9}, {"blink": 9}, {"buff": "feared"}])
+            a.cast(who, rng.choice("ABC"), effect)
+        elif roll < 0.23:
             a.attack(who, rng.choice("ABC"), chase=True)
         a.world.advance()
         for unit, was in before.items():

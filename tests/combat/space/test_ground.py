@@ -84,7 +84,7 @@ def test_sight_is_symmetric_and_blocked_by_exactly_what_is_opaque(seed):
 @seeds
 def test_the_free_ground_is_all_that_is_a_radius_clear(seed):
     ground, judge = baked(seed)
-    room = shapely.box(-50, -50, 99, 99) - judge.solid.buffer(judge.radius * 1.45 + DOUBT)
+    room = shapely.box(-50, -50, 99, 99) - judge.solid.buffer(judge.radius * 1.5 + DOUBT)
     for point in points(seed, 200):
         if not ground.is_free(point):
             assert not room.contains(line(point))
@@ -99,13 +99,13 @@ def test_a_straight_move_goes_until_a_radius_short_of_a_wall(seed):
     for start, goal in free_pairs(seed, 150):
         end = ground.walk_limit(start, goal)
         assert judge.clearance(start, end) >= judge.radius - SNAP
-        assert end == goal or judge.clearance(end) <= judge.radius * 1.45 + DOUBT
+        assert end == goal or judge.clearance(end) <= judge.radius * 1.5 + DOUBT
 
 
 @seeds
 def test_a_route_keeps_clear_and_is_found_wherever_there_is_room(seed):
     ground, judge = baked(seed)
-    room = shapely.box(-50, -50, 99, 99) - judge.solid.buffer(judge.radius * 1.45 + DOUBT)
+    room = shapely.box(-50, -50, 99, 99) - judge.solid.buffer(judge.radius * 1.5 + DOUBT)
     for start, goal in free_pairs(seed, 100):
         path, _ = walk(ground, start, Route(goal))
         assert judge.clearance(*path) >= judge.radius - SNAP
@@ -125,6 +125,24 @@ def test_a_slide_keeps_clear_and_never_goes_backward(seed):
         assert judge.clearance(*path) >= judge.radius - SNAP and not waited
         left = [math.dist(each, far) for each in path]
         assert left == sorted(left, reverse=True)
+
+
+@seeds
+def test_the_short_cuts_claim_only_what_is_so(seed):
+    rng, zone = Random(seed), random_zone(2 * seed)
+    zone["terrain"]["walls"][2:] = [
+        {"circle": [*spot, rng.uniform(0.1, 2)], "blocks": "both"} for spot in points(seed, 9)
+    ]
+    ground, claims = ground_of(zone), 0
+    judge = Judge(zone, ground.doors)
+    for start in map(ground.nearest_free, points(seed + 1, 300)):
+        end = start[0] + rng.uniform(-9, 9), start[1] + rng.uniform(-9, 9)
+        if ground.is_surely_clear(start, end):
+            claims += 1
+            assert ground.walk_limit(start, end) == end
+        if (margin := ground.sight_margin(*start, *end)) > 0:
+            assert judge.opaque.boundary.distance(line(start, end)) >= margin
+    assert claims
 
 
 def test_tiles_that_touch_at_a_corner_block_walking_and_sight():
