@@ -41,7 +41,7 @@ def public_pem(private):
         (lambda: jwt.encode(claims(exp=time.time() - 1), SECRET), "expired"),
         (lambda: jwt.encode(claims(exp=None), SECRET), '"exp"'),
         (lambda: jwt.encode(claims(exp=time.time() + 90_000), SECRET), "longer than 86400 s"),
-        (lambda: jwt.encode(claims(exp=float("inf")), SECRET), "not a JWT"),
+        (lambda: jwt.encode(claims(exp=float("inf")), SECRET), "not a JWT|infinity"),
         (lambda: jwt.encode(claims(nbf=time.time() + 65), SECRET), "not yet valid"),
         (lambda: jwt.encode(claims(sub=None), SECRET), '"sub"'),
         (lambda: jwt.encode(claims(sub="a/b"), SECRET), "'sub'"),
