@@ -8,7 +8,7 @@ from tabulate import tabulate
 from scripts.bench.admin import admin
 from scripts.bench.brawl import brawl
 from scripts.bench.idle import idle
-from scripts.bench.players import aggressive, crowd, field, joins, scale
+from scripts.bench.players import aggressive, crowd, field, joins, pillars, scale
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
 from scripts.bench.terrain import lengths, loading, routes, rush
@@ -17,7 +17,7 @@ WORKLOADS = {
     each.__name__: each
     for each in (
         *(field, scale, crowd, aggressive, joins, brawl, idle, admin, sim),
-        *(routes, lengths, loading, rush),
+        *(routes, lengths, loading, pillars, rush),
     )
 }
 _VERDICTS = {True: "met", False: "MISSED", None: ""}

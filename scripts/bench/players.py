@@ -88,6 +88,19 @@ def aggressive() -> Iterator[Result]:
     yield Result("aggressive 500: µs per player-second", f"{cost:,.0f}")
 
 
+def pillars() -> Iterator[Result]:
+    """The field, with four pillars in each camp: around the players' ground, and then inside it."""
+    rounds = [[_run(each, 500) for each in ("pillars", "aggro", "thicket")] for _ in range(PAIRS)]
+    around, open_ground, inside = zip(*rounds, strict=True)
+    for name, runs in (("pillars", around), ("thicket", inside)):
+        cost, work = (
+            median(run[key] / base[key] for run, base in zip(runs, open_ground, strict=True))
+            for key in ("usPerPlayerSecond", "damage")
+        )
+        shown = f"{cost:.2f} (with {work:.0%} of the hits)"
+        yield Result(f"{name} 500: CPU against the open field", shown, "at most 1.3", cost <= 1.3)
+
+
 def _latency(workload: str, p99: float) -> Result:
     return Result(
         f"{workload}: p99 ms from cast to answer", f"{p99:.0f}", "at most 100", p99 <= 100
