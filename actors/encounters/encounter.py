@@ -135,9 +135,14 @@ class Encounter(LoopActor[Literal["think", "again"]]):
 
     @handles(messages.HealthChanged)
     def _on_health_changed(self, message: messages.HealthChanged) -> None:
+        sender = self._fighters.get(message.sender)
+        # A wipe that it had yet to hear of undoes the change.
+        if sender is None or message.seen < sender.regrouped:
+            return
         for each in self._group(members=True):
-            if each.presence.id != message.sender and not each.dead:
-                self._order(each, messages.ShareHealth, *message[1:])
+            if each is not sender and not each.dead:
+                change, source, fatal_for = message[2:]
+                self._order(each, messages.ShareHealth, change, source, fatal_for)
 
     @handles(messages.Left)
     def _on_left(self, message: messages.Left) -> None:

@@ -70,14 +70,15 @@ class Membership:
 
     def health_changed(self, change: int, source: int | None) -> None:
         if change and self.shares_health:
-            self.encounter.tell(messages.HealthChanged(self._unit.id, change, source))
+            self.encounter.tell(messages.HealthChanged(self._unit.id, self._seen, change, source))
 
     def dying(self, killer: int | None) -> None:
         """A blow that kills makes no entry, and must still pull the others."""
         unit, health = self._unit, self._unit.vitals.health
         if self.shares_health:
             left = health.current(unit.runtime.tick)
-            self.encounter.tell(messages.HealthChanged(unit.id, -left, killer, health.maximum))
+            change = messages.HealthChanged(unit.id, self._seen, -left, killer, health.maximum)
+            self.encounter.tell(change)
         enemy = None if killer in (None, unit.id) else unit.zone.units.get(killer or 0)
         pulled_by: tuple[HateSnapshot, ...] = ()
         if enemy is not None:

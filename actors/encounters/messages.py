@@ -76,6 +76,7 @@ class Met(NamedTuple):
 
 class HealthChanged(NamedTuple):
     sender: int
+    seen: int
     change: int
     source: int | None
     fatal_for: int | None = None

@@ -269,6 +269,17 @@ def test_e3_one_that_resets_alone_heals_nobody_and_a_wipe_heals_all(arena):
     assert (a["castor"]["hp"], a["pollux"]["hp"]) == (1000, 1000)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_e3_a_blow_that_crosses_a_wipe_leaves_them_equal(arena, seed):
+    a = arena(shuffle=Random(seed), **crypt(share_health=True)).heroes("ab").hits("castor", a=1)
+    a.hold = True
+    a.kill("a")
+    a.world.runtime.run(seed // 2)
+    a.hit("b", "pollux", 300)
+    a.release()
+    assert a["castor"]["hp"] == a["pollux"]["hp"]
+
+
 def test_e3_no_free_damage_from_beyond_the_leash(arena):
     a = arena(**crypt(share_health=True)).heroes("a", at=(90, 0))
     assert a.hit("a", "castor", 400, range=100) is None
