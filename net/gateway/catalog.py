@@ -95,4 +95,7 @@ def _entries(content: Content) -> Iterator[tuple[str, dict[str, Any]]]:
         about = {"control": buff.control, "states": states, "tags": sorted(buff.tags)}
         yield entry("buffs", id_, words.buff(buff), **about)
     for id_, item in content.items.items():
-        yield entry("items", id_, words.item(item.modifiers))
+        yield entry("items", id_, words.item(item))
+    for id_ in sorted(id_ for id_, level in content.fields if level == 1):
+        plan = content.fields[id_, 1]
+        yield entry("fields", id_, words.field(plan), area=area_details(plan.area))
