@@ -99,7 +99,7 @@ def inspect(unit: Unit) -> dict[str, Any]:
     details["owner"] = None if owner is None else unit.world.trace.name(owner)
     details["tree"] = unit.ai.doing()
     details["board"] = dict(unit.ai.board)
-    details["mailbox"] = len(unit.actor_inbox.envelopes)
+    details["mailbox"] = len(unit.actor_inbox.mail)
     details["modifiers"] = {
         stat: [_source_details(each) for each in sources]
         for stat, sources in stat_sources(unit).items()

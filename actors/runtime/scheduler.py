@@ -6,6 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from functools import cache
+from math import inf
 from random import Random
 from types import NoneType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
@@ -27,36 +28,40 @@ class Alarm(NamedTuple):
     name: str
 
 
-@cache
-def _ringing(name: str) -> Envelope[Any]:
-    return Envelope(Alarm(name))
+_ringing = cache(Alarm)
 
 
 class Mailbox:
-    """An actor's inbox, and its stop flag too: pykka's own, a threading.Event, takes 1.3 KiB."""
+    """An actor's inbox, and its stop flag too: pykka's own, a threading.Event, takes 1.3 KiB.
 
-    __slots__ = ("actor", "closed", "envelopes", "queue", "queued")
+    What comes through an `ActorRef` is in pykka's envelope, which may ask for a reply. The engine's
+    own mail is not, since wrapping and unwrapping it would cost as much as a short handler.
+    """
+
+    __slots__ = ("actor", "closed", "mail", "queue", "queued", "turns")
 
     actor: LoopActor[Any]
     queue: deque[Mailbox]
 
     def __init__(self) -> None:
         # An empty list takes 56 bytes and an empty deque 760, and most mailboxes are empty.
-        self.envelopes: list[Envelope[Any]] = []
+        self.mail: list[Any] = []
         self.queued = False
         self.closed = False
+        # How many messages it has given up. While this stands still, so does its actor's state.
+        self.turns = 0
 
-    def put(self, envelope: Envelope[Any], /) -> None:
-        self.envelopes.append(envelope)
+    def put(self, message: object, /) -> None:
+        self.mail.append(message)
         if not self.queued:
             self.queued = True
             self.queue.append(self)
 
-    def get(self) -> Envelope[Any]:
-        return self.envelopes.pop(0)
+    def get(self) -> Any:
+        return self.mail.pop(0)
 
     def empty(self) -> bool:
-        return not self.envelopes
+        return not self.mail
 
     def set(self) -> None:
         self.closed = True
@@ -104,7 +109,7 @@ class LoopActor(pykka.Actor, Generic[Name]):
 
     def tell(self, message: object) -> None:
         """As `actor_ref.tell`, except that a stopped actor gets a dead letter."""
-        self.actor_inbox.put(Envelope(message))
+        self.actor_inbox.put(message)
 
     def on_alarm(self, name: Name) -> None:
         raise NotImplementedError
@@ -175,30 +180,25 @@ class Runtime:
                 _shuffle_next(queue, shuffle)
             mailbox = queue.popleft()
             # One message a turn: a busy boss cannot starve the others.
-            envelope, actor = mailbox.envelopes.pop(0), mailbox.actor
-            if mailbox.closed:
-                _return_to_sender(actor, envelope)
-            elif type(message := envelope.message) is Alarm:
-                alarms, name = actor._alarms, message.name
+            message, actor = mailbox.mail.pop(0), mailbox.actor
+            mailbox.turns += 1
+            kind = type(message)
+            try:
+                if kind is Envelope:
+                    envelope, message = message, message.message
+                    _open(envelope, actor)
+                elif mailbox.closed:
+                    actor.on_dead_letter(message)
+                elif kind is not Alarm:
+                    actor.on_receive(message)
                 # It may have been cancelled or moved while it lay in the mailbox.
-                if name in alarms and alarms[name] <= self.tick:
-                    del alarms[name]
-                    try:
-                        actor.on_alarm(name)
-                    except Exception as error:
-                        actor.on_crash(message, error)
-            else:
-                try:
-                    answer = actor._handle_receive(message)
-                except Exception as error:
-                    if envelope.reply_to is not None:
-                        envelope.reply_to.set_exception(sys.exc_info())
-                    actor.on_crash(message, error)
-                else:
-                    if envelope.reply_to is not None:
-                        envelope.reply_to.set(answer)
+                elif actor._alarms.get(name := message.name, inf) <= self.tick:
+                    del actor._alarms[name]
+                    actor.on_alarm(name)
+            except Exception as error:
+                actor.on_crash(message, error)
             count += 1
-            if mailbox.envelopes:
+            if mailbox.mail:
                 queue.append(mailbox)
             else:
                 mailbox.queued = False
@@ -211,19 +211,29 @@ class Runtime:
         self.work += messages
 
     def backlog(self) -> int:
-        return sum(len(mailbox.envelopes) for mailbox in self.queue)
+        return sum(len(mailbox.mail) for mailbox in self.queue)
 
 
-def _return_to_sender(actor: LoopActor[Any], envelope: Envelope[Any]) -> None:
-    actor.on_dead_letter(envelope.message)
-    if envelope.reply_to is not None:
+def _open(envelope: Envelope[Any], actor: LoopActor[Any]) -> None:
+    """Handle it as pykka does, and reply if that is wanted."""
+    reply = envelope.reply_to or LoopFuture()
+    if actor.actor_inbox.closed:
+        actor.on_dead_letter(envelope.message)
         error = pykka.ActorDeadError("the actor stopped before it handled the message")
-        envelope.reply_to.set_exception((type(error), error, None))
+        reply.set_exception((type(error), error, None))
+        return
+    try:
+        reply.set(actor._handle_receive(envelope.message))
+    except Exception:
+        if envelope.reply_to is not None:
+            reply.set_exception(sys.exc_info())
+        raise
 
 
 def _shuffle_next(queue: deque[Mailbox], rng: Random) -> None:
     """Bring a random mailbox to the front, and in it a random sender's oldest message."""
     queue.rotate(rng.randrange(len(queue)))
-    envelopes = queue[0].envelopes
-    senders = [getattr(envelope.message, "sender", None) for envelope in envelopes]
-    envelopes.insert(0, envelopes.pop(senders.index(rng.choice(senders))))
+    mail = queue[0].mail
+    bare = (each.message if type(each) is Envelope else each for each in mail)
+    senders = [getattr(message, "sender", None) for message in bare]
+    mail.insert(0, mail.pop(senders.index(rng.choice(senders))))

@@ -71,6 +71,17 @@ def looks(unit: Unit) -> Looks:
     return shown
 
 
+def appear(unit: Unit) -> Event:
+    return {"ev": "appear", **looks(unit)}
+
+
+def is_still(unit: Unit) -> bool:
+    """Whether its `looks` stay as they are while time passes."""
+    me = unit.presence
+    timed = me.walk or unit.casting.current or unit.vitals.buffs.active
+    return not timed and me.health.steady is not None
+
+
 def changes(unit_id: int, old: UnitType, new: UnitType) -> Iterator[Event]:
     """What tells those who see a unit of its new definition. Its stats have events of their own."""
     if new.level != old.level:

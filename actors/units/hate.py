@@ -48,7 +48,17 @@ _DEPARTURES: dict[type, Departure] = {
 class Hate:
     """Each change of the table is followed by the monster's `update_combat`."""
 
-    __slots__ = ("_meter", "_unit", "_waiting", "cut_off", "last_fight", "table", "taunter")
+    __slots__ = (
+        "_meter",
+        "_sighted_tick",
+        "_sighted_turn",
+        "_unit",
+        "_waiting",
+        "cut_off",
+        "last_fight",
+        "table",
+        "taunter",
+    )
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
@@ -59,6 +69,8 @@ class Hate:
         # For what a death trigger summons.
         self.last_fight: tuple[HateSnapshot, ...] = ()
         self._meter = ThreatMeter(unit.id)
+        # When its table last took in a sighting.
+        self._sighted_tick = self._sighted_turn = -1
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
         self._waiting: dict[int, list[Impact]] = {}
 
@@ -186,9 +198,32 @@ class Hate:
 
     @handles(messages.Sighted)
     def _on_sighted(self, message: messages.Sighted) -> None:
-        if self.can_hate(*message) and not self._unit.zone.units[message.unit].off_limits:
-            self.table.notice(*message)
-            self._unit.update_combat()
+        unit, (other, epoch) = self._unit, message
+        turn, tick = unit.actor_inbox.turns, unit.runtime.tick
+        follows = turn == self._sighted_turn + 1 and tick == self._sighted_tick
+        if follows and self.table.refuses(other):
+            # In a crowd they come by the hundred, and nothing has changed since the last.
+            self._sighted_turn = turn
+            if unit.world.trace.listeners or unit.zone.player_count:
+                self._note_refusal(other, epoch)
+        elif self._can_see(other, epoch):
+            self._sighted_turn, self._sighted_tick = turn, tick
+            self.table.notice(other, epoch)
+            unit.update_combat()
+
+    def _can_see(self, other: int, epoch: int) -> bool:
+        return self.can_hate(other, epoch) and not self._unit.zone.units[other].off_limits
+
+    def _note_refusal(self, other: int, epoch: int) -> None:
+        """The history has only players', since it would keep few of an army's."""
+        trace, seen = self._unit.world.trace, self._unit.zone.units.get(other)
+        is_player = seen is not None and seen.type.kind == "player"
+        if (is_player or trace.listeners) and self._can_see(other, epoch):
+            note = EntryRefused(other, "table_full")
+            if is_player:
+                self._remember_membership(note)
+            if trace.listeners:
+                trace.hate(self._unit.id, note)
 
     @handles(messages.Assist)
     def _on_assist(self, message: messages.Assist) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -22,7 +23,7 @@ from actors.units.movement import NEAR_ENOUGH_METRES, Movement
 from actors.units.summons import Summons
 from actors.units.vitals import Vitals
 from actors.zone.interest import Outbox
-from actors.zone.outbox import deliver
+from actors.zone.outbox import Appearance, deliver
 from actors.zone.presence import IN_PLAY, Presence
 from actors.zone.zone import Zone
 from combat.compare import same_definition
@@ -190,7 +191,14 @@ class Unit(LoopActor[AlarmName]):
             self.introduce(message.viewer, outbox)
 
     def introduce(self, viewer: int, outbox: Outbox) -> None:
-        outbox.push({"ev": "appear", **client_state.looks(self)})
+        """A crowd's newcomers come one after another, so its `appear` is kept for the next."""
+        kept, turn, tick = self.zone.interest.appearances, self.actor_inbox.turns, self.runtime.tick
+        last = kept.get(self.id)
+        if last is None or last.turn + 1 != turn or tick > last.until_tick:
+            until_tick = math.inf if client_state.is_still(self) else tick
+            last = kept[self.id] = Appearance(client_state.appear(self), until_tick)
+        last.turn = turn
+        outbox.append(last[outbox.compact])
 
     # Being hated
 

@@ -40,7 +40,7 @@ class Inputs:
     def command(self, player: Player, command: Command) -> None:
         if self.journal is not None:
             self.journal(("command", player.id, as_fields(command)))
-        player.tell(command)
+        player.actor_inbox.put(command)
         self.world.drain()
 
     def disconnect(self, player: int) -> None:

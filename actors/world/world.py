@@ -188,7 +188,7 @@ class World:
         if unit is None:
             self.bounce(to, message)
         else:
-            unit.tell(message)
+            unit.actor_inbox.put(message)
 
     def ask(self, unit: Unit, order: object) -> pykka.Future[Refusal | None]:
         """Give an order and handle the mail. Unless the world is overloaded, the answer is in."""

@@ -75,20 +75,34 @@ class Awareness(ABC):
             self._update_subjects(observer)
 
     def _update_observers(self, unit: Presence) -> None:
+        self._drop_observers(unit, list(self._observers_of.get(unit.id, NOBODY).values()))
+        self._find_observers(unit)
+
+    def _update_subjects(self, unit: Presence) -> None:
+        self._drop_subjects(unit, list(self._subjects_of.get(unit.id, NOBODY).values()))
+        self._find_subjects(unit)
+
+    def _drop_observers(self, unit: Presence, doubtful: list[Presence]) -> None:
+        for observer in doubtful:
+            if not self._perceives(observer, unit):
+                self._unlink(observer, unit)
+
+    def _drop_subjects(self, unit: Presence, doubtful: list[Presence]) -> None:
+        for subject in doubtful:
+            if not self._perceives(unit, subject):
+                self._unlink(unit, subject)
+
+    def _find_observers(self, unit: Presence, factions: Container[str] | None = None) -> None:
         perceives, known = self._perceives, self._observers_of.get(unit.id, NOBODY)
-        for observer in [each for each in known.values() if not perceives(each, unit)]:
-            self._unlink(observer, unit)
-        for observer in self.observers.near(unit.x, unit.y, self._longest_radius, known):
+        for observer in self.observers.near(unit.x, unit.y, self._longest_radius, known, factions):
             if observer is not unit and perceives(observer, unit):
                 self._link(observer, unit)
 
-    def _update_subjects(self, unit: Presence, factions: Container[str] | None = None) -> None:
+    def _find_subjects(self, unit: Presence, factions: Container[str] | None = None) -> None:
         radius = self._radii.get(unit.id)
         if radius is None:
             return
         perceives, known = self._perceives, self._subjects_of.get(unit.id, NOBODY)
-        for subject in [each for each in known.values() if not perceives(unit, each)]:
-            self._unlink(unit, subject)
         for subject in self._everyone.near(unit.x, unit.y, radius, known, factions):
             if subject is not unit and perceives(unit, subject):
                 self._link(unit, subject)
@@ -98,8 +112,14 @@ class Awareness(ABC):
             self._unlink(observer, subject)
 
     def _link(self, observer: Presence, subject: Presence) -> None:
-        self._subjects_of.setdefault(observer.id, {})[subject.id] = subject
-        self._observers_of.setdefault(subject.id, {})[observer.id] = observer
+        try:
+            self._subjects_of[observer.id][subject.id] = subject
+        except KeyError:
+            self._subjects_of[observer.id] = {subject.id: subject}
+        try:
+            self._observers_of[subject.id][observer.id] = observer
+        except KeyError:
+            self._observers_of[subject.id] = {observer.id: observer}
         self._gained(observer, subject)
 
     def _unlink(self, observer: Presence, subject: Presence) -> None:

@@ -49,8 +49,8 @@ class Grid:
         radius += SLACK_METRES
         limit, found = radius * radius, []
         for cell in self.cells_near(x, y, radius):
-            for unit_id, unit in cell.items():
-                if unit_id not in besides and (factions is None or unit.type.faction in factions):
+            for unit in cell.values():
+                if (factions is None or unit.type.faction in factions) and unit.id not in besides:
                     dx, dy = unit.x - x, unit.y - y
                     if dx * dx + dy * dy <= limit:
                         found.append(unit)

@@ -1,16 +1,18 @@
 """Which clients hear of which units."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
-from math import dist
+from math import dist, hypot
+from typing import ClassVar
 
 from actors.messages import Introduce
 from actors.zone.awareness import NOBODY, Awareness, Tell, drop_member
 from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
 from actors.zone.grid import Grid
-from actors.zone.outbox import Outbox, deliver
+from actors.zone.outbox import Appearance, Outbox, deliver
 from actors.zone.presence import Presence
 from combat.relations import ALLIES, relation
+from combat.space.geometry import SLACK_METRES
 from combat.ticks import TICKS_PER_SECOND
 from protocol.events import Event
 
@@ -33,11 +35,15 @@ class Interest(Awareness):
     unit is *calm* if no movement within those leeways could change whom it sees or is seen by.
     """
 
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"appearances": dict}
+
     def __init__(self, everyone: Grid, view: float, tell: Tell) -> None:
         super().__init__(everyone, tell)
         # unit id -> viewer id -> outbox, for each viewer that has been sent the unit's `appear`
         self.audiences: dict[int, dict[int, Outbox]] = {}
         self._feeds: dict[int, Outbox] = {}
+        # By unit id. They are dropped every second.
+        self.appearances: dict[int, Appearance] = {}
         self._holding = False
         self._calm: set[int] = set()
         self._undisturbed: set[int] = set()
@@ -68,6 +74,7 @@ class Interest(Awareness):
 
     def forget(self, unit: Presence) -> None:
         self._anchor(unit)
+        self.appearances.pop(unit.id, None)
         super().forget(unit)
 
     def remove_observer(self, observer: Presence) -> None:
@@ -78,6 +85,8 @@ class Interest(Awareness):
 
     def ration(self, units: Mapping[int, Presence], tick: int, bytes_per_second: int) -> None:
         """Hold each outbox to its client's budget."""
+        if tick % TICKS_PER_SECOND == 0:
+            self.appearances.clear()
         feeds, free = self._feeds, bytes_per_second // _USUAL_BYTES_PER_SECOND
         if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
@@ -185,9 +194,9 @@ class Interest(Awareness):
 
     def admit(self, viewer_id: int, subject_id: int) -> Outbox | None:
         """Add a viewer to a unit's audience, unless it is there or has lost the unit since."""
-        if not self.aware(viewer_id, subject_id):
+        if subject_id not in self._subjects_of.get(viewer_id, NOBODY):
             return None
-        audience = self.audiences.setdefault(subject_id, {})
+        audience = self.audiences.get(subject_id) or self.audiences.setdefault(subject_id, {})
         if viewer_id in audience:
             return None
         outbox = audience[viewer_id] = self._feeds[viewer_id]
@@ -196,10 +205,11 @@ class Interest(Awareness):
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         if subject.hidden and relation(observer, subject) not in ALLIES:
             return False
-        return observer.near(subject, self.vanish_metres)
+        metres = hypot(subject.x - observer.x, subject.y - observer.y)
+        return metres <= self.vanish_metres + SLACK_METRES
 
     def _gained(self, observer: Presence, subject: Presence) -> None:
-        self._tell(subject.id, Introduce(observer.id))
+        self._tell(subject.id, tuple.__new__(Introduce, (observer.id,)))
 
     def _lost(self, observer: Presence, subject: Presence) -> None:
         if observer.id in self.audiences.get(subject.id, ()):

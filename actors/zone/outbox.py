@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from actors.zone.bandwidth import Budget
-from protocol.codec import encode
+from protocol.codec import Encoded, encode
 from protocol.compact import encode_compact
 from protocol.errors import Refusal
 from protocol.events import Event, error_event
@@ -48,6 +48,22 @@ class Outbox(list[Any]):
                 self.refusals[refusal.code] += 1
         elif ref is not None:
             self.append(encode({"ev": "ok", "ref": ref}))
+
+
+class Appearance(dict[bool, Encoded]):
+    """A unit's `appear`, by whether it is compact. Each form is encoded when it is first wanted."""
+
+    __slots__ = ("event", "turn", "until_tick")
+
+    def __init__(self, event: Event, until_tick: float) -> None:
+        self.event = event
+        # It is right until then, or until the unit's mailbox has a turn for anything else.
+        self.until_tick = until_tick
+        self.turn = 0
+
+    def __missing__(self, compact: bool) -> Encoded:
+        encoded = self[compact] = (encode_compact if compact else encode)(self.event)
+        return encoded
 
 
 def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:

@@ -20,18 +20,35 @@ class Sight(Awareness):
         # The factions that have ever been here, and those that an observer has ever looked for.
         self._present: set[str] = set()
         self._sought: set[str] = set()
+        self._has_formulas = False
 
     def add_observer(self, observer: Presence, radius: float) -> None:
         super().add_observer(observer, radius)
         self._sought |= observer.type.enemies
+        self._has_formulas |= observer.type.sight_formula is not None
 
-    def update(self, unit: Presence) -> None:
-        kind = unit.type
+    def update(self, unit: Presence, *, stepped: bool = False) -> None:
+        """If it has only `stepped`, most of those who are fighting need only be measured."""
+        kind, x, y = unit.type, unit.x, unit.y
         self._present.add(kind.faction)
-        if kind.faction in self._sought or unit.id in self._observers_of:
-            self._update_observers(unit)
+        measure = stepped and self._ground.open and not self._has_formulas
+        if seen_by := self._observers_of.get(unit.id):
+            doubtful = [
+                each
+                for each in seen_by.values()
+                if not measure
+                or each.state != "combat"
+                or hypot(each.x - x, each.y - y) > each.type.sight
+            ]
+            self._drop_observers(unit, doubtful)
+        if kind.faction in self._sought:
+            self._find_observers(unit, kind.enemies)
+        if seen := self._subjects_of.get(unit.id):
+            sight = kind.sight if measure and unit.state == "combat" else -1
+            doubtful = [each for each in seen.values() if hypot(each.x - x, each.y - y) > sight]
+            self._drop_subjects(unit, doubtful)
         if not self._present.isdisjoint(kind.enemies):
-            self._update_subjects(unit, kind.enemies)
+            self._find_subjects(unit, kind.enemies)
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         # With `near` and `in_play` written out, since this runs for each pair on each step.
@@ -54,7 +71,8 @@ class Sight(Awareness):
         )
 
     def _gained(self, observer: Presence, subject: Presence) -> None:
-        self._tell(observer.id, Sighted(subject.id, subject.epoch))
+        # A named tuple's own constructor is written in Python, and takes twice as long.
+        self._tell(observer.id, tuple.__new__(Sighted, (subject.id, subject.epoch)))
 
     def _lost(self, observer: Presence, subject: Presence) -> None:
         """Leaving sight drops no hate."""

@@ -224,7 +224,7 @@ class Zone:
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
         for unit in movers:
             if sight is not None:
-                sight.update(unit)
+                sight.update(unit, stepped=True)
             if auras:
                 for kind in auras:
                     kind.stepped(unit)

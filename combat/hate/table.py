@@ -130,6 +130,11 @@ class HateTable:
     def snapshot(self) -> tuple[HateSnapshot, ...]:
         return tuple(HateSnapshot(entry.unit, entry.epoch, entry.value) for entry in self.ranking)
 
+    def refuses(self, unit: int) -> bool:
+        """Whether the unit has no entry, and no amount of hate would get it one (H4)."""
+        full = len(self.entries) >= self.rules.table_size
+        return full and self.rules.when_full == "refuse" and unit not in self.entries
+
     def linked(self, unit: int, link: int) -> bool:
         """Whether a message that names this link is about the entry as it is now."""
         entry = self.entries.get(unit)

@@ -87,7 +87,8 @@ BUFFS = {
         (
             {"area": {"circle": 8, "max_targets": 3}, "effects": [{"damage": "2 * caster.attack"}]},
             1,
-            "To up to 3 enemies within 8 m: deals (2 \N{MULTIPLICATION SIGN} attack) physical damage.",
+            "To up to 3 enemies within 8 m: deals (2 \N{MULTIPLICATION SIGN} attack)"
+            " physical damage.",
         ),
         (
             {"channel": {"duration": 3, "period": 0.5}, "effects": [{"heal": 7, "on": "caster"}]},
