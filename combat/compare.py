@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import lru_cache, partial
+from operator import is_
 from typing import Any
 
 from combat.formula import Formula
@@ -27,7 +28,7 @@ class _ByIdentity:
         return hash(tuple(map(id, self.values)))
 
     def __eq__(self, other: object) -> bool:
-        return hash(self) == hash(other)
+        return isinstance(other, _ByIdentity) and all(map(is_, self.values, other.values))
 
 
 def same_definition(old: object, new: object) -> bool:

@@ -92,6 +92,12 @@ class Hate:
             and relation(me, unit) in ENEMIES
         )
 
+    def remember_fight(self, killer: int | None) -> None:
+        """One who kills with its first blow has no entry yet."""
+        self.last_fight, other = self.table.snapshot(), self._unit.zone.units.get(killer or 0)
+        if other is not None and not self.value_for(other.id):
+            self.last_fight += (HateSnapshot(other.id, other.epoch, 1),)
+
     def entries_to_share(self) -> tuple[HateSnapshot, ...]:
         return self.last_fight if self._unit.presence.state == "dead" else self.table.snapshot()
 

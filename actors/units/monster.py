@@ -359,7 +359,7 @@ class Monster(Unit):
         if self.membership is not None:
             self.membership.dying(killer)
         if "death" in self.presence.moments:
-            self.hate.last_fight = self.table.snapshot()
+            self.hate.remember_fight(killer)
         super().die(killer, cause)
 
     def _await_respawn(self) -> None:

@@ -41,12 +41,17 @@ class Checker:
         for index, name in enumerate(names):
             self.known(what, name, known, (*route, index))
 
-    def formula(self, text: str, words: Vocabulary, route: Route, fallback: float = 0) -> Formula:
+    def formula(self, text: str, words: Vocabulary, route: Route) -> Formula:
+        return self.try_formula(text, words, route, "") or Formula("0", words)
+
+    def try_formula(
+        self, text: str, words: Vocabulary, route: Route, preface: str
+    ) -> Formula | None:
         try:
             return Formula(text, words)
         except FormulaError as error:
-            self._problems.append(self._document.problem(route, str(error)))
-            return Formula(str(fallback), words)
+            self._problems.append(self._document.problem(route, f"{preface}{error}"))
+            return None
 
     def custom(
         self,

@@ -40,7 +40,10 @@ class Numbers:
         given: Any = at_level(written, self.words.skill_level)
         if not isinstance(given, NumberFormula):
             return to_ticks(given) if in_ticks and given is not None else given
-        formula = self.check.formula(given.text, self.words, route, fallback=given.low)
+        wanted = f"should be a valid {'integer' if given.whole else 'number'} or a formula: "
+        formula = self.check.try_formula(given.text, self.words, route, wanted)
+        if formula is None:
+            return to_ticks(given.low) if in_ticks else given.low
         kind: Literal["real", "whole", "ticks"]
         kind = "ticks" if in_ticks else "whole" if given.whole else "real"
         variable = Variable(str(route[-1]), formula, given.low, given.high, kind)

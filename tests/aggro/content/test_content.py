@@ -143,7 +143,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         (UNIT + "    ai: [cast: zap]", "units.u.ai.0.cast: unknown skill 'zap'"),
         (UNIT + "    ai: [summon: v]", "unknown unit 'v'"),
         (UNIT + "    ai: [set: {rage: 1}, if: board.rgae]", "did you mean 'board.rage'?"),
-        (UNIT + "    ai: [if: target.hp]", "unknown name 'target.hp'"),
+        (UNIT + "    ai: [if: target.hp]", "'target.hp' cannot be used here"),
         (UNIT + "    ai: [phases: [name: a, name: b]]", "every phase but the first begins"),
         (UNIT.replace("monster", "player") + "    idle_ai: [wait: 1]", "a player has no idle_ai"),
         ("zones: {z: {spawns: [{unit: u, at: [0, 0]}]}}", "unknown unit 'u'"),
@@ -187,7 +187,7 @@ units:
   u: {kind: monstr, faction: f, skills: [zapp]}
   v: {kind: npc, faction: f, sigth: 3, leash: -1, skills: [zapp], ai: [summon: u]}
 skills:
-  zap: {effects: [damge: 1, damage: caster.atk, {heal: 1, school: fire}], cost: 5%}
+  zap: {effects: [damge: 1, damage: caster.atk, {damage: 1, school: fire}], cost: 5%}
 zones: {z: {spawns: [{unit: u, at: [x, 0]}, {unit: u, at: [0, 0]}, {unit: w, at: [0, 0]}]}}
 """
     with pytest.raises(ContentError) as caught:

@@ -238,7 +238,7 @@ def test_a_formula_lists_its_names_however_they_are_spaced():
     formula = Formula(
         "max(caster . hp, 2) + fight .distance", Vocabulary((), 1, ["fight.distance"])
     )
-    assert formula.names == {"caster.hp", "fight.distance"}
+    assert formula.names == ("caster.hp", "fight.distance")
 
 
 def test_the_raid_is_won_in_about_five_minutes_in_any_order_of_mail():
