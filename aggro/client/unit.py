@@ -80,7 +80,7 @@ class UnitView:
 
     @property
     def forced(self) -> bool:
-        """Whether it is being pushed or pulled."""
+        """Whether it is being pushed or pulled, or runs in fear."""
         return self._forced and self.moving
 
     @property
@@ -106,7 +106,8 @@ class UnitView:
     def _place(self, at: Point, walk: Event | None, time: float) -> None:
         self._walk = Walk.of(at, walk, time)
         self._forced = bool(walk and walk.get("forced"))
-        if walk and not self._forced and self._walk.end > time:
+        pushed = self._forced and "feared" not in self.states
+        if walk and not pushed and self._walk.end > time:
             self.facing = math.atan2(walk["to"][1] - at[1], walk["to"][0] - at[0])
 
     def _begin_cast(self, cast: Event, end: float) -> None:

@@ -12,6 +12,7 @@ from websockets.asyncio.client import ClientConnection
 
 from aggro import Bot, Refused
 from aggro.bots.runner import load_script
+from aggro.codegen.csharp import csharp_text
 from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.loader import load
 from aggro.demo import DEMO_WORLD, DUNGEON
@@ -40,6 +41,7 @@ def validator(name, *, closed=False):
     [
         ("docs/protocol.schema.json", schema_text),
         ("aggro/web/static/client/protocol.d.ts", typescript_text),
+        ("sdk/csharp/Runtime/Protocol.cs", csharp_text),
     ],
 )
 def test_the_generated_files_are_up_to_date(path, text):

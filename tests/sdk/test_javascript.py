@@ -50,11 +50,20 @@ def test_the_catalog_before_and_after_a_join(run):
     assert (
         run("""
       const before = await catalog(url);
-      await game.join({ name: "lou", zone: "den", max_frame_bytes: 1024 });
+      await game.join({ name: "lou", zone: "den" });
       return [before, await game.catalog()].map(({ skills }) => [...skills.keys()].sort());
     """)
         == [["strike", "zap"]] * 2
     )
+
+
+def test_a_join_in_small_frames_ends_with_the_whole_view_and_nonsense_is_refused(run):
+    assert run("""
+      await game.join({ name: "max", zone: "den", max_frame_bytes: 1024 });
+      const seen = world.units.size, codeOf = (command) => game.send(command).catch((e) => e.code);
+      const nonsense = [{ op: "steer" }, { op: "move", to: "up" }, { op: "move", to: [NaN, 1] }];
+      return [seen, await Promise.all(nonsense.map(codeOf)), world.me.at];
+    """) == [2, ["bad_value"] * 3, [0, 0]]
 
 
 def test_it_joins_a_server_that_is_too_old_for_its_options(run, old_server):

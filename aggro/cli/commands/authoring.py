@@ -15,6 +15,7 @@ from aggro.cli.options import (
     one_of,
     option,
 )
+from aggro.codegen.csharp import csharp_text
 from aggro.codegen.reference import FORMATS, json_schema, markdown
 from aggro.codegen.typescript import schema_text, typescript_text
 from aggro.content.compile.extensions import load_extensions
@@ -149,9 +150,15 @@ def export(args: Args) -> int:
     option("--markdown", help="print the reference page instead"),
     option("--protocol", help="print the game protocol's schema instead"),
     option("--typescript", help="print the game protocol's TypeScript declarations instead"),
+    option("--csharp", help="print the game protocol's C# classes instead"),
 )
 def schema(args: Args) -> int:
-    writers = {"markdown": markdown, "protocol": schema_text, "typescript": typescript_text}
+    writers = {
+        "markdown": markdown,
+        "protocol": schema_text,
+        "typescript": typescript_text,
+        "csharp": csharp_text,
+    }
     at_most_one(args, *writers)
     chosen = [write for switch, write in writers.items() if getattr(args, switch)]
     print(chosen[0]() if chosen else _schema_text(args.format).decode(), end="")

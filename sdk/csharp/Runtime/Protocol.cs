@@ -28,6 +28,8 @@ namespace Aggro.Protocol
         public const string NoPath = "no_path";
         public const string OnCooldown = "on_cooldown";
         public const string NotEnoughMana = "not_enough_mana";
+        public const string NotEnoughResource = "not_enough_resource";
+        public const string RequirementFailed = "requirement_failed";
         public const string Casting = "casting";
         public const string NotCharging = "not_charging";
         public const string Controlled = "controlled";
@@ -66,6 +68,11 @@ namespace Aggro.Protocol
             "immune" => typeof(ImmuneEvent),
             "phase" => typeof(PhaseEvent),
             "cooldown" => typeof(CooldownEvent),
+            "resource" => typeof(ResourceEvent),
+            "field" => typeof(FieldEvent),
+            "field_end" => typeof(FieldEndEvent),
+            "avoid" => typeof(AvoidEvent),
+            "faction" => typeof(FactionEvent),
             "damage" => typeof(DamageEvent),
             "heal" => typeof(HealEvent),
             "evade" => typeof(EvadeEvent),
@@ -87,10 +94,6 @@ namespace Aggro.Protocol
             "portal_refused" => typeof(PortalRefusedEvent),
             "ok" => typeof(OkEvent),
             "error" => typeof(ErrorEvent),
-            "resource" => typeof(ResourceEvent),
-            "faction" => typeof(FactionEvent),
-            "field" => typeof(FieldEvent),
-            "field_end" => typeof(FieldEndEvent),
             _ => typeof(UnknownEvent),
         };
     }
@@ -213,6 +216,7 @@ namespace Aggro.Protocol
         [JsonProperty("stats")] public Dictionary<string, double> Stats { get; set; } = new();
         [JsonProperty("skills")] public List<SkillDetails> Skills { get; set; } = new();
         [JsonProperty("terrain")] public bool? Terrain { get; set; }
+        [JsonProperty("resources")] public Dictionary<string, ResourceDetails>? Resources { get; set; }
         [JsonProperty("protocol")] public long Protocol { get; set; }
         [JsonProperty("you")] public long You { get; set; }
         [JsonProperty("tick_seconds")] public double TickSeconds { get; set; }
@@ -221,7 +225,6 @@ namespace Aggro.Protocol
         [JsonProperty("cooldowns")] public List<CooldownInProgress> Cooldowns { get; set; } = new();
         [JsonProperty("resume")] public string Resume { get; set; } = "";
         [JsonProperty("layouts")] public List<List<string>>? Layouts { get; set; }
-        [JsonProperty("resources")] public Dictionary<string, Res>? Resources { get; set; }
     }
 
     public sealed class LobbyEvent : ServerEvent
@@ -238,8 +241,8 @@ namespace Aggro.Protocol
         [JsonProperty("stats")] public Dictionary<string, double> Stats { get; set; } = new();
         [JsonProperty("skills")] public List<SkillDetails> Skills { get; set; } = new();
         [JsonProperty("terrain")] public bool? Terrain { get; set; }
+        [JsonProperty("resources")] public Dictionary<string, ResourceDetails>? Resources { get; set; }
         [JsonProperty("level")] public long Level { get; set; }
-        [JsonProperty("resources")] public Dictionary<string, Res>? Resources { get; set; }
     }
 
     public sealed class CatalogEvent : ServerEvent
@@ -382,10 +385,54 @@ namespace Aggro.Protocol
 
     public sealed class CooldownEvent : ServerEvent
     {
-        [JsonProperty("id")] public long Id { get; set; }
         [JsonProperty("skill")] public string? Skill { get; set; }
         [JsonProperty("seconds")] public double Seconds { get; set; }
+        [JsonProperty("charges")] public long? Charges { get; set; }
         [JsonProperty("recharges")] public List<double>? Recharges { get; set; }
+        [JsonProperty("id")] public long Id { get; set; }
+    }
+
+    public sealed class ResourceEvent : ServerEvent
+    {
+        [JsonProperty("id")] public long Id { get; set; }
+        [JsonProperty("resource")] public string Resource { get; set; } = "";
+        [JsonProperty("old")] public long Old { get; set; }
+        [JsonProperty("new")] public long New { get; set; }
+    }
+
+    public sealed class FieldEvent : ServerEvent
+    {
+        [JsonProperty("field")] public long Field { get; set; }
+        [JsonProperty("name")] public string Name { get; set; } = "";
+        [JsonProperty("source")] public long Source { get; set; }
+        [JsonProperty("at")] public Point At { get; set; }
+        [JsonProperty("facing")] public double Facing { get; set; }
+        [JsonProperty("area")] public AreaDetails Area { get; set; } = new();
+        [JsonProperty("affects")] public string Affects { get; set; } = "";
+        [JsonProperty("remaining")] public double Remaining { get; set; }
+        [JsonProperty("to")] public Point? To { get; set; }
+        [JsonProperty("speed")] public double? Speed { get; set; }
+    }
+
+    public sealed class FieldEndEvent : ServerEvent
+    {
+        [JsonProperty("field")] public long Field { get; set; }
+        [JsonProperty("at")] public Point At { get; set; }
+    }
+
+    public sealed class AvoidEvent : ServerEvent
+    {
+        [JsonProperty("source")] public long Source { get; set; }
+        [JsonProperty("target")] public long Target { get; set; }
+        [JsonProperty("skill")] public string? Skill { get; set; }
+        [JsonProperty("what")] public string What { get; set; } = "";
+    }
+
+    public sealed class FactionEvent : ServerEvent
+    {
+        [JsonProperty("id")] public long Id { get; set; }
+        [JsonProperty("faction")] public string Faction { get; set; } = "";
+        [JsonProperty("hostile")] public List<string> Hostile { get; set; } = new();
     }
 
     public sealed class DamageEvent : ServerEvent
@@ -401,6 +448,7 @@ namespace Aggro.Protocol
         [JsonProperty("blocked")] public bool? Blocked { get; set; }
         [JsonProperty("absorbed")] public long? Absorbed { get; set; }
         [JsonProperty("buff")] public string? Buff { get; set; }
+        [JsonProperty("field")] public string? Field { get; set; }
         [JsonProperty("cause")] public string? Cause { get; set; }
     }
 
@@ -414,6 +462,7 @@ namespace Aggro.Protocol
         [JsonProperty("old_hp")] public long OldHp { get; set; }
         [JsonProperty("hp")] public long Hp { get; set; }
         [JsonProperty("buff")] public string? Buff { get; set; }
+        [JsonProperty("field")] public string? Field { get; set; }
         [JsonProperty("cause")] public string? Cause { get; set; }
     }
 
@@ -431,8 +480,8 @@ namespace Aggro.Protocol
         [JsonProperty("stacks")] public long Stacks { get; set; }
         [JsonProperty("remaining")] public double? Remaining { get; set; }
         [JsonProperty("shield")] public long? Shield { get; set; }
-        [JsonProperty("id")] public long Id { get; set; }
         [JsonProperty("states")] public List<string>? States { get; set; }
+        [JsonProperty("id")] public long Id { get; set; }
     }
 
     public sealed class BuffEndEvent : ServerEvent
@@ -578,9 +627,9 @@ namespace Aggro.Protocol
         [JsonProperty("angle")] public double Angle { get; set; }
         [JsonProperty("width")] public double Width { get; set; }
         [JsonProperty("affects")] public string Affects { get; set; } = "";
-        [JsonProperty("fixed")] public bool Fixed { get; set; }
         [JsonProperty("inner")] public double? Inner { get; set; }
         [JsonProperty("turn")] public double? Turn { get; set; }
+        [JsonProperty("fixed")] public bool Fixed { get; set; }
     }
 
     public sealed class CastInProgress
@@ -650,6 +699,7 @@ namespace Aggro.Protocol
     {
         [JsonProperty("skill")] public string? Skill { get; set; }
         [JsonProperty("seconds")] public double Seconds { get; set; }
+        [JsonProperty("charges")] public long? Charges { get; set; }
         [JsonProperty("recharges")] public List<double>? Recharges { get; set; }
     }
 
@@ -668,6 +718,13 @@ namespace Aggro.Protocol
         [JsonProperty("zone")] public string Zone { get; set; } = "";
     }
 
+    public sealed class ResourceDetails
+    {
+        [JsonProperty("value")] public long Value { get; set; }
+        [JsonProperty("max")] public long Max { get; set; }
+        [JsonProperty("regen")] public double Regen { get; set; }
+    }
+
     public sealed class SkillDetails
     {
         [JsonProperty("id")] public string Id { get; set; } = "";
@@ -680,10 +737,10 @@ namespace Aggro.Protocol
         [JsonProperty("charge")] public double Charge { get; set; }
         [JsonProperty("channel")] public double Channel { get; set; }
         [JsonProperty("global_cooldown")] public bool GlobalCooldown { get; set; }
-        [JsonProperty("area")] public AreaDetails? Area { get; set; }
-        [JsonProperty("description")] public string? Description { get; set; }
         [JsonProperty("costs")] public Dictionary<string, double>? Costs { get; set; }
         [JsonProperty("charges")] public long? Charges { get; set; }
+        [JsonProperty("area")] public AreaDetails? Area { get; set; }
+        [JsonProperty("description")] public string? Description { get; set; }
     }
 
     public sealed class UnitOnOffer
@@ -714,45 +771,5 @@ namespace Aggro.Protocol
         [JsonProperty("id")] public string Id { get; set; } = "";
         [JsonProperty("instanced")] public bool Instanced { get; set; }
         [JsonProperty("entries")] public List<string> Entries { get; set; } = new();
-    }
-
-    public sealed class Res
-    {
-        [JsonProperty("value")] public double Value { get; set; }
-        [JsonProperty("max")] public double Max { get; set; }
-        [JsonProperty("regen")] public double Regen { get; set; }
-    }
-
-    public sealed class ResourceEvent : ServerEvent
-    {
-        [JsonProperty("id")] public long Id { get; set; }
-        [JsonProperty("resource")] public string Resource { get; set; } = "";
-        [JsonProperty("new")] public double New { get; set; }
-    }
-
-    public sealed class FactionEvent : ServerEvent
-    {
-        [JsonProperty("id")] public long Id { get; set; }
-        [JsonProperty("faction")] public string Faction { get; set; } = "";
-        [JsonProperty("hostile")] public List<string> Hostile { get; set; } = new();
-    }
-
-    public sealed class FieldEvent : ServerEvent
-    {
-        [JsonProperty("field")] public long Field { get; set; }
-        [JsonProperty("name")] public string Name { get; set; } = "";
-        [JsonProperty("source")] public long Source { get; set; }
-        [JsonProperty("at")] public Point At { get; set; }
-        [JsonProperty("facing")] public double Facing { get; set; }
-        [JsonProperty("area")] public AreaDetails Area { get; set; } = new();
-        [JsonProperty("affects")] public string Affects { get; set; } = "";
-        [JsonProperty("remaining")] public double Remaining { get; set; }
-        [JsonProperty("to")] public Point? To { get; set; }
-        [JsonProperty("speed")] public double? Speed { get; set; }
-    }
-
-    public sealed class FieldEndEvent : ServerEvent
-    {
-        [JsonProperty("field")] public long Field { get; set; }
     }
 }

@@ -118,7 +118,7 @@ namespace Aggro
 
         public bool Moving => Path.Count > 0;
 
-        /// <summary>Whether it is being pushed or pulled.</summary>
+        /// <summary>Whether it is being pushed or pulled, or runs in fear.</summary>
         public bool Forced => forced && now() < walk.End;
 
         public double DistanceTo(Unit other) => At.DistanceTo(other.At);
@@ -173,7 +173,8 @@ namespace Aggro
         {
             walk = new Walk(at, under?.To, under?.Via, under?.Speed ?? 0, time);
             forced = under?.Forced ?? false;
-            if (under != null && !forced && walk.End > time) Facing = (under.To - at).Angle;
+            var pushed = forced && !States.Contains("feared");
+            if (under != null && !pushed && walk.End > time) Facing = (under.To - at).Angle;
             prediction?.Confirm(walk, forced, now());
         }
 

@@ -64,6 +64,22 @@ async def test_it_takes_the_short_way_out_of_a_telegraph(face, area, walls, metr
     assert bot.me.distance_to((0, 0)) == pytest.approx(metres, abs=0.7)
 
 
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"area": {"circle": 3}, "duration": 9, "period": 2, "effects": [{"damage": 500}]},
+        {"area": {"circle": 1}, "speed": 5, "range": 20, "on_enter": [{"damage": 500}]},
+    ],
+    ids=["lying", "flying"],
+)
+async def test_it_leaves_a_field_and_the_path_of_one_that_flies(face, field):
+    bot = await face({"range": 30, "effects": [{"field": "fire"}]}, fields={"fire": field})
+    assert [each.name for each in bot.fields.values()] == ["fire"]
+    await dodge_for(bot, 10)
+    assert (bot.me.hp, bot.fields) == (1000, {})
+    assert 1 < bot.me.distance_to((0, 0)) < 5
+
+
 async def test_it_does_not_run_from_what_follows_it(face):
     bot = await face({**SLAM, "area": {"circle": 4}, "aim": "follow"})
     assert [hazard.follows for hazard in bot.hazards()] == [bot.me.id]

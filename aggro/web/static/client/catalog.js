@@ -20,6 +20,6 @@ export async function readCatalog(fetchPage) {
     pages = !pages.length || page.hash === pages[0].hash ? [...pages, page] : [];
   }
   const byId = (/** @type {Section} */ section) =>
-    new Map(pages.flatMap((page) => page[section].map((entry) => [entry.id, entry])));
+    new Map(pages.flatMap((page) => page[section]).map((entry) => [entry.id, entry]));
   return /** @type {Catalog} */ (Object.fromEntries(SECTIONS.map((name) => [name, byId(name)])));
 }

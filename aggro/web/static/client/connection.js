@@ -109,6 +109,7 @@ export class Connection {
   #lastRef = 0;
   #failures = 0;
   #joinUnanswered = false;
+  #joinAnswered = Promise.resolve();
   /** @type {Promise<Catalog> | null} */
   #catalog = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} The next retry, ping or giving up. */
@@ -154,6 +155,8 @@ export class Connection {
     this.#setStatus("connecting");
     const { cause } = await this.next("status");
     if (cause || !this.world.me) throw cause;
+    // With `max_frame_bytes`, the units in view come in frames after the welcome's.
+    await this.#joinAnswered;
     return this.world.me;
   }
 
@@ -238,7 +241,7 @@ export class Connection {
     const socket = (this.#socket = dial(this.#url, this.#options.WebSocket));
     this.#expectAnswer();
     socket.onopen = () => {
-      this.#sendJoin().catch((refused) => {
+      this.#joinAnswered = this.#sendJoin().catch((refused) => {
         this.#joinUnanswered ||= refused.code === "disconnected";
         // A join whose welcome was lost may hold the name, until its unit has lingered out.
         const byOwnGhost = refused.code === "name_taken" && this.#joinUnanswered;

@@ -242,7 +242,7 @@ export class Mirror {
 function goalOf(command, from) {
   if (command.op === "move") return command.to;
   if (command.op === "stop") return from;
-  if (command.op !== "steer") return undefined;
+  if (command.op !== "steer" || !Array.isArray(command.direction)) return undefined;
   const [dx, dy] = command.direction;
   const scale = STEER_METRES / (Math.hypot(dx, dy) || 1);
   return [from[0] + dx * scale, from[1] + dy * scale];

@@ -98,7 +98,7 @@ export class Unit {
     return this.path.length > 0;
   }
 
-  /** Whether it is being pushed or pulled. */
+  /** Whether it is being pushed or pulled, or runs in fear. */
   get forced() {
     return this.#forced && this.#now() < this.#walk.end;
   }
@@ -195,7 +195,8 @@ export class Unit {
   #place(at, time, walk) {
     this.#walk = Walk.of(at, walk, time);
     this.#forced = walk?.forced ?? false;
-    if (walk && !this.#forced && this.#walk.end > time) this.facing = bearing(at, walk.to);
+    const pushed = this.#forced && !this.states.has("feared");
+    if (walk && !pushed && this.#walk.end > time) this.facing = bearing(at, walk.to);
     this.#prediction?.confirm(this.#walk, this.#forced, this.#now());
   }
 
