@@ -7,7 +7,6 @@ import asyncio
 import contextlib
 import json
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -23,11 +22,20 @@ from aggro import Bot
 AGGRO = str(Path(sys.executable).with_name("aggro"))
 NAME = "山田\u3000太郎"
 PATIENCE_SECONDS = 120
+# The command, with Ctrl-C pressed once a file appears. Without a console, as under wine, one
+# process cannot send that to another.
+STOPPABLE = """
+import os, signal, sys, threading, time
+from aggro.__main__ import main
 
-if sys.platform == "win32":
-    STOP, OWN_GROUP = signal.CTRL_BREAK_EVENT, subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    STOP, OWN_GROUP = signal.SIGTERM, 0
+def press_ctrl_c():
+    while not os.path.exists("stop"):
+        time.sleep(0.1)
+    signal.raise_signal(signal.SIGINT)
+
+threading.Thread(target=press_ctrl_c, daemon=True).start()
+sys.exit(main())
+"""
 
 
 def aggro(folder: Path, *words: str, status: int = 0) -> str:
@@ -62,11 +70,9 @@ class Server:
 
 @contextlib.contextmanager
 def serving(folder: Path, *flags: str) -> Iterator[Server]:
-    command = [sys.executable, "-I", "-m", "aggro", "serve", ".", "--port", "0", *flags]
+    command = [sys.executable, "-I", "-c", STOPPABLE, "serve", ".", "--port", "0", *flags]
     pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(
-        command, cwd=folder, encoding="utf-8", creationflags=OWN_GROUP, **pipes
-    ) as process:
+    with subprocess.Popen(command, cwd=folder, encoding="utf-8", **pipes) as process:
         try:
             yield Server(process)
         finally:
@@ -112,7 +118,7 @@ def operate(game: Path) -> None:
     assert "no server" in aggro(game, "admin", "stats", status=2)
     with serving(game) as server:
         assert admin(game, "character", NAME)["level"] == 3
-        server.process.send_signal(STOP)
+        (game / "stop").touch()
         server.logged("stopped")
         assert server.process.wait(PATIENCE_SECONDS) == 0
         assert not (game / ".aggro/admin.sock").exists()

@@ -24,6 +24,8 @@ async def act(bot: Bot) -> None:
     me = bot.me
     if not me.alive:
         await bot.revive()
+    elif await bot.dodge():
+        return
     elif me.target is None or me.target not in bot.units:
         if enemies := bot.enemies()[:4]:
             await bot.attack(enemies[me.id % len(enemies)], chase=True)

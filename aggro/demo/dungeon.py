@@ -5,7 +5,9 @@ aggro bots scripts/dungeon.py --count 4
 """
 
 import asyncio
+import math
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 
 from aggro import Bot, Refused, UnitView
@@ -100,11 +102,27 @@ async def take_place(bot: Bot, king: UnitView, role: str) -> None:
 async def act(bot: Bot, enemy: UnitView, adds: list[UnitView]) -> None:
     play = {"tank": tank, "mage": mage, "rogue": rogue, "healer": healer}[bot.me.unit]
     try:
-        if not bot.me.casting:
+        # Out of the puddles and the cleave first, even at the cost of a cast.
+        if not await bot.dodge() and not bot.me.casting:
             await play(bot, enemy, adds)
     except Refused as refused:
         if refused.code in ("out_of_range", "no_line_of_sight"):
-            await bot.move(enemy.at)
+            await close_in(bot, enemy)
+
+
+async def close_in(bot: Bot, enemy: UnitView) -> None:
+    """Walk up to it, unless every way leads through a hazard. A chase would go straight in."""
+    (x, y), hazards = enemy.at, bot.hazards()
+    around = [(x + 2 * math.cos(angle), y + 2 * math.sin(angle)) for angle in range(6)]
+    for spot in sorted(around, key=bot.me.distance_to):
+        way = [_between(bot.me.at, spot, step / 8) for step in range(1, 9)]
+        if not any(hazard.covers(point, 0.6) for hazard in hazards for point in way):
+            await bot.move(spot)
+            return
+
+
+def _between(start: Sequence[float], end: Sequence[float], share: float) -> list[float]:
+    return [a + (b - a) * share for a, b in zip(start, end, strict=True)]
 
 
 async def tank(bot: Bot, king: UnitView, adds: list[UnitView]) -> None:
@@ -116,8 +134,10 @@ async def tank(bot: Bot, king: UnitView, adds: list[UnitView]) -> None:
         await bot.cast("taunt", loose[0])
     elif adds and me.distance_to(adds[0]) < 8 and bot.ready("thunder_clap"):
         await bot.cast("thunder_clap")
+    elif me.target != king.id:
+        await bot.attack(king)
     elif me.distance_to(king) > 5:
-        await bot.attack(king, chase=True)
+        await close_in(bot, king)
     elif bot.ready("sunder"):
         await bot.cast("sunder", king)
 
@@ -138,10 +158,12 @@ async def rogue(bot: Bot, king: UnitView, _adds: list[UnitView]) -> None:
     if tanks and bot.ready("tricks"):
         await bot.cast("tricks", tanks[0])
     elif bot.me.target != king.id:
-        await bot.attack(king, chase=True)
+        await bot.attack(king)
+    elif bot.me.distance_to(king) > 3:
+        await close_in(bot, king)
     elif king.casting == "hex" and bot.ready("kick"):
         await bot.cast("kick", king)
-    elif bot.ready("stab") and bot.me.distance_to(king) <= 3:
+    elif bot.ready("stab"):
         await bot.cast("stab", king)
 
 

@@ -25,6 +25,8 @@ async def main(bot: Bot) -> None:
             if not me.alive:
                 await asyncio.sleep(3)
                 await bot.revive()
+            elif await bot.dodge():
+                pass
             elif me.state == "idle" and me.target is None and me.distance_to(POSTS[role]) > 1:
                 await bot.move(POSTS[role])
             elif ogre and called and not me.casting:

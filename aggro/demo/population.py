@@ -9,9 +9,13 @@ from typing import Any
 from actors.tracing.trace import TraceEvent
 from aggro.bots.runner import BotRun, BotRunner, Script, load_script
 from aggro.client.bot import Bot
-from aggro.demo import DUNGEON, PARTY, WARDENS, dungeon
+from aggro.demo import DUNGEON, HARPOONER, PARTY, WARDENS, dungeon
 
-_CASTS = (PARTY, dict.fromkeys(("warden", "cleric", "sage", "hunter"), WARDENS))
+_CASTS = (
+    PARTY,
+    dict.fromkeys(("warden", "cleric", "sage", "hunter"), WARDENS),
+    {"whaler": HARPOONER},
+)
 # Longer than the world's `linger_seconds`, so that each round has fresh heroes.
 _REST_SECONDS = 11
 _MAX_ESCORTS = 8

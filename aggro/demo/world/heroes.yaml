@@ -16,41 +16,56 @@ stats:
   move_speed: {max: 10}
   crit_chance: {max: 75}
 
+resources:
+  grit: {max: 100, start: 0, regen: -2} # The harpooner earns it with hits, and it drains away.
+
 items:
   tower_shield: {modifiers: [{to: block_chance, add: 25}, {to: block_amount, add: 20}]}
   daggers: {modifiers: [{to: armor_pen_percent, add: 30}, {to: lifesteal, add: 5}]}
 
 units:
   fighter:
+    description: Swings a sword, and keeps a hound.
     kind: player
     faction: heroes
     stats: {max_hp: 900, hp_regen: 10, attack: 30, attack_interval: 1.5, armor: 30, crit_chance: 15}
     skills: [strike, feign_death, call_hound]
   tank:
+    description: Holds the hate of monsters, so that others need not.
     kind: player
     faction: heroes
     stats: {max_hp: 800, strength: 20, attack: 25, armor: 60}
     equipment: [tower_shield]
     skills: [sunder, taunt, thunder_clap, rush, shield_wall]
   healer:
+    description: Keeps a party alive, and is hated for it.
     kind: player
     faction: heroes
     stats: {max_hp: 600, max_mana: 900, mana_regen: 10, spell_power: 60}
     skills: [mend, renew, hymn, cleanse, raise]
     buffs: [devotion]
   mage:
+    description: Deals great damage from afar, and is frail.
     kind: player
     faction: heroes
     stats: {max_hp: 500, max_mana: 600, mana_regen: 10, spell_power: 80, crit_chance: 20}
     skills: [firebolt, blizzard, ice_lance, fade]
     skill_levels: {firebolt: 2}
   rogue:
+    description: Strikes from stealth, and interrupts casts.
     kind: player
     faction: heroes
     stats: {max_hp: 650, attack: 35, attack_interval: 1, attack_range: 3, armor: 20, crit_chance: 25}
     equipment: [daggers]
     skills: [stealth, stab, kick, tricks]
     buffs: [envenomed]
+  harpooner:
+    description: Aims every throw, and drags its prey in.
+    kind: player
+    faction: heroes
+    stats: {max_hp: 800, hp_regen: 10, attack: 30, attack_interval: 1.5, attack_range: 3, armor: 25}
+    resources: [grit]
+    skills: [spear, harpoon, whirl]
   hound:
     kind: npc
     faction: heroes
@@ -114,6 +129,27 @@ skills:
   stab: {range: 3, cooldown: 2, effects: [damage: 2 * caster.attack]}
   kick: {range: 3, cooldown: 8, global_cooldown: false, effects: [interrupt: true]}
   tricks: {targets: ally, cooldown: 15, effects: [{redirect_hate: 100, duration: 6}]}
+
+  spear: {targets: ground, cooldown: 2, effects: [field: flying_spear]}
+  harpoon: {targets: ground, cast_time: 0.5, cooldown: 8, effects: [field: flying_harpoon]}
+  whirl: {targets: self, cost: {grit: 50}, area: {circle: 4}, effects: [damage: 4 * caster.attack]}
+
+# A field with a speed is a skillshot: it flies where it was aimed, and hits whoever is in its way.
+fields:
+  flying_spear:
+    label: Spear
+    area: {circle: 0.8}
+    speed: 24
+    range: 18
+    hits: 1
+    on_enter: [damage: 1.5 * caster.attack, {adjust: grit, add: 20, on: caster}]
+  flying_harpoon:
+    label: Harpoon
+    area: {circle: 0.8}
+    speed: 18
+    range: 16
+    hits: 1
+    on_enter: [damage: caster.attack, pull: 16, {adjust: grit, add: 30, on: caster}]
 
 buffs:
   playing_dead: {duration: 4, hidden: true}

@@ -7,7 +7,7 @@ import pytest
 from actors.units import orders
 from aggro import Bot, Refused
 from aggro.content.loader import load
-from aggro.demo import DEMO_WORLD, dungeon
+from aggro.demo import DEMO_WORLD, dungeon, harpooner
 from aggro.demo.population import DemoPopulation
 
 
@@ -38,7 +38,7 @@ async def test_a_newcomer_at_the_gate_finds_the_wardens_fighting_again_and_again
         )
         assert newcomer.units[ogre.target].name == "warden"
         await newcomer.wait_until(lambda: not ogre.alive, timeout=70)
-    assert len(newcomer.allies()) == 5
+    assert len(newcomer.allies()) >= 6
 
 
 async def test_a_newcomer_walks_into_the_tomb_fights_through_it_and_rises_after_a_wipe(
@@ -73,3 +73,16 @@ async def test_a_newcomer_walks_into_the_tomb_fights_through_it_and_rises_after_
     assert newcomer.me.at == dungeon.STAIRS and newcomer.doors["gate"]
     await asyncio.sleep(15)
     assert party() and all(newcomer.me.distance_to(ally) < 6 for ally in newcomer.allies())
+
+
+async def test_the_harpooner_pulls_a_boar_in_earns_grit_and_spends_it(server):
+    async with Bot(server.url) as bot:
+        hunting = asyncio.create_task(harpooner.main(bot))
+        await bot.wait_for("field", name="flying_harpoon")
+        boar = bot.units[(await bot.wait_for("move", forced=True))["id"]]
+        await bot.wait_until(lambda: bot.me.distance_to(boar) < 2.1 and not boar.moving)
+        assert 25 <= bot.resources["grit"] <= 30
+        assert (await bot.wait_for("damage", skill="whirl"))["target"] == boar.id
+        assert bot.resources["grit"] < 50
+        await bot.wait_until(lambda: not boar.alive)
+        hunting.cancel()
