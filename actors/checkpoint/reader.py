@@ -11,8 +11,8 @@ from typing import Any
 import orjson
 
 from actors.checkpoint import definitions, format
-from actors.checkpoint.classes import RECIPES, class_named, declared_fields, left_out
-from actors.checkpoint.format import ABSENT, FORMAT, WORLD, CheckpointError, Table, unpack
+from actors.checkpoint.classes import RECIPES, class_named, declared_fields, left_out, unsaved
+from actors.checkpoint.format import ABSENT, FORMAT, NONE, WORLD, CheckpointError, Table, unpack
 from actors.runtime.collector import collector_paused
 from actors.world.world import World
 from actors.zone.outbox import Outbox
@@ -124,6 +124,8 @@ class _Reader:
         return values[number]
 
     def _fill_fields(self, table: Table, cls: type, rows: list[Any]) -> None:
+        # So a cache that a later release adds needs no upgrade.
+        table["fields"] |= dict.fromkeys(unsaved(cls), [NONE, 0][: len(rows)])
         _require_fields(table, declared_fields(cls), more=hasattr(rows[0], "__dict__"))
         for field, column in table["fields"].items():
             numbers = unpack(column, len(rows))

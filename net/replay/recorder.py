@@ -107,6 +107,9 @@ class Recorder:
     # Checkpoints
 
     def _checkpoint_is_due(self) -> bool:
+        # The tick after a fork has to copy much memory, and should not have a checksum to make too.
+        if (self._world.tick + 1) % _CHECKSUM_EVERY_TICKS == 0:
+            return False
         busy = self._world.runtime.handled - self._checkpoint_handled > _BUSY_MESSAGES
         ticks = self._checkpoint_ticks / 2 if busy else self._checkpoint_ticks
         return self._world.tick - self._checkpoint_tick >= ticks or self._file.wants_checkpoint

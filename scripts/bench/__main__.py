@@ -8,7 +8,8 @@ from tabulate import tabulate
 from scripts.bench.admin import admin
 from scripts.bench.brawl import brawl
 from scripts.bench.idle import idle
-from scripts.bench.players import aggressive, crowd, field, joins, pillars, scale
+from scripts.bench.players import aggressive, checkpoints, crowd, field, joins, pillars, scale
+from scripts.bench.recording import hour, resting
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
 from scripts.bench.terrain import lengths, loading, routes, rush
@@ -18,6 +19,7 @@ WORKLOADS = {
     for each in (
         *(field, scale, crowd, aggressive, joins, brawl, idle, admin, sim),
         *(routes, lengths, loading, pillars, rush),
+        *(hour, checkpoints, resting),
     )
 }
 _VERDICTS = {True: "met", False: "MISSED", None: ""}

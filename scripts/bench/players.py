@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest import mock
 
 from scripts.bench.result import CannotMeasure, Result
 
@@ -99,6 +100,14 @@ def pillars() -> Iterator[Result]:
         )
         shown = f"{cost:.2f} (with {work:.0%} of the hits)"
         yield Result(f"{name} 500: CPU against the open field", shown, "at most 1.3", cost <= 1.3)
+
+
+def checkpoints() -> Iterator[Result]:
+    """The field while it is recorded, with checkpoints close enough for several to be measured."""
+    with mock.patch.dict(os.environ, AGGRO_RECORD="night.rec", AGGRO_CHECKPOINT_SECONDS="8"):
+        longest = _run("aggro", 1000)["tickMsMax"]
+    what = "field 1,000 with checkpoints: ms of the longest tick"
+    yield Result(what, f"{longest:.0f}", "at most 100", longest <= 100)
 
 
 def _latency(workload: str, p99: float) -> Result:

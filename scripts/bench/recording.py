@@ -3,7 +3,6 @@
 import asyncio
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -28,7 +27,7 @@ from net.replay import moments
 from net.replay.recorder import CHECKPOINT_SECONDS, recording
 from net.storage.kill_feed import UnsavedKills
 from protocol import admin, commands
-from scripts.bench import idle, players
+from scripts.bench import idle
 from scripts.bench.result import CannotMeasure, Result
 
 PLAYERS = 100
@@ -39,13 +38,6 @@ def hour() -> Iterator[Result]:
     """`field` for an hour, on a virtual clock and without sockets."""
     yield from _seeks("an hour of field 100", minutes=60, camp_players=5, camp_monsters=10, roam=3)
     yield from _seeks("crowd 100", minutes=3, camp_players=PLAYERS, camp_monsters=1, roam=12)
-
-
-def checkpoints() -> Iterator[Result]:
-    with mock.patch.dict(os.environ, AGGRO_RECORD="night.rec", AGGRO_CHECKPOINT_SECONDS="4"):
-        longest = players._run("aggro", 1000)["tickMsMax"]
-    what = "field 1,000, a checkpoint every 4 s: the longest tick, ms"
-    yield Result(what, f"{longest:.0f}", "at most 100", longest <= 100)
 
 
 def resting() -> Iterator[Result]:

@@ -1,10 +1,14 @@
 """Compares a world with its restored twin, by Python's own means and not the checkpoint's."""
 
+import importlib
+import pkgutil
 from collections import deque
 from functools import partial
 from random import Random
 from types import BuiltinMethodType, MethodType
 
+import actors
+import combat
 from actors.checkpoint.reader import restore
 from actors.checkpoint.writer import save
 from actors.zone.outbox import Outbox
@@ -18,12 +22,25 @@ LEFT_OUT = {
     "Trace.unwanted": "the listeners'",
     "Trace.subjects": "the listeners'",
     "Envelope.reply_to": "the outside's",
+    "LoopActor._actor_ref": "made again",
     "ActorRef._actor_weakref": "made again",
     "CustomRun.generator": "made again from its answers",
     "Formula._term": "compiled again from its text",
     "StatSources._sheets": "a cache",
+    "Interest.appearances": "a cache of encoded events",
+    "Fields._fine": "a cache",
 }
 _UNSET = object()
+
+
+def engine_classes():
+    """All that a world's state could be made of."""
+    for package in (actors, combat):
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if not found.name.startswith(("actors.checkpoint", "actors.explain")):
+                for each in vars(importlib.import_module(found.name)).values():
+                    if isinstance(each, type) and each.__module__ == found.name:
+                        yield each
 
 
 def twin_of(world):

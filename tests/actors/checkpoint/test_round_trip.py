@@ -21,9 +21,13 @@ from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
 from combat.ticks import to_ticks
 from tests.support.arena import Arena, compile_content
-from tests.support.twins import assert_same, twin_of
+from tests.support.twins import LEFT_OUT, assert_same, engine_classes, twin_of
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
+SAMPLES = [
+    *("bosses/phases", "bosses/whelps", "dungeons/caster", "dungeons/council"),
+    *("heroes/golem", "pvp/diminishing-returns", "resources/ammo", "telegraphs/puddle"),
+]
 
 
 def events_of(world, ticks):
@@ -50,8 +54,18 @@ def check_twins(path, moments):
             assert events_of(twin_of(runner.world), last - tick) == expected
 
 
-def test_a_raid_plays_on_the_same():
-    check_twins(EXAMPLES / "raid.yaml", 3)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_twin_has_all_and_plays_on_the_same(name):
+    check_twins(EXAMPLES / "cookbook" / f"{name}.yaml", 2)
+
+
+def test_all_that_a_class_leaves_out_is_accounted_for():
+    found = {
+        f"{cls.__name__}.{name}"
+        for cls in engine_classes()
+        for name in vars(cls).get("UNSAVED", ())
+    }
+    assert found <= LEFT_OUT.keys(), "if it cannot change a fight, add it to LEFT_OUT"
 
 
 def test_state_that_a_checkpoint_leaves_out_is_noticed(arena, monkeypatch, request):
