@@ -76,6 +76,15 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
 
     served.admin("teleport", name="kim", zone="crypt", instance="k", to=[9, 0])
     page.get_by_label("Zone", exact=True).select_option("crypt:k")
+    tab(page, "Zone")
+    expect(page.locator("#zone-rest")).to_contain_text("wellto yard")
+    page.get_by_role("button", name="Close gate").click()
+    expect(page.locator("#outcome")).to_have_text("Closed gate in crypt:k.")
+    assert served.admin("map", zone="crypt:k")["doors"] == {"gate": False}
+    served.admin("set_hate", name="crypt:k/warlord", target="kim", value=5)
+    page.get_by_role("button", name="Wipe throne").click()
+    expect(page.locator("#encounters")).to_contain_text("throne wiped")
+    expect(page.locator("#doors")).to_contain_text("gate open")
 
     # Find looks in every zone, and a reload comes back to what it found.
     seat(served, "kit", "k2")

@@ -63,7 +63,7 @@ export class ZoneMap {
     const { clientWidth, clientHeight } = this.#canvas;
     this.#centre = [(west + east) / 2, (south + north) / 2];
     this.#scale =
-      0.85 * Math.min(clientWidth / (east - west + 30), clientHeight / (north - south + 30));
+      0.85 * Math.min(clientWidth / (east - west + 12), clientHeight / (north - south + 12));
     this.#redraw();
   }
 

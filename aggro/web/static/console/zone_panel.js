@@ -80,15 +80,16 @@ export class ZonePanel {
   #encounter({ zone, encounter }) {
     const [status, details] = [el("span.muted"), el("div")];
     const button = this.#button(() => [
-      "wipe",
-      { zone, encounter },
+      "reset",
+      { name: `${zone}/${encounter}` },
       `Wiped ${encounter} in ${zone}.`,
     ]);
     Object.assign(button, { textContent: "Wipe", ariaLabel: `Wipe ${encounter}` });
     const member = ({ name, hp, max_hp: most }) =>
       el(".member", {}, link("unit", name), meter(hp / most, KIND_COLOURS.monster), number(hp));
-    const update = ({ state, seconds, members, tree }) => {
-      setText(status, state === "on" ? ` on for ${Math.floor(seconds)} s` : ` ${state}`);
+    const update = ({ state, phase, seconds, cause, members, tree }) => {
+      const facts = state === "on" ? [`on for ${Math.floor(seconds)} s`, phase] : [state, cause];
+      setText(status, ` ${facts.filter(Boolean).join(" · ")}`);
       button.hidden = !this.#live || state !== "on";
       fill(details, [...members.map(member), ...treeNodes(tree)]);
     };

@@ -24,8 +24,11 @@ export const skillLabel = (id) => labelIn(undefined, id);
 export const buffLabel = (id) => labelIn(["buffs"], id);
 export const unitLabel = (id) => labelIn(["units"], id);
 
-/** What one unit is called. */
-export const nameOf = (unit) => unit.label ?? unit.name;
+/** What one unit is called. A monster with no label of its own takes its type's, if that has one. */
+export function nameOf({ label, name, kind, unit }) {
+  const ofType = (kind !== "player" && entryOf(unit, ["units"])?.label) || unit;
+  return label ?? (ofType === unit ? name : ofType);
+}
 
 /** An instance is called by its zone. */
 export const zoneLabel = (zone) => title(zone.split(":")[0]);

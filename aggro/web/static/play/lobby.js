@@ -95,10 +95,9 @@ export class Lobby {
   offer(offer) {
     const { elements } = this.#form;
     const before = recall("choices") ?? {};
-    const chosen = offer.units.find((unit) => unit.id === before.unit) ?? offer.units[0];
     this.#offer = offer;
     this.#places = offer.zones.flatMap((zone) => zone.entries.map((entry) => ({ zone, entry })));
-    byId("classes").replaceChildren(...offer.units.map((unit) => classCard(unit, unit === chosen)));
+    this.drawClasses(before.unit);
     elements.place.replaceChildren(
       ...this.#places.map(({ zone, entry }) => new Option(`${title(zone.id)}: ${title(entry)}`)),
     );
@@ -108,6 +107,12 @@ export class Lobby {
     elements.party.value = before.party ?? "";
     this.show(offer.units.length ? "" : "This world has no unit of the kind player.");
     (offer.guests ? byId("enter") : elements.token).focus({ preventScroll: true });
+  }
+
+  drawClasses(chosenId = this.#form.elements.unit?.value) {
+    const { units } = this.#offer;
+    const chosen = units.find((unit) => unit.id === chosenId) ?? units[0];
+    byId("classes").replaceChildren(...units.map((unit) => classCard(unit, unit === chosen)));
   }
 
   #showWhatApplies() {

@@ -11,7 +11,7 @@ const BONE = "#e8e2cc";
 // prettier-ignore
 const UNITS = [
   [/king|lich|lord/, { size: 1.9, skin: BONE, cloth: "#3a3350", cape: "#7a1f3a", head: ["skull", "crown"], ribs: true, pauldron: "#6d6a86", weapon: "axe", glow: "#6ff0e0" }],
-  [/skelet|bone|zombie|ghoul/, { size: 0.95, skin: BONE, cloth: "#38343a", legs: BONE, head: ["skull"], ribs: true, weapon: "sword", glow: "#6ff0e0" }],
+  [/skelet|bone|tomb|zombie|ghoul/, { size: 0.95, skin: BONE, cloth: "#38343a", legs: BONE, head: ["skull"], ribs: true, weapon: "sword", glow: "#6ff0e0" }],
   [/ogre|troll|giant|boss/, { size: 1.85, girth: 1.5, skin: "#a3a067", cloth: "#a3a067", legs: "#6b4a30", head: ["tusks"], strap: true, weapon: "club" }],
   [/shaman|witch/, { size: 0.85, skin: "#8fbf5a", cloth: "#7b4a8c", robe: true, head: ["ears", "feathers"], weapon: "staff", glow: "#9dff70" }],
   [/goblin|orc|kobold/, { size: 0.8, skin: "#8fbf5a", cloth: "#7a5636", head: ["ears"], weapon: "dagger" }],

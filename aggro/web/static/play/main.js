@@ -1,6 +1,6 @@
 // From the lobby into the game and back. A reload goes straight back into the game.
 
-import { Connection, lobby as askLobby } from "../client/connection.js";
+import { Connection, catalog as askCatalog, lobby as askLobby } from "../client/connection.js";
 import { byId, recall, remember, socketUrl, takeToken } from "../shared/dom.js";
 import { useCatalog } from "./catalog.js";
 import { Controls } from "./controls.js";
@@ -61,6 +61,11 @@ async function play(options, resume) {
   frame();
 }
 
+function labelLobby(catalog) {
+  useCatalog(catalog);
+  lobby.drawClasses();
+}
+
 async function start(token) {
   let offer;
   try {
@@ -73,6 +78,7 @@ async function start(token) {
   const before = recall("playing");
   if (token) play({ token });
   else if (before) play(before.options, before.resume);
+  else if (offer.guests) askCatalog(PLAY_URL).then(labelLobby, () => {});
 }
 
 // A link with a token that is opened in this tab loads no new page by itself.

@@ -7,8 +7,9 @@ import { zoneLabel } from "./catalog.js";
 import { TAU, chance, glow, label, stroke } from "./paint.js";
 
 // In metres of the ground to the north, which is how height shows in this view.
-const WALL_HEIGHT = 1.3;
-const OVERHANG = 0.4;
+const WALL_HEIGHT = 1.15;
+const OVERHANG = 0.6;
+const RIM = 0.12;
 const DOOR_HEIGHT = 2.2;
 const DOOR_STEPS = 8;
 export const PORTAL_COLOUR = "#9b7bff";
@@ -20,11 +21,11 @@ function bricks(context) {
   tile.fillStyle = "#23222e";
   tile.fillRect(0, 0, 64, 32);
   [
-    [0, 0, "#5a586c"],
-    [32, 0, "#504e62"],
-    [-16, 16, "#555366"],
-    [16, 16, "#615e72"],
-    [48, 16, "#555366"],
+    [0, 0, "#6e6b82"],
+    [32, 0, "#636078"],
+    [-16, 16, "#69667d"],
+    [16, 16, "#767389"],
+    [48, 16, "#69667d"],
   ].forEach(([x, y, colour]) => {
     tile.fillStyle = String(colour);
     tile.fillRect(Number(x) + 1, Number(y) + 1, 30, 14);
@@ -56,13 +57,11 @@ export function paintWalls(context, terrain, scale) {
   fill(both, face);
   fill(crown, face);
   context.clip(crown);
-  const top = raised(both, WALL_HEIGHT);
-  fill(raised(both, WALL_HEIGHT - 0.1), "#8d8aa3");
-  fill(top, "#1b1a24");
-  context.lineWidth = 0.12;
-  context.strokeStyle = "#6f6c85";
-  context.clip(top);
-  context.stroke(crown);
+  fill(raised(both, WALL_HEIGHT), "#9a97b0");
+  // The top is dark inside a pale rim. An outline would also show where two walls meet.
+  for (const east of [-RIM, RIM])
+    context.clip(transformed(crown, new DOMMatrix().translate(east, -RIM)));
+  fill(raised(both, WALL_HEIGHT + RIM), "#1b1a24");
   context.restore();
 }
 
