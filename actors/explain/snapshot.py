@@ -4,6 +4,7 @@ These only read, and only between two messages. Looking is not an input, so it c
 """
 
 from hashlib import blake2b
+from itertools import islice
 from typing import Any
 
 from actors.buffs import on_the_wire
@@ -11,9 +12,13 @@ from actors.explain.stat_sources import StatSource, stat_sources
 from actors.units.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
+from actors.zone.fields import FieldPresence
 from actors.zone.zone import Zone
 from combat.buffs import ActiveBuff
 from combat.ticks import to_seconds
+
+# A zone may have thousands, and a map is asked for several times a second.
+_MAX_FIELDS = 300
 
 
 def snapshot_world(world: World) -> dict[str, dict[str, Any]]:
@@ -65,7 +70,15 @@ def zone_details(world: World, zone: Zone) -> dict[str, Any]:
         "view": zone.plan.view,
         "doors": zone.ground.doors,
         "terrain_key": _terrain_key(zone),
+        "fields": [
+            _field_on_map(world, each) for each in islice(zone.fields.active.values(), _MAX_FIELDS)
+        ],
     }
+
+
+def _field_on_map(world: World, field: FieldPresence) -> dict[str, Any]:
+    shown = {key: value for key, value in field.event(world.tick).items() if key != "ev"}
+    return shown | {"source": world.trace.name(field.caster)}
 
 
 def _terrain_key(zone: Zone) -> str | None:

@@ -4,6 +4,7 @@ import pytest
 
 from aggro import simulate
 from aggro.balance.intervals import rate
+from aggro.cli.main import main
 
 # The tank swings for 40 at 0, 2 ... 12 s: 280. The mage bolts for 100 at 1, 4, 7 and 10 s, and each
 # burns twice for 10: 480. That leaves 40 of the ogre's 800 for the bolt at 13 s. The mage's hate
@@ -185,3 +186,48 @@ def test_what_only_one_version_has_is_0_in_the_other(folder, results):
     document = results("gamble.yaml", "--runs", 3, "--compare", "two.yaml")
     sets = [*(each["figures"] for each in document["versions"]), document["difference"]]
     assert [by_skill(each["units"]["b"], "damage")["(attack)"] for each in sets] == [0, 5, 5]
+
+
+# Bolts at 1, 2 and 3 s, of which the ogre dodges the first. Each of the others earns 15 heat, of
+# which the pool at 3.5 s spends 20. The pool burns once before the end.
+PRIMITIVES = """
+rules: {avoid: {dodge: 100 * target_buffs.nimble}, global_cooldown: 0}
+schools: {fire: {resist: magic_resist}}
+resources: {heat: {max: 100, start: 0}}
+buffs: {nimble: {duration: 1.5}}
+fields: {pool: {area: {circle: 5}, duration: 0.4, period: 0.4, effects: [damage: 7]}}
+skills:
+  bolt: {effects: [{damage: 50, school: fire}, {if: 1, effects: [{adjust: heat, add: 15, on: caster}]}]}
+  pool: {targets: self, cost: {heat: 20}, effects: [field: pool]}
+  dance: {targets: self, effects: [buff: nimble]}
+scene:
+  mage:
+    unit: hero
+    at: [0, 0]
+    resources: [heat]
+    ai: [{cast: bolt, target: nearest, every: 1}, {cast: pool, every: 3.5}]
+  ogre: {unit: ogre, at: [3, 0], ai: [cast: dance]}
+fight: {limit: 3.95}
+"""
+
+
+def test_schools_avoidance_resources_and_fields(figures, folder):
+    units = figures(PRIMITIVES)["units"]
+    mage, ogre = units["mage"], units["ogre"]
+    assert {school: each["damage"]["value"] for school, each in mage["schools"].items()} == {
+        "fire": 100,
+        "physical": 7,
+    }
+    assert ogre["schools"]["fire"]["damage_taken"]["value"] == 100
+    assert (mage["damage"]["value"], by_skill(mage, "damage")) == (107, {"bolt": 100, "pool": 7})
+    assert values(ogre["avoidance"]["dodge"]) == {"avoided": 1}
+    assert values(mage["avoidance"]["dodge"]) == {"missed": 1}
+    assert values(mage["resources"]["heat"]) == {"gained": 30, "spent": 20}
+    assert values(mage["fields"]["pool"]) == {"placed": 1}
+
+    assert main(["sim", "s.yaml", "--runs", "2", "--jobs", "1", "--report", "r.html"]) == 0
+    report = (folder / "r.html").read_text(encoding="utf-8")
+    for part in "Schools", "Avoidance", "Resources", "Fields":
+        assert f"<h2>{part}</h2>" in report
+    assert '<span class="swatch grey">enemies</span>' in report
+    assert "mage,,,resources.heat.spent,20" in report

@@ -1,5 +1,6 @@
 """The playable page, used as a player would."""
 
+import math
 import re
 from itertools import combinations
 
@@ -274,6 +275,37 @@ def test_in_a_dungeon_walls_telegraphs_the_encounter_rising_and_a_portal(page, s
     assert "To the Yard" in drawn(page, "texts")
     click_ground(page, 0, -5)
     expect(page.locator("#zone")).to_have_text("Yard")
+
+
+def test_a_skillshot_its_charges_a_resource_a_field_a_state_and_a_dodge(page, served):
+    enter(page, served, "fay", "Reaver", "f")
+    served.admin("set_character", name="fay", label="Fay the Bold")
+    expect(page.locator("#me .name")).to_have_text("Fay the Bold")
+    expect(page.locator("#me .resource")).to_have_text("10 / 50Grit")
+    page.keyboard.press("2")
+    expect(page.locator("#complaint")).to_have_text("Not enough grit")
+
+    # Aimed far beyond its range, it is thrown from where the player stands.
+    hook = page.get_by_role("button", name="Meat Hook")
+    hook.click()
+    click_ground(page, -12, 4)
+    expect(page.locator("#log")).to_contain_text("hits runt with Meat Hook for 3 (fire)")
+    expect(hook.locator(".charges")).to_have_text("1")
+    expect(page.locator("#target .aim")).to_contain_text("Disarmed")
+    assert served.admin("inspect", name="fay")["at"] == [0, 0]
+
+    until(lambda: page.evaluate("Math.hypot(...scene.camera.at) < 1"))
+    bare = colour_at(page, 1.2, -1.2)
+    page.keyboard.press("2")
+    expect(page.locator("#me .resource")).to_have_text("5 / 50Grit")
+    until(lambda: math.dist(colour_at(page, 1.2, -1.2), bare) > 30)
+    (field,) = served.admin("map", zone="den:f")["fields"]
+    assert (field["name"], field["source"], field["at"]) == ("mire", "fay", [0, 0])
+
+    served.admin("buff", name="den:f/runt", buff="nimble")
+    hook.click()
+    click_ground(page, -12, 4)
+    expect(page.locator("#log")).to_contain_text("runt avoids Fay the Bold's Meat Hook (dodge)")
 
 
 def test_a_token_signs_in_where_guests_may_not_and_a_break_is_shown(page, short_dir):

@@ -1,5 +1,9 @@
 # Quick fights, and ids that the client has no art for. Each test has a zone of its own.
-rules: {linger_seconds: 30, hate: {idle_seconds: 600}}
+rules: {linger_seconds: 30, hate: {idle_seconds: 600}, avoid: {dodge: 100 * target_buffs.nimble}}
+resources:
+  grit: {max: 50, start: 10}
+schools:
+  fire: {resist: magic_resist}
 factions:
   folk: {hostile: [vermin]}
   vermin: {}
@@ -17,6 +21,12 @@ units:
     faction: folk
     stats: {max_hp: 500, max_mana: 200, move_speed: 20}
     skills: [zap, hail, gird, coil, hum]
+  reaver:
+    kind: player
+    faction: folk
+    stats: {max_hp: 500}
+    resources: [grit]
+    skills: [hook, mire]
   nurse: {kind: player, faction: folk, stats: {max_hp: 300}, skills: [gird, lift]}
   mite: {kind: monster, faction: vermin, stats: {max_hp: 100}}
   seer: {kind: monster, faction: vermin, stats: {max_hp: 100000, move_speed: 0}, ai: [cast: doom]}
@@ -38,8 +48,20 @@ skills:
   lift: {targets: dead_ally, effects: [resurrect: 50]}
   doom: {range: 30, cast_time: 600, effects: [damage: 1]}
   sweep: {range: 30, cast_time: 20, area: {cone: 9, angle: 60}, effects: [damage: 1]}
+  hook: {label: Meat Hook, targets: ground, range: 4, charges: 2, cooldown: 60, effects: [field: hook]}
+  mire: {targets: self, cost: {grit: 30}, effects: [field: mire]}
   brood: {targets: self, cast_time: 600, effects: [heal: 1]}
+fields:
+  hook:
+    area: {circle: 0.6}
+    speed: 20
+    range: 12
+    hits: 1
+    on_enter: [{damage: 3, school: fire}, pull: 20, buff: cowed, {adjust: grit, add: 25, on: caster}]
+  mire: {area: {circle: 2}, duration: 600, period: 600, effects: [damage: 1]}
 buffs:
+  cowed: {duration: 600, states: [disarmed]}
+  nimble: {duration: 600}
   girded: {duration: 600, modifiers: [{to: armor, percent: 50}]}
 zones:
   yard:

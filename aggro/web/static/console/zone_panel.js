@@ -34,7 +34,7 @@ export class ZonePanel {
     const portals = (terrain?.portals ?? []).map((each) => line(each.portal, `to ${each.zone}`));
     const lying = fields.slice(0, MAX_FIELDS).map(({ name, source, remaining }) => {
       const whose = el("span.muted", {}, ` from ${source}`);
-      return line([name, whose], remaining === null ? "no end" : `${remaining.toFixed(1)} s`);
+      return line([name, whose], `${remaining.toFixed(1)} s`);
     });
     fill(byId("zone-rest"), [
       ...part("Portals", portals, "None."),

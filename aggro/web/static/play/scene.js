@@ -51,7 +51,7 @@ export class Scene {
     const aim = at ?? this.world.units.get(target)?.at ?? sprite.at;
     const [dx, dy] = [aim[0] - sprite.at[0], aim[1] - sprite.at[1]];
     const facing = Math.hypot(dx, dy) > 0.1 ? Math.atan2(dy, dx) : sprite.unit.facing;
-    return { area, facing, at: area.shape === "circle" ? aim : sprite.at };
+    return { area, facing, at: ["cone", "line"].includes(area.shape) ? sprite.at : aim };
   }
 
   draw({ selected, hovered, aim }) {

@@ -12,6 +12,9 @@ export function areaPath({ shape, size, angle, width, inner = 0, turn = 0 }, sha
     path.arc(0, 0, outer, -half, half);
     path.arc(0, 0, inner, half, -half, true);
     path.closePath();
+  } else if (shape === "chain") {
+    // Only its first victim is known beforehand.
+    path.arc(0, 0, share, 0, 2 * Math.PI);
   } else {
     path.arc(0, 0, outer, 0, 2 * Math.PI);
     path.moveTo(inner, 0);
