@@ -3,7 +3,7 @@
 import { byId, el, fitCanvas, recall, remember, setText } from "../shared/dom.js";
 import { number, title } from "../shared/format.js";
 import { Camera } from "./camera.js";
-import { unitLabel } from "./catalog.js";
+import { entryOf, unitLabel } from "./catalog.js";
 import { describeSkill } from "./descriptions.js";
 import { drawFigure } from "./figures.js";
 import { Ground } from "./ground.js";
@@ -31,6 +31,7 @@ function classCard(unit, checked) {
     el("input", { type: "radio", name: "unit", value: unit.id, checked }),
     figure,
     el("b.clip", {}, unitLabel(unit.id)),
+    el("span.blurb", {}, entryOf(unit.id, ["units"])?.description),
     el("span.muted", {}, stats.join(" · ")),
     el(
       ".kit",

@@ -24,13 +24,14 @@ const UNITS = [
   [/heal|priest|cleric|druid/, { cloth: "#f2ecdc", robe: true, tabard: "#e2b44f", head: ["hood"], hood: "#fbf7ea", weapon: "staff", glow: "#ffe98c", colour: "#f5e3a1" }],
   [/mage|wizard|sorcer/, { cloth: "#6a48c4", robe: true, tabard: "#46308c", head: ["beard", "hat"], hood: "#5a3cb0", weapon: "staff", glow: "#6fd4ff", colour: "#b79bff" }],
   [/rogue|thief|assassin/, { girth: 0.9, cloth: "#3c4654", cape: "#1f5148", head: ["hood", "mask"], hood: "#27665a", strap: true, weapon: "dagger", offhand: true, colour: "#62d6b4" }],
+  [/harpoon|hunter|ranger|lancer/, { cloth: "#2f7f86", cape: "#1d4f58", head: ["hair", "beard"], hood: "#d9d4c4", strap: true, weapon: "spear", colour: "#7fd8d0" }],
   [/fighter|warrior|hero/, { cloth: "#b0452f", head: ["hair"], hood: "#6b3d1e", strap: true, pauldron: STEEL, weapon: "greatsword", colour: "#ff9a6b" }],
 ];
 
 // Each icon is one stroked path in a 24 × 24 box.
 // prettier-ignore
 const SKILLS = [
-  [/fire|flam|burn|frenz|rage/, "#ff8a3c", "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 2-7 2 1 2 3 3 3 2-2 0-5 2-9zM12 14c3 3 2 5 0 5s-3-2 0-5"],
+  [/fire|flam|burn|frenz|rage|grit/, "#ff8a3c", "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 2-7 2 1 2 3 3 3 2-2 0-5 2-9zM12 14c3 3 2 5 0 5s-3-2 0-5"],
   [/lance|arrow|shot|spear/, "#8fe3ff", "M3 21 14 10M21 3l-9 3 2 4 4 2zM4 14l3-3M10 20l3-3"],
   [/ice\b|^ice|frost|blizz|chill/, "#8fe3ff", "M12 2v20M3.5 7l17 10M20.5 7l-17 10M9 4l3 3 3-3M9 20l3-3 3 3M3 11l4.5-1.5L7 5M21 13l-4.5 1.5L17 19"],
   [/thunder|shock|shaken|storm/, "#ffe066", "M14 2 5 14h6l-1 8 9-13h-6z"],
@@ -38,8 +39,9 @@ const SKILLS = [
   [/taunt|roar|shout/, "#ff6b5b", "M3 10v4h3l7 5V5l-7 5zM17 9q2 3 0 6M20 6q4 6 0 12"],
   [/hook|pull|grapple|harpoon|chain/, "#9fd0c8", "M14 2v3M14 5a2 2 0 1 0 .1 0M14 9v7a5 5 0 0 1-10 0v-3l4 3"],
   [/rush|charge|dash|leap|blink/, "#ffb86b", "M12 5l8 7-8 7M6 7l5 5-5 5M2 12h3"],
-  [/sunder|smash|stomp|slam|crush/, "#ffb86b", "M13 2l9 9-4 4-9-9zM13 11 3 21M3 9l2 1M15 21l-1-2"],
-  [/venom|poison|decay|acid|plague|puddle/, "#a4e04d", "M12 2c3 5 7 8 7 13a7 7 0 0 1-14 0c0-5 4-8 7-13zM9 15q0 3 3 3"],
+  [/sunder|smash|stomp|slam|crush|backhand|knock/, "#ffb86b", "M13 2l9 9-4 4-9-9zM13 11 3 21M3 9l2 1M15 21l-1-2"],
+  [/venom|poison|decay|acid|plague|puddle|(^|_)rot/, "#a4e04d", "M12 2c3 5 7 8 7 13a7 7 0 0 1-14 0c0-5 4-8 7-13zM9 15q0 3 3 3"],
+  [/whirl|spin|sweep|cyclone/, "#ffb86b", "M12 12a2 2 0 0 1 4 0 5 5 0 0 1-10 0 7.5 7.5 0 0 1 15-1M3 14a9.5 9.5 0 0 0 13 7"],
   [/hex|curse|death|dead/, "#c78bff", "M7 21v-4c-7-5-3-14 5-14s12 9 5 14v4zM9 11v2M15 11v2M12 18v3"],
   [/stealth|fade|hide|vanish/, "#a9a4d9", "M2 12q10-13 20 0-10 13-20 0zM9 12a3 3 0 0 1 4-3M4 21 20 3"],
   [/kick|interrupt|daze|stun/, "#ffe066", "M12 2l2 7 7-3-4 6 5 5-7-1-3 6-2-7-8 1 6-5-3-7 5 3z"],

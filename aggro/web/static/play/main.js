@@ -14,7 +14,8 @@ const RETRY_MILLISECONDS = 2000;
 
 const lobby = new Lobby(play);
 
-async function play(options, resume) {
+/** `before` is what this tab remembers of the unit that it had before a reload. */
+async function play(options, before = null) {
   const game = new Connection(PLAY_URL);
   const scene = new Scene(byId("scene"), game.world);
   const controls = new Controls(game, scene, (text) => announce("complaint", text));
@@ -26,7 +27,7 @@ async function play(options, resume) {
   game.on("event", (event) => {
     if (game.world.me) for (const part of [scene, controls, hud]) part.hear(event);
   });
-  game.on("welcome", (welcome) => remember("playing", { options, resume: welcome.resume }));
+  game.on("welcome", ({ resume, id }) => remember("playing", { options, resume, id }));
   // Without it, things go by their ids until the next welcome.
   const loadCatalog = () => game.catalog().then(useCatalog, () => {});
   game.on("welcome", loadCatalog);
@@ -42,12 +43,15 @@ async function play(options, resume) {
 
   lobby.wait(() => game.close());
   try {
-    await game.join({ ...options, resume });
+    await game.join({ ...options, resume: before?.resume });
   } catch {
     return;
   }
   lobby.hide();
   byId("hud").hidden = false;
+  if (before && !options.token && before.id !== game.world.me.id) {
+    announce("speech", "Your last visit had ended, so you start afresh.");
+  }
   controls.listen(over.signal);
   const frame = () => {
     if (over.signal.aborted) return;
@@ -77,7 +81,7 @@ async function start(token) {
   lobby.offer(offer);
   const before = recall("playing");
   if (token) play({ token });
-  else if (before) play(before.options, before.resume);
+  else if (before) play(before.options, before);
   else if (offer.guests) askCatalog(PLAY_URL).then(labelLobby, () => {});
 }
 
