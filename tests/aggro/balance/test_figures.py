@@ -197,7 +197,8 @@ resources: {heat: {max: 100, start: 0}}
 buffs: {nimble: {duration: 1.5}}
 fields: {pool: {area: {circle: 5}, duration: 0.4, period: 0.4, effects: [damage: 7]}}
 skills:
-  bolt: {effects: [{damage: 50, school: fire}, {if: 1, effects: [{adjust: heat, add: 15, on: caster}]}]}
+  bolt:
+    effects: [{damage: 50, school: fire}, {if: 1, effects: [{adjust: heat, add: 15, on: caster}]}]
   pool: {targets: self, cost: {heat: 20}, effects: [field: pool]}
   dance: {targets: self, effects: [buff: nimble]}
 scene:
