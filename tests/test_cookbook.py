@@ -11,6 +11,7 @@ from aggro.content.loader import load
 from aggro.sim.runner import Runner
 from aggro.sim.scenario import load_scenario
 from tests.support.arena import check_settled
+from tests.support.client import enter
 
 ROOT = Path(__file__).parent.parent
 COOKBOOK = ROOT / "examples" / "cookbook"
@@ -44,6 +45,16 @@ def test_a_telegraph_tells_clients_its_shape():
     (cast,) = [each for each in events if each["ev"] == "cast" and each["who"] == "boss"]
     assert (cast["at"], cast["seconds"]) == ([10, 0], 2)
     assert (cast["area"]["shape"], cast["area"]["size"]) == ("circle", 4)
+
+
+async def test_tooltips_reach_a_client(start, stack):
+    server = await start(load_scenario(COOKBOOK / "rules" / "tooltips.yaml").content)
+    client = await enter(stack, server.url, name="ann")
+    assert await client.ask("catalog") is None
+    (catalog,) = [event for event in client.heard if event["ev"] == "catalog"]
+    (ignite,) = [skill for skill in catalog["skills"] if skill["id"] == "ignite"]
+    assert (ignite["label"], ignite["icon"]) == ("Ignite", "icons/ignite.png")
+    assert "10" in catalog["buffs"][0]["description"]
 
 
 def test_the_examples_of_the_encounters_page_load(tmp_path):

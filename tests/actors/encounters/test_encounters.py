@@ -231,6 +231,12 @@ def test_e2_phases_follow_the_members_health_and_win_spares_the_living(arena):
     assert (states(a), a["castor"]["hp"], a["a"]["state"]) == (["on", "won"], 1000, "idle")
 
 
+def test_e2_its_tree_has_a_blackboard_and_chance(arena):
+    roll = {"sequence": [{"wait": 1}, {"set": {"roll": "random(5, 6)"}}]}
+    a = arena(**crypt(when="1", ai=[{"when": "board.roll >= 5", "win": True}, roll]))
+    assert (states(a.until(0.95)), states(a.until(1))) == (["on"], ["on", "won"])
+
+
 def test_e2_spawns_are_bounded_and_may_summon(arena):
     ai = [{"repeat": "forever", "spawn": "imp", "at": [0, 9], "count": 150}]
     a = arena(**crypt(when="1", ai=ai)).until(0.5)
