@@ -11,7 +11,6 @@ from combat.encounters import RevivePlace
 from protocol.values import Flag
 
 MAX_MEMBERS = 100
-# Each step of each player is tested against all of a zone's portals.
 MAX_PORTALS = 200
 
 

@@ -5,6 +5,8 @@ import pytest
 from actors.explain.text import why_text
 from actors.explain.why import why
 from actors.units import orders
+from actors.world.reload import reload
+from tests.support.arena import compile_content
 
 STAYS = {"heal": False, "go_home": False}
 
@@ -77,6 +79,15 @@ def test_e5_two_portals_of_one_zone_may_lead_into_each_other(arena):
     a.heroes("a").cast("a", None, {"summon": "runner", "pet": True})
     a.move("a", (9, 0))
     assert (a.until(3)["a"]["at"], a["runner-1"]["at"]) == ([30, 0], [30, 0])
+
+
+def test_e5_a_reload_moves_a_portal(arena):
+    a = arena(zones=dungeon()).heroes("a")
+    reload(a.world, compile_content(zones=dungeon(circle=[-1, 5, 2])).content)
+    a.teleport("a", (10, 0))
+    assert a["a"]["zone"] == "field"
+    a.teleport("a", (0.5, 5))
+    assert a["a"]["zone"] == "crypt:a"
 
 
 def test_e5_a_name_that_is_taken_there_is_a_refusal(arena):
