@@ -10,26 +10,10 @@ from typing import Any
 import orjson
 
 from protocol.codec import Encoded
+from protocol.events import COMPACT
 
 Fields = Mapping[str, Any]
 
-# The arrays of the frequent events in `protocol.compact`: each one's fields, in order.
-COMPACT = {
-    "move": "id speed at:point to:offset",
-    "stop": "id at:point",
-    "swing": "id target facing",
-    "cast": "id skill target seconds facing",
-    "cast_end": "id skill outcome",
-    "projectile": "id skill target seconds to:point",
-    "cooldown": "id skill seconds",
-    "damage": "source target skill amount old_hp hp",
-    "heal": "source target skill amount overheal old_hp hp",
-    "buff": "id buff source stacks remaining",
-    "buff_end": "id buff source",
-    "stat": "id stat old new",
-    "target": "id target",
-    "standing": "id hate top rank",
-}
 # The index of a layout is the code with which its arrays begin.
 LAYOUTS = [[ev, *fields.split()] for ev, fields in COMPACT.items()]
 

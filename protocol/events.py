@@ -588,6 +588,24 @@ Event = (
     | Annotated[Error, Traffic(Throttle.PRIVATE)]
 )
 
+# The arrays of the frequent events for `protocol.compact`: each one's fields, in order.
+COMPACT = {
+    "move": "id speed at:point to:offset",
+    "stop": "id at:point",
+    "swing": "id target facing",
+    "cast": "id skill target seconds facing",
+    "cast_end": "id skill outcome",
+    "projectile": "id skill target seconds to:point",
+    "cooldown": "id skill seconds",
+    "damage": "source target skill amount old_hp hp",
+    "heal": "source target skill amount overheal old_hp hp",
+    "buff": "id buff source stacks remaining",
+    "buff_end": "id buff source",
+    "stat": "id stat old new",
+    "target": "id target",
+    "standing": "id hate top rank",
+}
+
 
 def _rows() -> Iterator[tuple[str, Any, Traffic]]:
     for shape, traffic in map(get_args, get_args(Event)):
@@ -600,9 +618,14 @@ SHAPES: dict[str, Any] = {ev: shape for ev, shape, _ in _rows()}
 TRAFFIC: dict[str, Traffic] = {ev: traffic for ev, _, traffic in _rows()}
 
 
+# A float this large has no fraction, so adding it and taking it away rounds as `round` does, in a
+# third of the time.
+_ROUNDER = 1.5 * 2**52
+
+
 def wire_point(x: float, y: float) -> Point:
     """To the centimetre, which halves the size of a `move`."""
-    return round(x * 100.0) / 100, round(y * 100.0) / 100
+    return (x * 100.0 + _ROUNDER - _ROUNDER) / 100.0, (y * 100.0 + _ROUNDER - _ROUNDER) / 100.0
 
 
 def wire_angle(radians: float) -> float:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from protocol.values import MAX_REF
 
-# Each takes the tick, and events joined by commas. So an event is encoded once for all who hear it.
-FULL_FRAME = b'{"tick":%d,"events":[%b]}'
-COMPACT_FRAME = b"[%d,%b]"
-_ENVELOPE_BYTES = len(FULL_FRAME % (MAX_REF, b""))
+
+def frame_forms(tick: int) -> tuple[bytes, bytes]:
+    """The usual frame and the compact one. Each takes events joined by commas, with `%`."""
+    return b'{"tick":%d,"events":[%%b]}' % tick, b"[%d,%%b]" % tick
+
+
+_ENVELOPE_BYTES = len(frame_forms(MAX_REF)[0] % b"")
 
 
 @dataclass(frozen=True, slots=True)

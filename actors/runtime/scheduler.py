@@ -206,6 +206,22 @@ class Runtime:
         self.work += count
         return count
 
+    def deliver(self, actor: LoopActor[Any], message: object) -> None:
+        """As `tell` and then one turn of `run`, for when no other mail is waiting."""
+        mailbox = actor.actor_inbox
+        mailbox.queued = True
+        mailbox.turns += 1
+        try:
+            actor.on_receive(message)
+        except Exception as error:
+            actor.on_crash(message, error)
+        self.handled += 1
+        self.work += 1
+        if mailbox.mail:
+            self.queue.append(mailbox)
+        else:
+            mailbox.queued = False
+
     def charge(self, messages: int) -> None:
         """A handler has done as much as this many more messages would, so the tick ends sooner."""
         self.work += messages

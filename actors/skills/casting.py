@@ -26,6 +26,8 @@ from protocol.errors import ErrorCode, Refusal
 if TYPE_CHECKING:
     from actors.units.unit import Unit
 
+_FREE = ((MANA, 0),)
+
 
 @dataclass(slots=True)
 class CastBar:
@@ -264,6 +266,8 @@ class Casting:
     def _costs(self, skill: Skill) -> list[tuple[str, int]]:
         """After modifiers, such as `mana_cost`."""
         groups = self._unit.vitals.sheet.groups
+        if not groups and skill.costs == _FREE:
+            return []
         return [
             (pool, due)
             for pool, amount in skill.costs

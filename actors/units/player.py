@@ -25,6 +25,7 @@ from combat.loadout import Loadout, outfit
 from combat.space.geometry import Point, to_edge
 from protocol import commands
 from protocol.errors import Refusal, unknown
+from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
     from actors.units.context import WorldContext
@@ -164,7 +165,9 @@ class Player(Unit):
 
     @handles(commands.Move)
     def _on_move(self, command: commands.Move) -> None:
-        self._require_in_bounds(command.to)
+        # Decoding has checked the widest bounds.
+        if self.world.max_coordinate < MAX_COORDINATE:
+            self._require_in_bounds(command.to)
         self.walk(command.to if self.zone.ground.open else self.end_of_path(command.to))
 
     def _require_in_bounds(self, point: Point) -> None:

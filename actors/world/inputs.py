@@ -40,8 +40,13 @@ class Inputs:
     def command(self, player: Player, command: Command) -> None:
         if self.journal is not None:
             self.journal(("command", player.id, as_fields(command)))
-        player.actor_inbox.put(command)
-        self.world.drain()
+        runtime = player.runtime
+        if runtime.queue or player.actor_inbox.closed:
+            player.tell(command)
+        else:
+            runtime.deliver(player, command)
+        if runtime.queue:
+            self.world.drain()
 
     def disconnect(self, player: int) -> None:
         self._note("disconnect", player)

@@ -71,6 +71,10 @@ def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:
     full = compact = None
     for outbox in audience.values():
         if outbox.compact:
-            outbox.append(compact or (compact := encode_compact(event)))
+            if compact is None:
+                compact = encode_compact(event)
+            outbox.append(compact)
         else:
-            outbox.append(full or (full := encode(event)))
+            if full is None:
+                full = encode(event)
+            outbox.append(full)

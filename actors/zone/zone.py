@@ -222,10 +222,11 @@ class Zone:
                 self.portals.moved(unit)
         sight, auras = self.sight if self.sight.in_use else None, self.auras.kinds.values()
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
+        sensed = sight is not None or bool(auras)
         for unit in movers:
-            if sight is not None:
-                sight.update(unit, stepped=True)
-            if auras:
+            if sensed:
+                if sight is not None:
+                    sight.update(unit, stepped=True)
                 for kind in auras:
                     kind.stepped(unit)
             unit_id = unit.id

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from combat.ticks import TICKS_PER_SECOND, next_whole_tick
+from combat.ticks import TICK_SLACK, TICKS_PER_SECOND
 
 Point = tuple[float, float]
 
@@ -70,5 +70,5 @@ def plan_walk(x: float, y: float, goal: Point, speed: float, tick: int) -> Walk 
     if distance <= SLACK_METRES or speed <= SLACK_METRES:
         return None
     ticks = distance / speed * TICKS_PER_SECOND
-    end_tick = tick + (next_whole_tick(ticks) or 1)
+    end_tick = tick + (math.ceil(ticks - TICK_SLACK) or 1)
     return Walk(x, y, goal, speed, float(tick), end_tick, dx / ticks, dy / ticks)

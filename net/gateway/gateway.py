@@ -26,7 +26,7 @@ from net.transport.read_throttle import ReadThrottle
 from net.transport.websocket import WebSocket
 from protocol.commands import Catalog, Join, Lobby, Ping, decode_command
 from protocol.errors import Refusal
-from protocol.frames import COMPACT_FRAME, FULL_FRAME, Delivery, split_events
+from protocol.frames import Delivery, frame_forms, split_events
 
 logger = logging.getLogger("aggro.server")
 
@@ -71,7 +71,7 @@ class Gateway:
         """
         self.tick = tick
         overdue, self._deferred = self._deferred, []
-        urgent, ending = [], []
+        urgent, ending, forms = [], [], frame_forms(tick)
         for session in self.sessions:
             outbox = session.outbox
             if outbox.end_reason is not None:
@@ -82,7 +82,7 @@ class Gateway:
                 elif not session.unflushed:
                     self._deferred.append(session)
                 session.sent_tick = tick
-                session.queue_events(tick)
+                session.queue_events(tick, forms)
         # In a loop of their own, since each call to the kernel pushes the rest out of the cache.
         for session in (*urgent, *overdue):
             session.flush()
@@ -312,25 +312,24 @@ class Session(WebSocket):
 
     # Output, and the end
 
-    def queue_events(self, tick: int) -> None:
-        """Turn the outbox into frames, which wait for `flush`."""
+    def queue_events(self, tick: int, forms: tuple[bytes, bytes]) -> None:
+        """Turn the outbox into frames, which wait for `flush`. `forms` are those of the tick."""
         outbox = self.outbox
         # After a frame that went early, a cluster may still have events of the tick before.
         if tick < self._early_tick:
-            tick = self._early_tick
-        form = COMPACT_FRAME if outbox.compact else FULL_FRAME
-        if self._room is None:
-            self.queue_text(form % (tick, b",".join(outbox)))
-        else:
-            for events in split_events(outbox, self._room):
-                self.queue_text(form % (tick, b",".join(events)))
+            forms = frame_forms(self._early_tick)
+        if len(outbox) == 1:
+            self.queue_text(forms[outbox.compact] % outbox.pop())
+            return
+        for events in (outbox,) if self._room is None else split_events(outbox, self._room):
+            self.queue_text(forms[outbox.compact] % b",".join(events))
         outbox.clear()
 
     def send_early(self) -> None:
         """Send what there is so far of the tick that is under way."""
         if self.outbox:
             self._early_tick = self._gateway.tick + 1
-            self.queue_events(self._early_tick)
+            self.queue_events(self._early_tick, frame_forms(self._early_tick))
             self.flush()
 
     def send_frame(self, tick: int) -> None:
@@ -339,7 +338,7 @@ class Session(WebSocket):
             return
         self.sent_tick = tick
         if outbox:
-            self.queue_events(tick)
+            self.queue_events(tick, frame_forms(tick))
             self.flush()
         if outbox.end_reason == TRY_AGAIN:
             self.close(CloseCode.TRY_AGAIN_LATER, TRY_AGAIN)

@@ -216,9 +216,10 @@ class WebSocket(asyncio.Protocol):
             and self._open
             and not self._unfinished
             and not self._fragments
+            and self.frames_this_second < self._max_frames_per_second
         ):
-            if self._count_frame():
-                self.on_message(_unmask(data[6:], data[2:6]))
+            self.frames_this_second += 1
+            self.on_message(_unmask(data[6:], data[2:6]))
         else:
             self._parse(data)
 

@@ -8,7 +8,7 @@ from protocol.codec import encode
 from protocol.commands import decode_command
 from protocol.errors import Refusal
 from protocol.events import error_event
-from protocol.frames import FULL_FRAME
+from protocol.frames import frame_forms
 
 
 def test_the_documented_shapes_decode():
@@ -18,7 +18,7 @@ def test_the_documented_shapes_decode():
 
 
 def test_a_frame_is_the_tick_and_its_events():
-    frame = FULL_FRAME % (7, b",".join(encode({"ev": "ok", "ref": ref}) for ref in (1, 2)))
+    frame = frame_forms(7)[0] % b",".join(encode({"ev": "ok", "ref": ref}) for ref in (1, 2))
     assert orjson.loads(frame) == {
         "tick": 7,
         "events": [{"ev": "ok", "ref": 1}, {"ev": "ok", "ref": 2}],

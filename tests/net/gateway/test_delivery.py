@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator
 from aggro.cli.main import main
 from aggro.content.bundle import load_bundle
 from net.replay.recorder import recording
-from protocol.compact import COMPACT, LAYOUTS
-from protocol.events import SHAPES
+from protocol.compact import LAYOUTS
+from protocol.events import COMPACT, SHAPES
 from protocol.schema import protocol_schema
 from tests.support.client import dial, enter
 from tests.support.compact import enter_with

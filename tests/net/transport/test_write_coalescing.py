@@ -41,7 +41,7 @@ async def test_a_frame_that_is_waiting_goes_before_the_close(server, stack, monk
     assert (await bob.close_frame())[0] == 1001
 
 
-def test_young_garbage_goes_each_tick_and_old_garbage_once_the_heap_has_doubled(monkeypatch):
+def test_young_garbage_goes_every_few_ticks_and_old_garbage_once_the_heap_has_doubled(monkeypatch):
     class Cycle:
         def __init__(self):
             self.itself = self
@@ -50,7 +50,7 @@ def test_young_garbage_goes_each_tick_and_old_garbage_once_the_heap_has_doubled(
     monkeypatch.setattr(gc_schedule.sys, "getallocatedblocks", lambda: blocks[0])
     sweeper, kept = Collector(), Cycle()
     young, old = weakref.ref(Cycle()), weakref.ref(kept)
-    sweeper.after_tick(1)
+    sweeper.after_tick(5)
     del kept
     blocks[0] = 5_000_000
     sweeper.after_tick(200)
