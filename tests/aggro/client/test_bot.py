@@ -145,6 +145,10 @@ async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door
     }
     dead = {e["who"] for e in events if e["ev"] == "death"}
     assert {name[:2] for name in dead if name[0] == "p"} == {"p4", "p5", "p6"}
+    # The king throws his tank about, and the bots are out of each puddle before it hurts.
+    hurt_by = [e.get("field") or e["skill"] for e in events if e["ev"] == "damage"]
+    puddles = [e for e in events if e["ev"] == "field" and e["name"] == "rot"]
+    assert "backhand" in hurt_by and hurt_by.count("rot") < 3 <= len(puddles)
 
 
 async def test_ground_casts_charges_and_pets_over_the_wire(start):
