@@ -107,7 +107,7 @@ def test_the_table_examples_load(tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["content", "skills", "trees"])
+@pytest.mark.parametrize("name", ["content", "skills", "buffs", "formulas", "trees"])
 def test_the_content_examples_load(tmp_path, name):
     for text in examples(name, "yaml"):
         (tmp_path / "world.yaml").write_text(text)

@@ -12,12 +12,13 @@ from scripts.bench.players import aggressive, checkpoints, crowd, field, joins, 
 from scripts.bench.recording import hour, resting
 from scripts.bench.result import CannotMeasure, Result
 from scripts.bench.sim import sim
+from scripts.bench.skills import auras, fields
 from scripts.bench.terrain import lengths, loading, routes, rush
 
 WORKLOADS = {
     each.__name__: each
     for each in (
-        *(field, scale, crowd, aggressive, joins, brawl, idle, admin, sim),
+        *(field, scale, crowd, aggressive, joins, brawl, fields, auras, idle, admin, sim),
         *(routes, lengths, loading, pillars, rush),
         *(hour, checkpoints, resting),
     )
