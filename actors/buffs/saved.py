@@ -126,7 +126,11 @@ def unpack(unit: Unit, carried: tuple[CarriedBuff, ...]) -> None:
             buff = Situation(unit.world, source, unit, buff.id).work_out(buff)
         else:
             buff = with_values(buff, each.values)
+        # Copies from two visits of one caster become one, which lasts as long as the longer.
+        twin = vitals.buffs.active.get((buff.id, source.id))
+        twins_end = twin.end if twin else 0
         active = vitals.buffs.apply(buff, source, each.skill, each.seconds, now, each.stacks)
+        active.end = max(active.end, twins_end)
         active.shield = min(each.shield, active.shield)
         active.hostile, active.uses = each.hostile, dict(each.uses)
         if each.period is not None and buff.period_seconds is not None:

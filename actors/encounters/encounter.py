@@ -93,6 +93,9 @@ class Encounter(LoopActor[Literal["think", "again"]]):
         if self.state == "on":
             self._end("wiped", "it crashed")
             self.set_alarm("think", self.runtime.tick)
+        elif self.state != "won":
+            # What was lost may have been a pull, and no member may fight on by itself.
+            self._regroup(rise=True)
 
     def wake(self) -> None:
         """Something that its formulas read has changed."""

@@ -171,10 +171,13 @@ class Hate:
 
     def drop_friends(self) -> None:
         """After a change of faction. The caller updates."""
-        me, units = self._unit.presence, self._unit.zone.units
         for unit_id in list(self.table.entries):
-            if unit_id in units and relation(me, units[unit_id]) not in ENEMIES:
-                self.table.remove(unit_id, "faction")
+            self._drop_if_friend(unit_id)
+
+    def _drop_if_friend(self, unit_id: int) -> None:
+        other = self._unit.zone.units.get(unit_id)
+        if other and relation(self._unit.presence, other) not in ENEMIES:
+            self.table.remove(unit_id, "faction")
 
     def follow_taunt(self) -> None:
         """The `taunted` state holds the target for as long as it lasts. The caller updates."""
@@ -259,6 +262,8 @@ class Hate:
             for impact in self._waiting.pop(message.sender, ()):
                 impacts.land(self._unit, impact)
         self.table.accepted(*message)
+        # Until now the unit did not know of this hater, and could not tell it of a change of sides.
+        self._drop_if_friend(message.sender)
         self._unit.update_combat()
 
     @handles(messages.Refuse)

@@ -196,6 +196,10 @@ class Monster(Unit):
     @handles(encounter_mail.Enlist)
     def _on_enlist(self, message: encounter_mail.Enlist) -> None:
         old = self.membership
+        if message.encounter.zone is not self.zone:
+            # It has been taken to another zone since this was sent.
+            message.encounter.tell(encounter_mail.Left(self.id))
+            return
         if old is not None and old.encounter is not message.encounter:
             if not message.joins:
                 return

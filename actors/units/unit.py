@@ -491,6 +491,7 @@ class Unit(LoopActor[AlarmName]):
         self.leave_hate_tables(messages.Forget)
         self.vitals.clear_buffs()
         self.zone.jumped(self.presence)
+        self.tell(messages.AurasChanged())
 
     def show_afresh(self) -> None:
         """A crash may have come between a change and its event, so the unit appears again."""

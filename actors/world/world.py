@@ -344,7 +344,7 @@ class World:
 
     def vacated(self, zone: Zone) -> None:
         """An instance closes once it has had no player for a while."""
-        if zone.plan.instanced and not zone.player_count:
+        if zone.plan.instanced and not zone.player_count and self.zones.get(zone.id) is zone:
             tick = self._closing[zone.id] = self.tick + zone.plan.empty_ticks
             self.schedule(tick, _CloseIfEmpty(zone.id))
 

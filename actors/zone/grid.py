@@ -86,14 +86,16 @@ class FineGrid:
         self._tick = -1
 
     def clear(self) -> None:
-        self._tick = -1
+        if self._sorted:
+            self._bins, self._sorted = {}, set()
 
     def near(self, grid: Grid, x: float, y: float, radius: float, tick: int) -> list[Presence]:
         """In the order of their ids."""
         if radius > _BIN_METRES:
             return sorted(grid.near(x, y, radius), key=_ID)
         if tick != self._tick:
-            self._bins, self._sorted, self._tick = {}, set(), tick
+            self._tick = tick
+            self.clear()
         radius += SLACK_METRES
         bins, found, limit = self._bins, [], radius * radius
         for column in range(
