@@ -16,7 +16,8 @@ def check_bounds(world: World) -> None:
         assert (figures.hp == 0) == (me.state == "dead"), name
         if not me.in_play:
             assert not unit.hated_by.links, name
-            assert not unit.vitals.buffs, name
+            kept = me.state == "dead" and all("death" in b.buff.keeps for b in unit.vitals.buffs)
+            assert kept or not unit.vitals.buffs, name
         if isinstance(unit, Monster):
             table, rules = unit.table, me.type.hate
             slots = table.entries if rules.when_full == "refuse" else table.ranking

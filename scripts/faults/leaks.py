@@ -28,8 +28,10 @@ def check_registers(world: World) -> None:
         if (owner := unit.presence.owner) is not None and unit.presence.state != "dead":
             assert owner in world.units, f"{unit.name} has outlived its owner"
             assert unit.id in world.units[owner].summons.members, f"{unit.name} is disowned"
+    encounters = [each for zone in world.encounters.values() for each in zone.values()]
+    here = {*world.units.values(), *encounters}
     for due in world.runtime.alarms.values():
-        assert all(world.units.get(getattr(actor, "id", 0)) is actor for actor, _ in due)
+        assert all(actor in here for actor, _ in due), "an actor that has gone has an alarm"
 
 
 def check_nothing_is_kept(world: World) -> None:
@@ -44,15 +46,18 @@ def check_nothing_is_kept(world: World) -> None:
 
 
 def _reachable(world: World) -> Iterator[tuple[object, str]]:
-    """Each object of the world's state, with the class of the nearest of aggro's that holds it."""
+    """Each object of the world's state, with the classes of aggro's that hold it."""
     seen = {id(world), id(world.content), id(world.trace.listeners)}
     seen |= {id(world.kill_listeners), id(world.departure_listeners)}
     waiting: list[tuple[object, str]] = [(world, "World")]
     while waiting:
         thing, holder = waiting.pop()
+        if type(thing).__name__ == "_Dismantle":
+            # It holds a unit for only a second after it has gone.
+            continue
         yield thing, holder
         if type(thing).__module__.startswith(("actors", "combat")):
-            holder = type(thing).__name__
+            holder = f"{type(thing).__name__} in {holder}"[:100]
         for part in gc.get_referents(thing):
             # Classes, modules and functions lead to everything else in the process.
             if id(part) not in seen and not isinstance(part, type | ModuleType | FunctionType):

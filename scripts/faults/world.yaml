@@ -1,9 +1,13 @@
 # A cramped world that uses every kind of effect, buff and node. Timers are short, so that they
-# ring during a run. The simulator adds hate rules and a linger time, chosen by the seed.
+# ring during a run. The simulator draws the rules, and more of everything, from the seed.
 factions:
   heroes: {hostile: [beasts, rivals]}
   rivals: {hostile: [beasts]}
   beasts: {}
+
+stats: {agility: {}, fire_resist: {}}
+resources: {rage: {max: 100, start: 40, regen: -2}}
+schools: {fire: {resist: fire_resist, pen: agility}}
 
 items:
   shield: {modifiers: [{to: block_chance, add: 30}, {to: block_amount, add: 10}]}
@@ -110,7 +114,7 @@ buffs:
   silenced: {duration: 0.3, control: silence}
   slowed: {duration: 1.5, control: slow, modifiers: [{to: move_speed, percent: -50}]}
   frail: {duration: 1, modifiers: [{to: max_hp, percent: -90}]}
-  doomed: {duration: 1, triggers: [{on: expire, area: {circle: 6}, effects: [damage: 50]}]}
+  doomed: {duration: 1, tags: [curse], triggers: [{on: expire, area: {circle: 6}, effects: [damage: 50]}]}
   venom: {duration: 2, period: 0.5, max_stacks: 3, tags: [poison], effects: [{damage: 5, school: pure}]}
   envenomed: {triggers: [{on: hit, chance: 30, effects: [buff: venom]}, {on: kill, effects: [heal: 50]}]}
   renewing: {duration: 2, period: 0.5, effects: [heal: 20]}
@@ -125,8 +129,6 @@ buffs:
   devout: {modifiers: [{to: damage_taken, percent: -10}]}
   reeking: {duration: 2, aura: {buff: sick, radius: 12, affects: enemy}}
   sick: {period: 0.5, effects: [damage: 5]}
-  # For the end of a run, when every fight has to die down.
-  meek: {modifiers: [{to: attack, percent: -100}, {to: mana_cost, add: 999}]}
 
 zones:
   field:
@@ -136,8 +138,8 @@ zones:
       - {unit: wolf, name: alpha, at: [6, 0], team: pack, aggressive: true}
       - {unit: wolf, at: [8, 3], team: pack}
       - {unit: wolf, at: [8, -3], team: pack}
-      - {unit: shaman, at: [12, 0], team: pack}
-      - {unit: boss, at: [16, 10]}
+      - {unit: shaman, name: seer, at: [12, 0], team: pack}
+      - {unit: boss, name: chief, at: [16, 10]}
       - {unit: guard, at: [0, 12]}
   cave:
     entries: {mouth: [0, 0]}

@@ -32,8 +32,9 @@ from protocol.codec import encode
 from protocol.commands import Join, decode_command
 from protocol.errors import Refusal, quote
 
+from ..faults.content import WORLD
 from ..faults.invariants import check_settled
-from ..faults.run import WORLD, raising_what_is_logged
+from ..faults.run import raising_what_is_logged
 from . import examples
 
 _SECRET = b"a secret for the fuzzer, and for no server"
