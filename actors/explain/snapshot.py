@@ -3,7 +3,6 @@
 These only read, and only between two messages. Looking is not an input, so it cannot change a run.
 """
 
-from hashlib import blake2b
 from itertools import islice
 from typing import Any
 
@@ -12,6 +11,7 @@ from actors.explain.stat_sources import StatSource, stat_sources
 from actors.units.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
+from actors.zone import layout
 from actors.zone.fields import FieldPresence
 from actors.zone.zone import Zone
 from combat.buffs import ActiveBuff
@@ -69,7 +69,7 @@ def zone_details(world: World, zone: Zone) -> dict[str, Any]:
         "t": to_seconds(world.tick),
         "view": zone.plan.view,
         "doors": zone.ground.doors,
-        "terrain_key": _terrain_key(zone),
+        "terrain_key": layout.key(zone),
         "fields": [
             _field_on_map(world, each) for each in islice(zone.fields.active.values(), _MAX_FIELDS)
         ],
@@ -79,15 +79,6 @@ def zone_details(world: World, zone: Zone) -> dict[str, Any]:
 def _field_on_map(world: World, field: FieldPresence) -> dict[str, Any]:
     shown = {key: value for key, value in field.event(world.tick).items() if key != "ev"}
     return shown | {"source": world.trace.name(field.caster)}
-
-
-def _terrain_key(zone: Zone) -> str | None:
-    """It changes with the walls and the portals, so that they need be fetched only then."""
-    terrain = zone.ground.terrain
-    portals = [(each.id, each.zone, each.outline) for each in zone.plan.portals.values()]
-    if terrain is None and not portals:
-        return None
-    return blake2b(repr((terrain and terrain.digest, portals)).encode(), digest_size=8).hexdigest()
 
 
 def on_map(unit: Unit) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from actors.buffs import on_the_wire
+from actors.zone import layout
 from actors.zone.fields import area_details as area_details
-from actors.zone.zone import Zone
 from combat.definitions import Content, Skill, UnitType
 from combat.descriptions import Describer
 from combat.effects import Conditional, Group, PlaceField
@@ -23,7 +23,6 @@ from protocol.events import (
     Lobby,
     Looks,
     SkillDetails,
-    TerrainDetails,
     WalkInProgress,
     Welcome,
     ZoneEntered,
@@ -147,7 +146,7 @@ def kit(unit: Unit) -> Kit:
             name: {"value": figures.resources[name], "max": maximum, "regen": regen}
             for name, maximum, _, regen in unit_type.resources
         }
-    return {**shown, "terrain": True} if _has_terrain(unit.zone) else shown
+    return {**shown, "terrain": True} if layout.exists(unit.zone) else shown
 
 
 def zone_entered(unit: Unit) -> ZoneEntered:
@@ -159,34 +158,7 @@ def zone_entered(unit: Unit) -> ZoneEntered:
         "view": zone.plan.view,
         "at": at,
     }
-    return {**event, "terrain": True} if _has_terrain(zone) else event
-
-
-def terrain(zone: Zone) -> TerrainDetails:
-    """Open ground has no walls, no doors and a radius of 0."""
-    baked, opened = zone.ground.terrain, zone.ground.doors
-    walls, doors = (baked.walls, baked.doors) if baked else ((), {})
-    return {
-        "zone": zone.id,
-        "radius": baked.radius if baked else 0,
-        "bounds": baked.bounds if baked else None,
-        "walls": [
-            {"blocks": wall.blocks, "outline": [*wall.outline], "holes": [*map(list, wall.holes)]}
-            for wall in walls
-        ],
-        "doors": [
-            {"door": id_, "blocks": door.blocks, "outline": [*door.outline], "open": opened[id_]}
-            for id_, door in doors.items()
-        ],
-        "portals": [
-            {"portal": id_, "outline": [*portal.outline], "zone": portal.zone}
-            for id_, portal in zone.plan.portals.items()
-        ],
-    }
-
-
-def _has_terrain(zone: Zone) -> bool:
-    return not zone.ground.open or bool(zone.plan.portals)
+    return {**event, "terrain": True} if layout.exists(zone) else event
 
 
 def _walk_in_progress(unit: Unit) -> WalkInProgress | None:

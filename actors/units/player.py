@@ -17,6 +17,7 @@ from actors.units.character import (
     take_on,
 )
 from actors.units.unit import Unit
+from actors.zone import layout
 from actors.zone.interest import Outbox
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
@@ -50,6 +51,8 @@ class Player(Unit):
         self._arrival = arrival
         self._bound_for: Character | None = None
         self._taunter: int | None = None
+        # Which terrain its client last asked for, and when it may ask for that again.
+        self._terrain_sent: tuple[str | None, int] = None, 0
         # While it is dead: when it may rise by its own command.
         self.revive_tick = 0
 
@@ -187,8 +190,13 @@ class Player(Unit):
 
     @handles(commands.Terrain)
     def _on_terrain(self, _: commands.Terrain) -> None:
+        answer, key, now = layout.answer(self.zone), layout.key(self.zone), self.runtime.tick
+        last_key, ready_tick = self._terrain_sent
+        if key == last_key and now < ready_tick:
+            raise Refusal("rate_limited", "this terrain is large, and has only just been sent")
+        self._terrain_sent = key, now + len(answer) // layout.BYTES_PER_TICK
         if self.outbox is not None:
-            self.outbox.push({"ev": "terrain", **client_state.terrain(self.zone)})
+            self.outbox.append(answer)
 
     @handles(commands.Stop)
     def _on_stop(self, _: commands.Stop) -> None:
@@ -247,7 +255,7 @@ class Player(Unit):
             self.outbox.clear()
             self.outbox.end_reason = REPLACED
         self.cancel_alarm("linger")
-        self.outbox = outbox
+        self.outbox, self._terrain_sent = outbox, (None, 0)
 
     def _welcome(self, outbox: Outbox) -> None:
         """The client starts its view afresh."""

@@ -13,9 +13,9 @@ from typing import Any
 from actors.explain import snapshot
 from actors.explain import why as reasons
 from actors.explain.encounters import describe
-from actors.units import client_state
 from actors.units.unit import Unit
 from actors.world.world import World
+from actors.zone import layout
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.space.geometry import Point
@@ -55,7 +55,10 @@ async def _nearest(zone: Zone, point: Point, count: int) -> list[int]:
 
 
 async def terrain(world: World, request: admin.Terrain) -> object:
-    return client_state.terrain(_open_zone(world, request.zone))
+    zone = _open_zone(world, request.zone)
+    # It refuses what is too large to send.
+    layout.answer(zone)
+    return layout.details(zone)
 
 
 async def units(world: World, request: admin.Units) -> object:

@@ -11,6 +11,7 @@ from actors.explain.why import why
 from actors.units.character import Arrival, Character
 from actors.world.inputs import Inputs
 from actors.world.reload import reload
+from actors.zone import layout
 from actors.zone.doors import set_door
 from actors.zone.outbox import Outbox
 from combat.loadout import Loadout
@@ -397,6 +398,15 @@ def test_the_terrain_command_gives_the_geometry_and_the_doors_as_they_are(arena)
     assert shown["bounds"] == [-20, -10, 50, 20] and len(shown["walls"]) == 2
     (gate,) = shown["doors"]
     assert not gate["open"] and sorted(gate["outline"]) == [[4, -1], [4, 1], [5, -1], [5, 1]]
+
+
+def test_large_terrain_is_sent_only_so_often_and_only_up_to_a_size(arena, monkeypatch):
+    a = arena(ROOMS)
+    monkeypatch.setattr(layout, "BYTES_PER_TICK", 100)
+    assert [a.order("p", commands.Terrain()) for _ in "12"] == [None, "rate_limited"]
+    assert a.until(1).order("p", commands.Terrain()) is None
+    monkeypatch.setattr(layout, "MAX_BYTES", 100)
+    assert a.until(2).order("p", commands.Terrain()) == "bad_value"
 
 
 def test_a_reload_moves_units_out_of_new_walls_and_keeps_the_doors_as_they_are(arena):
