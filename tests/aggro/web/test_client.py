@@ -181,6 +181,13 @@ def test_a_reload_in_a_fight_goes_on_with_the_same_unit_and_the_lobby_remembers(
     served.admin("reset", name="den:c/seer")
     expect(page.locator("#log")).to_contain_text("seer's Doom is interrupted")
 
+    # Leaving and coming back takes the lingering unit, and brings no old error with it.
+    page.get_by_role("button", name="Leave").click()
+    page.get_by_role("button", name="Enter the world").click()
+    expect(page.locator("#me .name")).to_be_visible()
+    assert page.evaluate("game.world.me.id") == before
+    expect(page.locator("#complaint")).to_be_empty()
+
     page.get_by_role("button", name="Leave").click()
     page.reload()
     expect(page.locator(".card", has_text="Nurse").get_by_role("radio")).to_be_checked()
@@ -304,7 +311,7 @@ def test_a_skillshot_its_charges_a_resource_a_field_a_state_and_a_dodge(page, se
 
     served.admin("buff", name="den:f/runt", buff="nimble")
     hook.click()
-    click_ground(page, -12, 4)
+    click_ground(page, *served.admin("inspect", name="den:f/runt")["at"], up=40)
     expect(page.locator("#log")).to_contain_text("runt avoids Fay the Bold's Meat Hook (dodge)")
 
 

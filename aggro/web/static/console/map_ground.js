@@ -2,7 +2,7 @@
 
 import { middleOf, placedPath, polygonPath, transformed, wallsOf } from "../shared/shapes.js";
 
-const WALL_COLOURS = { walk: "#1f4f6e88", sight: "#2f5e3577", both: "#39414f" };
+const WALL_COLOURS = { walk: "#1f4f6e88", sight: "#2f5e3577", both: "#2a313d" };
 const [DOOR, PORTAL, FIELD] = ["#e9bd66", "#9b7bff", "#ff8fa3"];
 // Below this many pixels to a metre, the names would bury the map.
 const NAMED_SCALE = 4;

@@ -37,10 +37,12 @@ export class Controls {
     return this.#keysDown.size > 0;
   }
 
-  /** Where a ground skill would go. */
+  /** Where a ground skill would go. To point at an enemy's body is to aim at its feet. */
   get aimPoint() {
-    if (this.#pointer) return this.scene.camera.toWorld(this.#pointer);
-    return (this.selected ?? this.world.me).at;
+    if (!this.#pointer) return (this.selected ?? this.world.me).at;
+    const unit = this.scene.unitAt(this.#pointer);
+    const atEnemy = unit?.alive && this.world.isHostile(unit);
+    return atEnemy ? unit.at : this.scene.camera.toWorld(this.#pointer);
   }
 
   /** What the scene marks. */

@@ -119,8 +119,9 @@ export function unitFrame(world, { small = false } = {}) {
     element.dataset.side = sideOf(world, unit);
     element.dataset.state = unit.state;
     setText(name, nameOf(unit));
-    const kind = small ? unitLabel(unit.unit) : `Level ${unit.level} ${unitLabel(unit.unit)}`;
-    setText(about, unit.phase ? `${unitLabel(unit.unit)} · ${title(unit.phase)}` : kind);
+    const type = unitLabel(unit.unit) !== nameOf(unit) && unitLabel(unit.unit);
+    const kind = [!small && `Level ${unit.level}`, type].filter(Boolean).join(" ");
+    setText(about, unit.phase ? [type, title(unit.phase)].filter(Boolean).join(" · ") : kind);
     const share = unit.hp / unit.maxHp;
     const figures = unit.alive ? `${number(unit.hp)} / ${number(unit.maxHp)}` : "Dead";
     if (small) health.show(share);

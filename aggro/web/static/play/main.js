@@ -14,8 +14,11 @@ const RETRY_MILLISECONDS = 2000;
 
 const lobby = new Lobby(play);
 
-/** `before` is what this tab remembers of the unit that it had before a reload. */
-async function play(options, before = null) {
+async function play(options, { reloaded = false } = {}) {
+  // After a reload or a Leave, this tab's last unit may still linger, and hold the name.
+  const who = ({ token, unit, name }) => token ?? `${unit}/${name}`;
+  const last = recall("last");
+  const before = last && who(last.options) === who(options) ? last : null;
   const game = new Connection(PLAY_URL);
   const scene = new Scene(byId("scene"), game.world);
   const controls = new Controls(game, scene, (text) => announce("complaint", text));
@@ -27,7 +30,10 @@ async function play(options, before = null) {
   game.on("event", (event) => {
     if (game.world.me) for (const part of [scene, controls, hud]) part.hear(event);
   });
-  game.on("welcome", ({ resume, id }) => remember("playing", { options, resume, id }));
+  game.on("welcome", ({ resume, id }) => {
+    remember("last", { options, resume, id });
+    remember("playing", true);
+  });
   // Without it, things go by their ids until the next welcome.
   const loadCatalog = () => game.catalog().then(useCatalog, () => {});
   game.on("welcome", loadCatalog);
@@ -36,7 +42,8 @@ async function play(options, before = null) {
   game.on("status", ({ status, cause }) => {
     if (status !== "closed") return;
     over.abort();
-    remember("playing", null);
+    remember("playing", false);
+    if (options.token) remember("last", null);
     byId("hud").hidden = true;
     lobby.show(whyOutside(cause, options));
   });
@@ -49,7 +56,7 @@ async function play(options, before = null) {
   }
   lobby.hide();
   byId("hud").hidden = false;
-  if (before && !options.token && before.id !== game.world.me.id) {
+  if (reloaded && !options.token && before.id !== game.world.me.id) {
     announce("speech", "Your last visit had ended, so you start afresh.");
   }
   controls.listen(over.signal);
@@ -79,9 +86,8 @@ async function start(token) {
     return setTimeout(start, RETRY_MILLISECONDS, token);
   }
   lobby.offer(offer);
-  const before = recall("playing");
   if (token) play({ token });
-  else if (before) play(before.options, before);
+  else if (recall("playing")) play(recall("last").options, { reloaded: true });
   else if (offer.guests) askCatalog(PLAY_URL).then(labelLobby, () => {});
 }
 

@@ -41,7 +41,7 @@ export class Marks {
     for (const telegraph of this.world.telegraphs()) {
       const { caster, skill, area } = telegraph;
       const { colour } = skillLook(skill);
-      const hostile = this.world.isHostile(caster);
+      const hostile = this.#threatens(caster, area);
       const channelled = caster.cast.stage === "channel";
       this.area(context, telegraph, hostile ? DANGER : colour, hostile ? { fill: 0.2 } : {});
       if (hostile) {
@@ -182,10 +182,15 @@ export class Marks {
     context.restore();
   }
 
+  /** An enemy's area that is only for its own side is no danger. */
+  #threatens(caster, { affects }) {
+    return this.world.isHostile(caster) && !["ally", "party"].includes(affects);
+  }
+
   #isHostile(field) {
     const caster = this.world.units.get(field.source);
-    if (caster) this.#hostileFields.set(field, this.world.isHostile(caster));
-    return this.#hostileFields.get(field) ?? field.affects === "enemies";
+    if (caster) this.#hostileFields.set(field, this.#threatens(caster, field.area));
+    return this.#hostileFields.get(field) ?? field.affects === "enemy";
   }
 
   /** Specks in a circle, which rise by `metres`, or fall from that far if it is negative. */

@@ -37,7 +37,7 @@ export function whyOutside({ code, message }, options) {
     case "disconnected":
       return FAREWELLS[message] ?? `The server at ${location.host} does not answer.`;
     case "name_taken":
-      return `Somebody is already playing as ${options.name ?? "this character"}. Choose another name.`;
+      return `Somebody is already playing as ${options.name ?? "this character"}. Choose another name, or wait if that was you.`;
     case "unauthorized":
       if (!options.token) return "This server takes no guests. Sign in with a token.";
       return /expired/.test(message)
