@@ -101,6 +101,8 @@ class KeptFights:
     async def keep(self, inputs: Inputs, visits: dict[str, Visit], store: WriteBehind) -> None:
         """Once the world has stopped, and its characters have been saved."""
         world = inputs.world
+        if not world.tick:
+            return
         try:
             if not await store.flush(_FLUSH_SECONDS):
                 raise CheckpointError("the store could not be written")

@@ -15,6 +15,10 @@ from typing import NoReturn
 
 _NICENESS = 10
 _MAX_SECONDS = 600
+# The most that Linux allows by default.
+_MAX_DESCRIPTORS = 2**20
+# Any other signal could come while the copy still has the server's handlers.
+_SIGKILL = 9
 _DONE, _RAISED = 0, 3
 
 
@@ -60,7 +64,7 @@ class Forked:
     def cancel(self) -> None:
         if (pid := self._pid) is not None:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGTERM)
+                os.kill(pid, _SIGKILL)
 
 
 def _attempt(work: Callable[[], bytes]) -> tuple[int, bytes]:
@@ -84,7 +88,7 @@ def _be_the_copy(work: Callable[[], bytes], pipe: int) -> NoReturn:
         signal.alarm(_MAX_SECONDS)
         # Or a socket that the server closes would stay open.
         os.closerange(0, pipe)
-        os.closerange(pipe + 1, os.sysconf("SC_OPEN_MAX"))
+        os.closerange(pipe + 1, _MAX_DESCRIPTORS)
         os.nice(_NICENESS)
         outcome, data = _attempt(work)
         with os.fdopen(pipe, "wb") as file:

@@ -28,6 +28,8 @@ LEFT_OUT = {
     "Formula._term": "compiled again from its text",
     "StatSources._sheets": "a cache",
     "Interest.appearances": "a cache of encoded events",
+    "Portals._indexed": "a cache",
+    "Portals._by_square": "a cache",
     "Fields._fine": "a cache",
 }
 _UNSET = object()

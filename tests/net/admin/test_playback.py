@@ -79,6 +79,12 @@ async def test_a_moment_is_the_same_however_it_was_reached(path):
         await viewer.go(step=1)
         assert await viewer.ask("inspect", name="ogre") == first
         assert (await viewer.go(step=-1000))["tick"] == 0
+        with pytest.raises(Refusal, match="it has no kill"):
+            await viewer.ask("playback", moment="0" * 32)
+        began = (await viewer.go())["time"]
+        await viewer.go(tick=100)
+        # On the virtual clock, many ticks have nearly the same time.
+        assert (await viewer.go(moment=began))["tick"] < 40
 
 
 async def test_it_plays_at_its_speed_pauses_and_starts_over_from_the_end(path):
