@@ -20,7 +20,7 @@ FLAGS = [
 ]
 # With no GPU, sixty frames a second would take the cores from the server and the test.
 FEWER_FRAMES = """
-window.requestAnimationFrame = (draw) => setTimeout(draw, 80 - (performance.now() % 80));
+window.requestAnimationFrame = (draw) => setTimeout(draw, 160 - (performance.now() % 160));
 window.cancelAnimationFrame = clearTimeout;
 """
 
@@ -34,7 +34,9 @@ def chromium():
     expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        context = browser.new_context(viewport={"width": 1100, "height": 640})
+        # The layout is that of the full size, with a quarter of the pixels to paint.
+        size = {"width": 1100, "height": 640}
+        context = browser.new_context(viewport=size, device_scale_factor=0.5)
         context.set_default_timeout(1000 * PATIENCE_SECONDS)
         context.add_init_script(FEWER_FRAMES)
         yield context

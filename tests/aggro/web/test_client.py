@@ -66,8 +66,10 @@ def click_ground(page, x, y, up=0):
 
 
 def colour_at(page, x, y):
-    look = """at => [...scene.canvas.getContext("2d")
-      .getImageData(...scene.camera.toScreen(at), 1, 1).data.slice(0, 3)]"""
+    look = """at => {
+      const [x, y] = scene.camera.toScreen(at).map((each) => each * devicePixelRatio);
+      return [...scene.canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+    }"""
     return page.evaluate(look, [x, y])
 
 

@@ -22,6 +22,11 @@ Object.assign(CanvasRenderingContext2D.prototype, {
 """
 
 
+def without_plots(page):
+    """plotly.js costs seconds to load, and the rest of the page must not wait for it."""
+    page.route("**/plotly.min.js", lambda _: None)
+
+
 def choose(page, name):
     page.locator("#units button", has=page.get_by_text(name, exact=True)).click()
     expect(page.locator("#summary b")).to_have_text(name)
@@ -39,6 +44,7 @@ def order(page, op, **fields):
 
 
 def test_it_needs_the_token_and_then_steers(page, served, seat):
+    without_plots(page)
     seat(served, "kim", "k")
     page.goto(f"{served.console}#token=wrong")
     expect(page.locator("#login-problem")).to_contain_text("not this server's admin token")
@@ -185,7 +191,7 @@ def test_it_tells_of_workers_problems_and_silence_and_keeps_units_apart(page, se
         )
 
     page.route_web_socket("**/admin", relay)
-    page.route("**/plotly.min.js", lambda _: None)
+    without_plots(page)
     seat(served, "ned", "n")
     seat(served, "oda", "o")
     page.goto(f"{served.console}#token={served.admin_token}")
@@ -229,6 +235,7 @@ def test_a_recording_can_be_sought_stepped_and_played(page, served, seat, short_
 
     arguments = (shutil.copy(recording, short_dir), "--console", "--tick", str(second))
     with aggro(short_dir, "replay", *arguments, ready="Ctrl-C") as log:
+        without_plots(page)
         page.goto(re.search(r"http://\S+", log)[0])
         page.get_by_label("Zone", exact=True).select_option("den:m")
         entry, position = page.locator("#state .entry"), page.locator("#position")
