@@ -115,6 +115,11 @@ def test_the_content_examples_load(tmp_path, name):
         assert content.skills or content.buffs
 
 
+def test_the_terrain_example_loads(tmp_path):
+    (tmp_path / "world.yaml").write_text(examples("terrain", "yaml")[0])
+    assert [*load(tmp_path).content.zones["yard"].terrain.doors] == ["gate"]
+
+
 def test_the_extension_example_passes(tmp_path):
     (tmp_path / "game.py").write_text(example("extending", "python"))
     (tmp_path / "s.yaml").write_text(example("extending", "yaml"))

@@ -9,8 +9,8 @@ from combat.space.ground import Ground
 
 # Counts of polygons, not time, so that a slow machine plays the same fight.
 POLYGONS_AT_ONCE = 1024
-NEW_POLYGONS_PER_TICK = 2048
-WAITING_POLYGONS_PER_TICK = 3072
+NEW_POLYGONS_PER_TICK = 1536
+WAITING_POLYGONS_PER_TICK = 2048
 # What a search costs before it has crossed any polygon.
 _OVERHEAD_POLYGONS = 2
 

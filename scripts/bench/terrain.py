@@ -97,7 +97,8 @@ def loading() -> Iterator[Result]:
         for times, most in ((1, 2), (2, 10), (4, 1)):
             began, what = time.perf_counter(), "load"
             try:
-                _content(tuple(row * times for row in rows) * times)
+                # A radius of its own, or the mesh of another workload would be used again.
+                _content(tuple(row * times for row in rows) * times, radius=0.41)
             except ContentError:
                 what = "be refused"
             took = time.perf_counter() - began
@@ -175,11 +176,11 @@ def _cells(rows: Rows, tile: str) -> list[Point]:
     ]
 
 
-def _content(rows: Rows) -> Content:
+def _content(rows: Rows, radius: float = 0.4) -> Content:
     content = {
         "factions": {"heroes": {}},
         "units": {"hero": {"kind": "player", "faction": "heroes"}},
-        "zones": {"map": {"terrain": {"grid": {"rows": rows}}}},
+        "zones": {"map": {"terrain": {"radius": radius, "grid": {"rows": rows}}}},
     }
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "map.yaml")).write_bytes(orjson.dumps(content))
