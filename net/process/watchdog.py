@@ -1,4 +1,4 @@
-"""Notices, from a thread of its own, a tick that does not end, and finds the zone that holds it."""
+"""Notices, from a thread of its own, that ticks have stopped, and finds the zone that holds them."""
 
 import contextlib
 import sys
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from actors.zone.zone import Zone
 
-_LOOK_SECONDS = 0.05
+_LOOK_SECONDS = 0.1
 _STACK_LINES = 12
 
 
@@ -23,7 +23,7 @@ class Stall(NamedTuple):
     stack: str
 
 
-# How long a tick has to last, and what is then called in the watchdog's thread.
+# How long there has to be no tick, and what is then called in the watchdog's thread.
 Alarm = tuple[float, Callable[[Stall], None]]
 
 
@@ -33,15 +33,11 @@ class Watchdog:
         self._alarms = sorted(alarms, key=lambda alarm: alarm[0])
         self._watched_thread = threading.get_ident()
         self._ticks = 0
-        self._tick_in_hand: int | None = None
         self._stopping = threading.Event()
 
-    def run_tick(self, tick: Callable[[], None]) -> None:
-        self._tick_in_hand = self._ticks = self._ticks + 1
-        try:
-            tick()
-        finally:
-            self._tick_in_hand = None
+    def tick(self) -> None:
+        """Only the time between two calls counts, since commands are also carried out then."""
+        self._ticks += 1
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -52,23 +48,19 @@ class Watchdog:
             self._stopping.set()
 
     def _keep_watch(self) -> None:
-        while not self._stopping.wait(_LOOK_SECONDS):
-            if (tick := self._tick_in_hand) is not None:
-                self._follow(tick)
+        while not self._stopping.is_set():
+            self._follow(self._ticks)
 
     def _follow(self, tick: int) -> None:
+        """Until the next tick."""
         seconds, zones = 0.0, Counter[str | None]()
-        waiting = list(self._alarms)
-        while waiting:
-            began = time.monotonic()
-            time.sleep(_LOOK_SECONDS)
+        waiting, last_look = list(self._alarms), time.monotonic()
+        while not self._stopping.wait(_LOOK_SECONDS) and self._ticks == tick:
             # A process that was paused, or a machine that slept, is no zone's fault.
-            seconds += min(time.monotonic() - began, 2 * _LOOK_SECONDS)
-            frame = sys._current_frames()[self._watched_thread]
-            if self._tick_in_hand != tick:
-                return
+            seconds += min(time.monotonic() - last_look, 2 * _LOOK_SECONDS)
+            last_look, frame = time.monotonic(), sys._current_frames()[self._watched_thread]
             zones[_zone_at_work(frame)] += 1
-            if seconds >= waiting[0][0]:
+            if waiting and seconds >= waiting[0][0]:
                 ((zone, looks),) = zones.most_common(1)
                 blamed = zone if 2 * looks > zones.total() else None
                 stack = "".join(traceback.format_stack(frame, _STACK_LINES)).rstrip()

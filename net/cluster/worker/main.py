@@ -111,7 +111,7 @@ async def run_worker(
             if kill["zone"] not in lease.lost:
                 kills.add(kill)
 
-        ticker.work.append(partial(watchdog.run_tick, tick))
+        ticker.work += [watchdog.tick, tick]
         world.kill_listeners.append(report)
         await kills.open(limits.max_kills_kept)
         await broker.listen(broker.subject("worker", name), links.hear)
