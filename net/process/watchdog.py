@@ -1,4 +1,4 @@
-"""Notices, from a thread of its own, that ticks have stopped, and finds the zone that holds them."""
+"""Notices, from a thread of its own, that ticks have stopped, and finds the zone at fault."""
 
 import contextlib
 import sys
