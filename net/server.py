@@ -76,7 +76,7 @@ async def serve(
         health.checks["instances"] = instances.problem
         ticker.work += [
             host.tick,
-            lambda: gateway.end_tick(world.tick, coalesce_writes=ticker.busy()),
+            lambda: gateway.end_tick(world.tick, load=ticker.load()),
             characters.tick,
             instances.tick,
         ]

@@ -46,9 +46,13 @@ _PACKERS = {layout[0]: _packer(code, layout) for code, layout in enumerate(LAYOU
 _PACKERS["welcome"] = lambda event: {**event, "layouts": LAYOUTS}
 
 
-def encode_compact(event: Fields) -> Encoded:
+def dump_compact(event: Fields) -> bytes:
     """An event that has no layout stays an object."""
     pack = _PACKERS.get(event["ev"])
-    encoded = Encoded(orjson.dumps(event if pack is None else pack(event)))
+    return orjson.dumps(event if pack is None else pack(event))
+
+
+def encode_compact(event: Fields) -> Encoded:
+    encoded = Encoded(dump_compact(event))
     encoded.fields = event
     return encoded

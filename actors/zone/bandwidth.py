@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from actors.zone.presence import Presence
 from combat.space.geometry import short_of
-from combat.ticks import TICK_SECONDS, to_seconds
+from combat.ticks import TICK_SECONDS, TICKS_PER_SECOND, to_seconds
 from protocol.codec import Encoded, encode
 from protocol.compact import encode_compact
 from protocol.events import TRAFFIC, wire_point
@@ -24,6 +24,11 @@ BURST_SECONDS = 2
 USUAL_EVENT_BYTES = 100
 
 Encode = Callable[[Mapping[str, Any]], Encoded]
+
+
+def unmeasured_events(bytes_per_second: int) -> int:
+    """How many a frame may have without being measured."""
+    return bytes_per_second // (TICKS_PER_SECOND * USUAL_EVENT_BYTES)
 
 
 class _Held(NamedTuple):
@@ -145,13 +150,16 @@ class Budget:
         return bool(self._monsters or self._others)
 
     def apply(
-        self, viewer: int, outbox: list[Encoded], cache: TickCache, *, catch_up: bool = True
+        self, viewer: int, outbox: list[Encoded], cache: TickCache, *, catch_up: bool
     ) -> None:
         """Make the outbox what the client is to be sent now. It may catch up once in a tick."""
         rate, tick = cache.bytes_per_second, cache.tick
         credit = min(self._credit + rate * to_seconds(tick - self._tick), rate * BURST_SECONDS)
         if self.holding or _size(outbox) > credit:
-            outbox[:] = self._hold_back(viewer, outbox, cache)
+            # Bare bytes come only at the start of a frame, and only while nothing is held.
+            first = enumerate(outbox[: unmeasured_events(rate)], 1)
+            start = max((end for end, data in first if type(data) is bytes), default=0)
+            outbox[start:] = self._hold_back(viewer, outbox[start:], cache)
             credit -= _size(outbox)
             if catch_up:
                 # Monsters first, with up to half of the room: a boss matters more than a crowd.

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from actors.messages import Introduce
 from actors.zone.awareness import NOBODY, Awareness, Tell, drop_member
-from actors.zone.bandwidth import USUAL_EVENT_BYTES, Budget, TickCache
+from actors.zone.bandwidth import Budget, TickCache, unmeasured_events
 from actors.zone.grid import Grid
 from actors.zone.outbox import Appearance, Outbox, deliver
 from actors.zone.presence import Presence
@@ -24,8 +24,6 @@ VANISH_FACTOR = 1.2
 # Far more than float error, so that the quick look leaves every close call to the exact one.
 _DOUBT_METRES = 0.001
 LEEWAY_METRES = 6.0
-# Of one usual event in each tick.
-_USUAL_BYTES_PER_SECOND = TICKS_PER_SECOND * USUAL_EVENT_BYTES
 
 
 class Interest(Awareness):
@@ -87,27 +85,31 @@ class Interest(Awareness):
         """Hold each outbox to its client's budget."""
         if tick % TICKS_PER_SECOND == 0:
             self.appearances.clear()
-        feeds, free = self._feeds, bytes_per_second // _USUAL_BYTES_PER_SECOND
+        feeds, free = self._feeds, unmeasured_events(bytes_per_second)
         if not self._holding and max(map(len, feeds.values()), default=0) <= free:
             return
         caches = [TickCache(units, tick, bytes_per_second, compact=form) for form in (False, True)]
         self._holding = False
         for viewer, outbox in feeds.items():
             if len(outbox) > free or (outbox.budget and outbox.budget.holding):
-                budget = outbox.budget = outbox.budget or Budget()
-                budget.apply(viewer, outbox, caches[outbox.compact])
-                self._holding = self._holding or budget.holding
+                self._apply_budget(viewer, outbox, caches[outbox.compact], catch_up=True)
 
     def ration_early(
         self, viewer: int, units: Mapping[int, Presence], tick: int, bytes_per_second: int
     ) -> None:
         """The same for one outbox, which is about to be sent in the middle of a tick."""
-        outbox, free = self._feeds.get(viewer), bytes_per_second // _USUAL_BYTES_PER_SECOND
+        outbox, free = self._feeds.get(viewer), unmeasured_events(bytes_per_second)
         if outbox and (len(outbox) > free or (outbox.budget and outbox.budget.holding)):
-            budget = outbox.budget = outbox.budget or Budget()
             cache = TickCache(units, tick, bytes_per_second, compact=outbox.compact)
-            budget.apply(viewer, outbox, cache, catch_up=False)
-            self._holding = self._holding or budget.holding
+            self._apply_budget(viewer, outbox, cache, catch_up=False)
+
+    def _apply_budget(
+        self, viewer: int, outbox: Outbox, cache: TickCache, *, catch_up: bool
+    ) -> None:
+        budget = outbox.budget = outbox.budget or Budget()
+        budget.apply(viewer, outbox, cache, catch_up=catch_up)
+        self._holding = self._holding or budget.holding
+        outbox.unmeasured = 0 if budget.holding else unmeasured_events(cache.bytes_per_second)
 
     def update(self, unit: Presence) -> None:
         self._anchor(unit)

@@ -1,32 +1,48 @@
 """What waits to be sent to each client."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import orjson
 
 from actors.zone.bandwidth import Budget
 from protocol.codec import Encoded, encode
-from protocol.compact import encode_compact
+from protocol.compact import dump_compact, encode_compact
 from protocol.errors import Refusal
 from protocol.events import Event, error_event
 from protocol.frames import Delivery
 
 _USUAL = Delivery()
+# By whether the form is compact.
+_BARE: tuple[Callable[[Event], bytes], ...] = (orjson.dumps, dump_compact)
+_WHOLE = (encode, encode_compact)
 
 
 class Outbox(list[Any]):
     """The encoded events that one client will get in its next frame.
 
-    Beside a world each is an `Encoded`. In a cluster's gateway they are bytes from a worker.
+    One that the budget may have to hold is an `Encoded`. The rest may be bare bytes, which cost
+    much less to keep until the tick ends. In a cluster's gateway all are bytes from a worker.
     """
 
-    __slots__ = ("budget", "compact", "delivery", "end_reason", "refusals", "resume_key")
+    __slots__ = (
+        "budget",
+        "compact",
+        "delivery",
+        "end_reason",
+        "refusals",
+        "resume_key",
+        "unmeasured",
+    )
 
     def __init__(self, refusals: Counter[str] | None = None) -> None:
         super().__init__()
         self.deliver_as(_USUAL)
         self.end_reason: str | None = None
         self.budget: Budget | None = None
+        # How many events at the start of a frame the budget is sure to let through.
+        self.unmeasured = 0
         # The whole server's count, by code.
         self.refusals = refusals
         # For the client's `welcome` only: it is a secret, and no part of the world.
@@ -38,7 +54,8 @@ class Outbox(list[Any]):
         self.compact = delivery.compact
 
     def push(self, event: Event) -> None:
-        self.append(encode_compact(event) if self.compact else encode(event))
+        encoders = _BARE if len(self) < self.unmeasured else _WHOLE
+        self.append(encoders[self.compact](event))
 
     def answer(self, ref: int | None, refusal: Refusal | None) -> None:
         """A command with a ref gets exactly one answer, and one without only an error."""
@@ -47,7 +64,7 @@ class Outbox(list[Any]):
             if self.refusals is not None:
                 self.refusals[refusal.code] += 1
         elif ref is not None:
-            self.append(encode({"ev": "ok", "ref": ref}))
+            self.push({"ev": "ok", "ref": ref})
 
 
 class Appearance(dict[bool, Encoded]):
@@ -62,19 +79,18 @@ class Appearance(dict[bool, Encoded]):
         self.turn = 0
 
     def __missing__(self, compact: bool) -> Encoded:
-        encoded = self[compact] = (encode_compact if compact else encode)(self.event)
+        encoded = self[compact] = _WHOLE[compact](self.event)
         return encoded
 
 
 def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:
     """Encode an event once in each form that is wanted. Nobody may change it afterwards."""
-    full = compact = None
+    bare: list[bytes | None] = [None, None]
+    whole: list[bytes | None] = [None, None]
     for outbox in audience.values():
-        if outbox.compact:
-            if compact is None:
-                compact = encode_compact(event)
-            outbox.append(compact)
-        else:
-            if full is None:
-                full = encode(event)
-            outbox.append(full)
+        forms = bare if len(outbox) < outbox.unmeasured else whole
+        encoded = forms[outbox.compact]
+        if encoded is None:
+            encoders = _BARE if forms is bare else _WHOLE
+            encoded = forms[outbox.compact] = encoders[outbox.compact](event)
+        outbox.append(encoded)

@@ -38,6 +38,9 @@ TRY_AGAIN = "try again"
 _SPARE_CONNECTIONS = 50
 _FLOOD_FACTOR = 10
 _GOODBYE_TICKS = 20
+# From this share of the time in ticks, fewer writes are worth a little delay. It is lower for a
+# client with `immediate`, which gets the answers that it cares about apart from the ticks.
+_PAIRING_LOAD, _IMMEDIATE_PAIRING_LOAD = 0.45, 0.1
 
 
 class Gateway:
@@ -63,10 +66,10 @@ class Gateway:
     def new_session(self) -> Session:
         return Session(self)
 
-    def end_tick(self, tick: int, *, coalesce_writes: bool = False) -> None:
+    def end_tick(self, tick: int, *, load: float = 0) -> None:
         """Send the frames of a tick.
 
-        A write costs far more than its bytes. So when coalescing, the frame of a client that is
+        A write costs far more than its bytes. So under `load`, the frame of a client that is
         waiting for no answer may go in one write with its next, a tick late.
         """
         self.tick = tick
@@ -77,7 +80,7 @@ class Gateway:
             if outbox.end_reason is not None:
                 ending.append(session)
             elif outbox and session.sent_tick != tick:
-                if not coalesce_writes or session.spoke_tick == tick - 1:
+                if load < session.pairing_load or session.spoke_tick == tick - 1:
                     urgent.append(session)
                 elif not session.unflushed:
                     self._deferred.append(session)
@@ -135,6 +138,7 @@ class Session(WebSocket):
         "_round",
         "_throttle",
         "outbox",
+        "pairing_load",
         "sent_tick",
         "spoke_tick",
     )
@@ -303,6 +307,7 @@ class Session(WebSocket):
     def _deliver_as(self, delivery: Delivery) -> None:
         self.outbox.deliver_as(delivery)
         self._immediate, self._room = delivery.immediate, delivery.room
+        self.pairing_load = _IMMEDIATE_PAIRING_LOAD if delivery.immediate else _PAIRING_LOAD
 
     def _count_failed_resume(self) -> None:
         self._failed_resumes += 1

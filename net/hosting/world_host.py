@@ -17,6 +17,7 @@ from actors.units import client_state
 from actors.units.player import Player
 from actors.world.inputs import Inputs
 from actors.world.world import World
+from actors.zone.bandwidth import unmeasured_events
 from actors.zone.outbox import Outbox
 from combat.ticks import TICK_SECONDS
 from net.gateway.catalog import catalog_of
@@ -48,6 +49,7 @@ class PlayerHandle:
         self.player = player
         self.outbox = outbox
         self.recent_messages = MessageCount()
+        outbox.unmeasured = unmeasured_events(host.limits.max_bytes_per_second)
 
     def receive(self, data: bytes) -> None:
         self._host.inbox.setdefault(self, []).append(data)
@@ -74,7 +76,7 @@ class Host:
         self.messages = MessageRelay(world, limits)
         self.leaving: deque[PlayerHandle] = deque()
         self.tick_begun = False
-        self._limits = limits
+        self.limits = limits
         self._guests = guests
         self._orders: deque[Callable[[], None]] = deque()
         self._joining: deque[Callable[[], None]] = deque()
@@ -104,7 +106,7 @@ class Host:
             self._carry_out(handle, _decode(data))
         player = handle.player
         if player.outbox is handle.outbox:
-            rate = self._limits.max_bytes_per_second
+            rate = self.limits.max_bytes_per_second
             player.zone.interest.ration_early(player.id, player.zone.units, self.world.tick, rate)
 
     def tick(self) -> None:
@@ -123,7 +125,7 @@ class Host:
         for handle in self.leaving:
             handle.outbox.clear()
         for zone in self.world.zones.values():
-            zone.end_tick(self.world.tick, self._limits.max_bytes_per_second)
+            zone.end_tick(self.world.tick, self.limits.max_bytes_per_second)
 
     def _let_come_and_go(self) -> None:
         """In a great crowd even one takes most of a tick, so a late server lets some ticks pass."""
@@ -133,7 +135,7 @@ class Host:
             return
         began = ticker.elapsed()
         self._take_paced(len(self.leaving), lambda: self.leaving.popleft().disconnect())
-        joins = min(len(self._joining), self._limits.max_joins_per_tick)
+        joins = min(len(self._joining), self.limits.max_joins_per_tick)
         self._take_paced(joins, lambda: self._joining.popleft()())
         self._overspent_seconds = ticker.elapsed() - began
 

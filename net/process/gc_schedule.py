@@ -10,8 +10,6 @@ import sys
 from combat.ticks import TICKS_PER_SECOND
 
 _NEVER = 2**31 - 1
-# Much of what a tick makes, such as a walk, is gone by then and is never looked at.
-_COLLECT_EVERY_TICKS = 5
 _WEIGH_EVERY_TICKS = 10 * TICKS_PER_SECOND
 # About 80 MB.
 _LEAST_GROWTH_BLOCKS = 1_000_000
@@ -29,8 +27,7 @@ class Collector:
         # Loading content pauses it, and may be going on in a thread.
         if not gc.isenabled():
             return
-        if tick % _COLLECT_EVERY_TICKS == 0:
-            gc.collect(1)
+        gc.collect(1)
         if tick % _WEIGH_EVERY_TICKS == 0 and self._has_doubled():
             gc.collect()
             self._blocks = sys.getallocatedblocks()

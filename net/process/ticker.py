@@ -16,8 +16,6 @@ _TIMED_TICKS = 10 * TICKS_PER_SECOND
 _WARN_EVERY_SECONDS = 10
 # Late ticks run back to back, and nobody can act in them, so only this much is made up for.
 _MAX_CATCH_UP_SECONDS = 2
-# Beyond this share of the time, fewer writes are worth a little delay.
-_BUSY_SHARE = 0.45
 _SMOOTHED_TICKS = 5
 
 
@@ -51,8 +49,9 @@ class Ticker:
         """The seconds that the present tick has taken so far."""
         return time.perf_counter() - self._started
 
-    def busy(self) -> bool:
-        return self._usual_seconds > TICK_SECONDS * _BUSY_SHARE
+    def load(self) -> float:
+        """The share of the time that ticks have taken lately."""
+        return self._usual_seconds / TICK_SECONDS
 
     def overload(self) -> str | None:
         if self.lag_seconds <= self._max_lag_seconds:

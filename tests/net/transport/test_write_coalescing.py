@@ -12,7 +12,7 @@ from tests.support.client import enter
 async def test_a_busy_server_pairs_an_onlookers_frames_and_answers_at_once(
     server, stack, monkeypatch
 ):
-    monkeypatch.setattr(server.host.ticker, "busy", lambda: True)
+    monkeypatch.setattr(server.host.ticker, "load", lambda: 0.5)
     ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
     await asyncio.sleep(1)
     bob.ticks.clear()
@@ -32,16 +32,35 @@ async def test_a_busy_server_pairs_an_onlookers_frames_and_answers_at_once(
     assert heard_at == [1, 0, 1, 0, 1]
 
 
+async def test_an_immediate_clients_frames_are_paired_sooner_but_never_its_answers(
+    server, stack, monkeypatch
+):
+    monkeypatch.setattr(server.host.ticker, "load", lambda: 0.2)
+    ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
+    cat = await enter(stack, server.url, name="cat", immediate=True)
+    await asyncio.sleep(1)
+    await ann.send({"op": "move", "to": [-9, 0]})
+    for client, ticks_late in ((bob, 0), (cat, 1)):
+        await client.until("move")
+        assert server.world.tick - client.ticks[-1] == ticks_late
+
+    await ann.ask("stop")
+    began = asyncio.get_running_loop().time()
+    await cat.ask("ping")
+    assert [event["ev"] for event in cat.heard] == ["stop", "ok"]
+    assert asyncio.get_running_loop().time() == began
+
+
 async def test_a_frame_that_is_waiting_goes_before_the_close(server, stack, monkeypatch):
     ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
-    monkeypatch.setattr(server.host.ticker, "busy", lambda: True)
+    monkeypatch.setattr(server.host.ticker, "load", lambda: 0.5)
     await ann.ask("move", to=[-9, 0])
     server.gateway.close_all()
     assert (await bob.until("move"))[-1]["to"] == [-9, 0]
     assert (await bob.close_frame())[0] == 1001
 
 
-def test_young_garbage_goes_every_few_ticks_and_old_garbage_once_the_heap_has_doubled(monkeypatch):
+def test_young_garbage_goes_each_tick_and_old_garbage_once_the_heap_has_doubled(monkeypatch):
     class Cycle:
         def __init__(self):
             self.itself = self
@@ -50,7 +69,7 @@ def test_young_garbage_goes_every_few_ticks_and_old_garbage_once_the_heap_has_do
     monkeypatch.setattr(gc_schedule.sys, "getallocatedblocks", lambda: blocks[0])
     sweeper, kept = Collector(), Cycle()
     young, old = weakref.ref(Cycle()), weakref.ref(kept)
-    sweeper.after_tick(5)
+    sweeper.after_tick(1)
     del kept
     blocks[0] = 5_000_000
     sweeper.after_tick(200)
