@@ -35,17 +35,11 @@ def place(plan: FieldPlan, at: Application) -> None:
     if refusal := zone.fields.make_room(at.source):
         at.refuse(refusal)
         return
-    hand = at.in_hand
-    point, now = hand.point_in(zone), world.tick
-    facing = (
-        shot.facing if hand.target == at.source.id else heading_to(shot.origin, point, shot.facing)
-    )
-    end = (
-        math.inf
-        if plan.duration_seconds is None
-        else now + plan.duration_seconds * TICKS_PER_SECOND
-    )
-    goal = None
+    hand, now = at.in_hand, world.tick
+    point, facing, goal = hand.point_in(zone), shot.facing, None
+    if hand.target != at.source.id:
+        facing = heading_to(shot.origin, point, facing)
+    end = now + (plan.duration_seconds or math.inf) * TICKS_PER_SECOND
     if plan.speed:
         point, goal = shot.origin, ahead_of(shot.origin, facing, plan.range)
         if not plan.area.ignores_walls:
@@ -55,7 +49,8 @@ def place(plan: FieldPlan, at: Application) -> None:
     own.field, own.generation = plan.id, shot.generation + 1
     first_period = now + (plan.period_seconds or math.inf) * TICKS_PER_SECOND
     shown = zone.fields.add(plan, at.source, point, facing, goal, end, world.trace, now)
-    Field(zone, shown, own, now, first_period).happen(world)
+    step = ahead_of((0, 0), facing, (plan.speed or 0) / TICKS_PER_SECOND)
+    Field(zone, shown, own, now, step, first_period).happen(world)
 
 
 @dataclass(slots=True, eq=False)
@@ -66,18 +61,21 @@ class Field:
     presence: FieldPresence
     shot: Shot
     start_tick: int
+    # How far it flies in a tick.
+    step: Point
     next_period: float
     # The units for which `on_enter` has run.
     entered: set[int] = field(default_factory=set)
 
     def happen(self, world: WorldContext) -> None:
-        me, fields, now = self.presence, self.zone.fields, world.tick
+        me, fields, now = self.presence, self.zone.fields, world.runtime.tick
         if me.id not in fields.active:
             return
-        start, stopped = me.at, self._fly(now)
-        if me.plan.on_enter and self._enter(world, start):
+        start = me.at
+        stopped = me.goal is not None and self._fly(now)
+        if me.plan.on_enter and (met := self._contacts(start)) and self._enter(world, start, met):
             stopped = True
-        elif self.next_period <= min(now, me.end) + TICK_SLACK:
+        elif self.next_period <= now + TICK_SLACK and self.next_period <= me.end + TICK_SLACK:
             self._run_period(world)
         if stopped or me.end <= now + TICK_SLACK:
             fields.end(me)
@@ -85,34 +83,37 @@ class Field:
         turn = (now + me.id) % _SHOW_EVERY_TICKS
         if not turn:
             fields.show(me, now)
-        due = min(me.end, self.next_period, now + _SHOW_EVERY_TICKS - turn)
-        world.schedule(now + 1 if me.goal or me.plan.on_enter else next_whole_tick(due), self)
+        if me.goal or me.plan.on_enter:
+            world.schedule(now + 1, self)
+        else:
+            due = min(me.end, self.next_period, now + _SHOW_EVERY_TICKS - turn)
+            world.schedule(next_whole_tick(due), self)
 
     def _fly(self, now: int) -> bool:
         """Whether something that blocks sight has stopped it, such as a door that has shut."""
-        me, ground = self.presence, self.zone.ground
-        if me.goal is None or me.plan.speed is None:
-            return False
-        metres = (min(now, me.end) - self.start_tick) * me.plan.speed / TICKS_PER_SECOND
-        start, me.at = me.at, ahead_of(self.shot.origin, me.facing, metres)
+        me, ground, (x, y), (dx, dy) = self.presence, self.zone.ground, self.shot.origin, self.step
+        ticks = (now if now < me.end else me.end) - self.start_tick
+        start, me.at = me.at, (x + dx * ticks, y + dy * ticks)
         if ground.open or me.plan.area.ignores_walls or ground.sees(start, me.at):
             return False
         me.at = ground.sight_limit(start, me.at)
         return True
 
-    def _enter(self, world: WorldContext, start: Point) -> bool:
-        """Strike those that it has come upon since `start`. True if it has now had its hits."""
-        me, zone, area = self.presence, self.zone, self.presence.plan.area
+    def _contacts(self, start: Point) -> dict[Presence, float]:
+        """The units that it has come upon since `start`, each with how far it had gone by then."""
+        me, area, contacts = self.presence, self.presence.plan.area, {}
         swept = math.dist(start, me.at)
-        middle = (start[0] + me.at[0]) / 2, (start[1] + me.at[1]) / 2
-        contacts: dict[Presence, float] = {}
-        for unit in zone.fields.near(middle, area.reach + swept / 2, world.tick):
+        x, y = (start[0] + me.at[0]) / 2, (start[1] + me.at[1]) / 2
+        for unit in self.zone.fields.near(x, y, area.reach + swept / 2):
             if unit.id not in self.entered and unit.in_play:
                 metres = area.first_contact(start, me.facing, swept, unit.at)
                 if metres is not None and self._sees(ahead_of(start, me.facing, metres), unit):
                     contacts[unit] = metres
-        if not contacts:
-            return False
+        return contacts
+
+    def _enter(self, world: WorldContext, start: Point, contacts: dict[Presence, float]) -> bool:
+        """Strike those that it affects, in the order met. True if it has now had its hits."""
+        me, zone, area = self.presence, self.zone, self.presence.plan.area
         before, limit = len(self.entered), me.plan.hits
         met = Search(world, zone, self.shot, area).wanted(list(contacts))
         met.sort(key=lambda unit: (contacts[unit], math.dist(start, unit.at), unit.id))

@@ -29,7 +29,8 @@ class _AuraKind:
 
     A crowd would cost a test of every pair on every step. So each walker has an anchor, and looks
     round again only when it has strayed a leeway from that. Until then, only the pairs whose
-    anchors are about a radius apart can change, and only those are tested.
+    anchors are about a radius apart, or have a wall near the line between them, can change. Only
+    those are tested.
     """
 
     def __init__(self, auras: "Auras", aura: Aura) -> None:
@@ -52,7 +53,7 @@ class _AuraKind:
         del self.owners[owner.id]
         self.owner_grid.discard(owner)
         for unit in self.reached_by(owner):
-            self._test(owner, unit)
+            self._leave(owner, unit)
 
     def reached_by(self, owner: Presence) -> list[Presence]:
         return list(self._reached.get(owner.id, NOBODY).values())
@@ -68,32 +69,32 @@ class _AuraKind:
     def stepped(self, unit: Presence) -> None:
         anchor = self._anchors.get(unit.id)
         if anchor is None or dist(anchor, (unit.x, unit.y)) > _LEEWAY_METRES:
-            self.look_round(unit)
+            self.look_round(unit, only_walked=True)
         elif unit.id in self._on_edge:
             for other in self._on_edge[unit.id].values():
-                self._test(unit, other)
-                self._test(other, unit)
+                # Of two walkers, one does it for both.
+                if other.walk is None or other.id > unit.id:
+                    self._test(unit, other)
 
-    def look_round(self, unit: Presence) -> None:
-        """Test every pair that the unit is in, and anchor it where it stands."""
-        at, radius, is_owner = unit.at, self._aura.radius, unit.id in self.owners
+    def look_round(self, unit: Presence, *, only_walked: bool = False) -> None:
+        """Test the pairs that the unit is in, and anchor it where it stands."""
+        at, radius, play = unit.at, self._aura.radius, 2 * _LEEWAY_METRES
         self._clear_edges(unit)
         self._anchors[unit.id] = at
-        grid = self._auras.everyone if is_owner else self.owner_grid
-        others = {**self.inside.get(unit.id, NOBODY), **self._reached.get(unit.id, NOBODY)}
-        for other in grid.near(*at, radius + 3 * _LEEWAY_METRES):
-            others[other.id] = other
-        # Among walls, sight may change on any step.
-        walls = not (self._auras.ground.open or self._aura.ignores_walls)
-        near_edge, far_edge = (
-            -1 if walls else radius - 2 * _LEEWAY_METRES,
-            radius + 2 * _LEEWAY_METRES,
-        )
-        for other in others.values():
-            self._test(unit, other)
-            self._test(other, unit)
-            apart = dist(at, self._anchors.get(other.id) or other.at)
-            if near_edge <= apart <= far_edge and other is not unit and self._affects(unit, other):
+        linked = {**self.inside.get(unit.id, NOBODY), **self._reached.get(unit.id, NOBODY)}
+        grid = self._auras.everyone if unit.id in self.owners else self.owner_grid
+        ground = None if self._auras.ground.open or self._aura.ignores_walls else self._auras.ground
+        for other in (*linked.values(), *grid.near(*at, radius + play + _LEEWAY_METRES, linked)):
+            anchor = self._anchors.get(other.id) or other.at
+            apart = dist(at, anchor)
+            safely_inside = apart < radius - play and (
+                ground is None or ground.sight_margin(*at, *anchor) > _LEEWAY_METRES
+            )
+            if not (safely_inside and only_walked and other.id in linked):
+                self._test(unit, other)
+            if safely_inside or apart > radius + play or other is unit:
+                continue
+            if self._affects(unit, other):
                 self._on_edge.setdefault(unit.id, {})[other.id] = other
                 self._on_edge.setdefault(other.id, {})[unit.id] = unit
 
@@ -104,15 +105,18 @@ class _AuraKind:
     def _affects(self, owner: Presence, unit: Presence) -> bool:
         return relation(owner, unit) in AFFECTED[self._aura.affects]
 
-    def _test(self, owner: Presence, unit: Presence) -> None:
+    def _test(self, one: Presence, other: Presence) -> None:
+        """Both ways round, since distance, sight and sides are the same for both."""
         aura, ground = self._aura, self._auras.ground
-        reaches = (
-            owner.id in self.owners
-            and owner.near(unit, aura.radius)
-            and unit.in_play
-            and self._affects(owner, unit)
-            and (ground.open or aura.ignores_walls or ground.sees(owner.at, unit.at))
+        touch = (
+            one.near(other, aura.radius)
+            and self._affects(one, other)
+            and (ground.open or aura.ignores_walls or ground.sees(one.at, other.at))
         )
+        self._set(one, other, reaches=touch and one.id in self.owners and other.in_play)
+        self._set(other, one, reaches=touch and other.id in self.owners and one.in_play)
+
+    def _set(self, owner: Presence, unit: Presence, *, reaches: bool) -> None:
         if reaches == (owner.id in self.inside.get(unit.id, NOBODY)):
             return
         if not reaches:
@@ -122,7 +126,7 @@ class _AuraKind:
         owners[owner.id] = owner
         self._reached.setdefault(owner.id, {})[unit.id] = unit
         if len(owners) <= MAX_COPIES:
-            self._auras.tell_once(unit)[aura.gives.buff, owner.id] = None
+            self._auras.tell_once(unit)[self._aura.gives.buff, owner.id] = None
 
     def _leave(self, owner: Presence, unit: Presence) -> None:
         drop_member(self.inside, unit.id, owner.id)

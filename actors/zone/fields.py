@@ -125,12 +125,12 @@ class Fields:
         ):
             self.end(each)
 
-    def near(self, point: Point, radius: float, tick: int) -> list[Presence]:
+    def near(self, x: float, y: float, radius: float) -> list[Presence]:
         """The units within a radius. Many fields ask on one tick, and share a finer grid."""
-        return self._fine.near(self._everyone, *point, radius, tick)
+        return self._fine.near(self._everyone, x, y, radius)
 
     def forget_positions(self) -> None:
-        """A unit has come, gone or jumped."""
+        """A unit has come, gone or moved."""
         self._fine.clear()
 
     # Clients

@@ -75,49 +75,48 @@ class Grid:
 class FineGrid:
     """A grid's units in small bins, for many small searches while nobody moves.
 
-    A cell is sorted into bins when it is first searched on a tick.
+    A cell is sorted into bins when it is first searched. Whoever moves a unit must `clear` them.
     """
 
-    __slots__ = ("_bins", "_sorted", "_tick")
+    __slots__ = ("_bins", "_sorted")
 
     def __init__(self) -> None:
         self._bins: dict[int, list[Presence]] = {}
         self._sorted: set[int] = set()
-        self._tick = -1
 
     def clear(self) -> None:
         if self._sorted:
             self._bins, self._sorted = {}, set()
 
-    def near(self, grid: Grid, x: float, y: float, radius: float, tick: int) -> list[Presence]:
+    def near(self, grid: Grid, x: float, y: float, radius: float) -> list[Presence]:
         """In the order of their ids."""
         if radius > _BIN_METRES:
             return sorted(grid.near(x, y, radius), key=_ID)
-        if tick != self._tick:
-            self._tick = tick
-            self.clear()
         radius += SLACK_METRES
         bins, found, limit = self._bins, [], radius * radius
-        for column in range(
-            floor((x - radius) / _BIN_METRES), floor((x + radius) / _BIN_METRES) + 1
-        ):
-            for row in range(
-                floor((y - radius) / _BIN_METRES), floor((y + radius) / _BIN_METRES) + 1
-            ):
-                cell = column // _BINS_ACROSS * _ROWS + row // _BINS_ACROSS
-                if cell not in self._sorted:
-                    self._sort(grid, cell)
-                for unit in bins.get(column * _BIN_ROWS + row, ()):
+        left, right = floor((x - radius) / _BIN_METRES), floor((x + radius) / _BIN_METRES)
+        low, high = floor((y - radius) / _BIN_METRES), floor((y + radius) / _BIN_METRES)
+        for column in range(left, right + 1):
+            for row in range(low, high + 1):
+                members = bins.get(column * _BIN_ROWS + row)
+                for unit in self._fill(grid, column, row) if members is None else members:
                     dx, dy = unit.x - x, unit.y - y
                     if dx * dx + dy * dy <= limit:
                         found.append(unit)
         return sorted(found, key=_ID) if len(found) > 1 else found
 
-    def _sort(self, grid: Grid, cell: int) -> None:
-        self._sorted.add(cell)
-        for unit in grid.in_cell(cell):
-            key = floor(unit.x / _BIN_METRES) * _BIN_ROWS + floor(unit.y / _BIN_METRES)
-            self._bins.setdefault(key, []).append(unit)
+    def _fill(self, grid: Grid, column: int, row: int) -> list[Presence]:
+        """Sort the cell that holds this bin, unless that is done, and return the bin."""
+        bins, cell = self._bins, column // _BINS_ACROSS * _ROWS + row // _BINS_ACROSS
+        if cell not in self._sorted:
+            self._sorted.add(cell)
+            for unit in grid.in_cell(cell):
+                key = floor(unit.x / _BIN_METRES) * _BIN_ROWS + floor(unit.y / _BIN_METRES)
+                if key in bins:
+                    bins[key].append(unit)
+                else:
+                    bins[key] = [unit]
+        return bins.setdefault(column * _BIN_ROWS + row, [])
 
 
 @lru_cache(maxsize=64)

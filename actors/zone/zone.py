@@ -201,6 +201,7 @@ class Zone:
     def advance(self, tick: int) -> None:
         """Carry every walker to where it is at `tick`, then wake those whom that concerns."""
         self._neighbours.clear()
+        self.fields.forget_positions()
         # Python's arithmetic is quick only between two numbers of one type.
         movers, now = list(self.movers.values()), float(tick)
         for unit in movers:

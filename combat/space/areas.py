@@ -58,9 +58,11 @@ class Area:
         ahead, aside = _ahead_and_aside(point[0] - start[0], point[1] - start[1], heading)
         if aside > self.reach + SLACK_METRES:
             return None
-        leads = [math.sqrt(max(0, self.size**2 - aside**2)), 0]
-        if self.shape != "circle" or self.inner:
-            leads += [self.size, self.width / 2, -math.sqrt(max(0, self.inner**2 - aside**2))]
+        rim = math.sqrt(max(0, self.size**2 - aside**2))
+        if self.shape == "circle" and not self.inner:
+            met = -rim - SLACK_METRES <= ahead <= metres + rim + SLACK_METRES
+            return min(max(0, ahead - rim), metres) if met else None
+        leads = rim, 0, self.size, self.width / 2, -math.sqrt(max(0, self.inner**2 - aside**2))
         for gone in sorted({0, metres, *(ahead - lead for lead in leads)}):
             if 0 <= gone <= metres and self.covers(ahead_of(start, heading, gone), heading, point):
                 return gone
