@@ -130,7 +130,7 @@ def _looks_public(text: str) -> bool:
     """Also when it is wrapped in base64 or hexadecimal, as consoles show keys."""
     forms, bare = [text.encode()], re.sub(r"""[\s"':=]|\\n|^0x""", "", text)
     with contextlib.suppress(ValueError):
-        forms.append(base64.urlsafe_b64decode(bare + "=="))
+        forms.append(base64.b64decode(bare.replace("-", "+").replace("_", "/") + "=="))
     with contextlib.suppress(ValueError):
         forms.append(bytes.fromhex(bare))
     return any(_PUBLISHED.search(form) or _from_der(form) for form in forms)

@@ -152,7 +152,7 @@ def test_the_demo_has_bots_fighting_and_stops_cleanly(short_dir):
         assert url_in(demo.stdout.readline()).endswith("/play")
         assert any("alpha targets tank" in line for line in demo.stdout)
         stats = orjson.loads(run(short_dir, "admin", "--json", "stats").stdout)
-        assert (stats["players"], stats["connections"], stats["crashes"]) == (11, 11, 0)
+        assert (stats["players"], stats["connections"], stats["crashes"]) == (12, 12, 0)
         demo.send_signal(signal.SIGINT)
         assert (demo.wait(10), "Traceback" in demo.stderr.read()) == (0, False)
 
