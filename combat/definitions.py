@@ -22,7 +22,7 @@ from combat.states import Control, State
 from combat.stats import Sheet, StatSources
 
 if TYPE_CHECKING:
-    from combat.trees.nodes import Node
+    from combat.trees.base import Node
 
 UnitKind = Literal["player", "monster", "npc"]
 Targets = Literal["enemy", "ally", "self", "ground", "dead_ally"]

@@ -10,7 +10,7 @@ from combat.formula import Formula
 from combat.space.geometry import Point
 
 if TYPE_CHECKING:
-    from combat.trees.nodes import Node
+    from combat.trees.base import Node
 
 Outcome = Literal["won", "wiped"]
 RevivePlace = Literal["in_place", "entry", "never"]

@@ -9,9 +9,7 @@ from typing import Literal
 from combat.formula import Formula
 from combat.ticks import to_seconds
 from combat.trees.agent import Agent
-from combat.trees.base import ANY_EVENT, Parent, Running, Step, Wait, merge, watch
-from combat.trees.base import Node as Node
-from combat.trees.base import TreeEvent as TreeEvent
+from combat.trees.base import ANY_EVENT, Node, Parent, Running, Step, TreeEvent, Wait, merge, watch
 
 
 @lru_cache(maxsize=4096)

@@ -29,6 +29,7 @@ from combat.trees.agent import (
     Selection,
     Selector,
 )
+from combat.trees.base import Node
 from protocol.values import MAX_COORDINATE
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ class TreeCompiler:
         branches: list[tuple[schema.Node, Route]],
         skill_levels: Mapping[str, int],
         kind: UnitKind | None,
-    ) -> nodes.Node | None:
+    ) -> Node | None:
         """The nodes of an AI run side by side."""
         owner = _Owner(skill_levels, kind=kind)
         children = tuple(self._node(node, owner, route) for node, route in branches)
@@ -109,16 +110,14 @@ class TreeCompiler:
         level: int,
         hate: float,
         route: Route,
-    ) -> nodes.Node | None:
+    ) -> Node | None:
         """The stages of a skill run one after another."""
         if not branches:
             return None
         owner = _Owner(stage=Skill(id_, targets, (), level=level, hate=hate))
         return nodes.Series("sequence", self._children(branches, owner, (*route, "stages")))
 
-    def script(
-        self, branches: list[schema.Node], setting: Setting, route: Route
-    ) -> nodes.Node | None:
+    def script(self, branches: list[schema.Node], setting: Setting, route: Route) -> Node | None:
         """An encounter's nodes run side by side."""
         owner, children = _Owner(encounter=setting), []
         for index, branch in enumerate(branches):
@@ -212,12 +211,12 @@ class TreeCompiler:
 
     def _children(
         self, branches: list[schema.Node], owner: _Owner, route: Route
-    ) -> tuple[nodes.Node, ...]:
+    ) -> tuple[Node, ...]:
         return tuple(
             self._node(node, owner, (*route, index)) for index, node in enumerate(branches)
         )
 
-    def _node(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+    def _node(self, node: schema.Node, owner: _Owner, route: Route) -> Node:
         owner.nodes += 1
         if owner.nodes > MAX_NODES or owner.depth >= MAX_DEPTH:
             if owner.nodes <= MAX_NODES + 1:
@@ -251,7 +250,7 @@ class TreeCompiler:
         text = f"{below} and ({node.when})" if below and node.when else below or node.when
         return None if text is None else self._formula(text, owner, (*route, "when"))
 
-    def _bare_node(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+    def _bare_node(self, node: schema.Node, owner: _Owner, route: Route) -> Node:
         verb = node.verb
         here, value = (*route, verb), getattr(node, "condition" if verb == "if" else verb)
         match verb:
@@ -319,7 +318,7 @@ class TreeCompiler:
             doors = zone.terrain.doors if zone.terrain else {}
             self._check.known(f"door of {zone.id}", door, doors, route)
 
-    def _phases(self, phases: list[schema.Phase], owner: _Owner, route: Route) -> nodes.Node:
+    def _phases(self, phases: list[schema.Phase], owner: _Owner, route: Route) -> Node:
         made = []
         for index, phase in enumerate(phases):
             here = (*route, index)
@@ -331,7 +330,7 @@ class TreeCompiler:
             made.append(nodes.Phase(phase.name, condition, nodes.Parallel(children).as_opening()))
         return nodes.Phases(tuple(made))
 
-    def _named_tree(self, id_: str, owner: _Owner, route: Route) -> nodes.Node:
+    def _named_tree(self, id_: str, owner: _Owner, route: Route) -> Node:
         trees = self._abilities.file.trees
         if not self._check.known("tree", id_, trees, route):
             return _NOTHING
@@ -358,7 +357,7 @@ class TreeCompiler:
         )
         return Filtered(written or (None if default == "current" else default), where, best)
 
-    def _cast(self, node: schema.Node, owner: _Owner, start: Route) -> nodes.Node:
+    def _cast(self, node: schema.Node, owner: _Owner, start: Route) -> Node:
         id_, route = node.cast or "", (*start, "cast")
         if owner.stage is not None:
             # Or a skill could cast itself without end.
@@ -370,7 +369,7 @@ class TreeCompiler:
             )
         return _NOTHING
 
-    def _unleash(self, node: schema.Node, owner: _Owner, route: Route) -> nodes.Node:
+    def _unleash(self, node: schema.Node, owner: _Owner, route: Route) -> Node:
         """`effects`, or one of its short forms."""
         abilities, base = self._abilities, owner.stage or Skill("ai", "enemy", ())
         default: Selector = "current" if node.effects else "random" if node.fixate else "self"

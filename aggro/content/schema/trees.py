@@ -23,7 +23,7 @@ from aggro.content.schema.fields import (
     required,
 )
 from combat.trees.agent import ALLY_SELECTORS, Selector
-from combat.trees.nodes import TreeEvent
+from combat.trees.base import TreeEvent
 from protocol.values import Flag, Position
 
 FOREVER = 0
