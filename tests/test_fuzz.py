@@ -30,7 +30,7 @@ def test_no_input_crashes_or_hangs(name):
 
 
 def test_a_crash_is_found_even_if_the_server_only_logs_it(monkeypatch):
-    monkeypatch.setattr(Movement, "walk_to", lambda *_: 1 / 0)
+    monkeypatch.setattr(Movement, "walk_to", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         fuzz("commands", 100)
 

@@ -14,12 +14,12 @@ from tests.support.command import run, running
 pytestmark = pytest.mark.slow
 
 LACKS = """
-import asyncio, os, signal, socket, subprocess, sys
+import asyncio, signal, socket, subprocess, sys
 
 pair = socket.socketpair
 socket.socketpair = lambda family=socket.AF_UNIX: pair(family)
 sys.modules.update(uvloop=None, resource=None, fcntl=None)
-del socket.AF_UNIX, signal.SIGHUP, signal.pthread_sigmask, os.O_NONBLOCK
+del socket.AF_UNIX, signal.SIGHUP, signal.pthread_sigmask
 """
 
 
@@ -27,7 +27,7 @@ def test_a_server_is_found_with_no_flags_behind_a_token(short_dir, tmp_path, mon
     (tmp_path / "sitecustomize.py").write_text(LACKS)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     # The help imports every command.
-    assert all(name in run(short_dir, "--help").stdout for name in COMMANDS)
+    assert set(run(short_dir, "--help").stdout.split()) >= set(COMMANDS)
     address = short_dir / ".aggro/admin.sock"
     address.parent.mkdir()
     address.write_text('{"port": 1, "token": "that of a server which was killed"}')

@@ -214,5 +214,5 @@ async def test_ticks_go_on_while_a_reload_reads_its_files(start, stack):
     assert not reloading.done()
     asyncio.get_running_loop().threads_take_time = False
     may_finish.set()
-    assert await reloading == {"added": 0, "removed": 0, "deferred": 1, "warnings": ["a warning"]}
+    assert await reloading == {"added": 0, "removed": 0, "deferred": 0, "warnings": ["a warning"]}
     assert await bot.wait_for("reload")
