@@ -88,13 +88,6 @@ class Application(Situation):
     def missed(self) -> None:
         """An effect's condition or its chance has failed."""
 
-    def refuse(self, message: str) -> None:
-        """The effect cannot apply here. Only the trace and `why` hear of it."""
-        self.note("S1", "nothing happens: {0}", (message,), traced=False)
-        event = {"ev": "refused", "id": self.source.id, "code": "invalid_target"}
-        if self.world.trace.listeners:
-            self.world.trace.event({**event, "message": f"{self.means}: {message}"})
-
 
 class PointApplication(Application):
     """Effects that happen once, where the skill is aimed."""

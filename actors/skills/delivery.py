@@ -44,6 +44,8 @@ def release(
     it belongs to if there is one.
     """
     skill, me, launch = cast.skill, unit.presence, Launch(cast)
+    if depth > 1:
+        launch.allowance = unit.zone.chain_reactions
     blow, life = blow or unit.world.next_launch(), me.life
     author = author and author._replace(depth=depth, blow=blow)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from actors.skills import adjust, extension_api, fields
 from actors.skills.application import HANDLERS, Application, applies
 from actors.skills.delivery import strike
-from actors.skills.messages import MAX_NESTED_IMPACTS, Impact
+from actors.skills.messages import Impact
 from actors.skills.search import Search
 from combat import effects
 from combat.damage import Redirect
@@ -57,20 +57,13 @@ def _is_lucky(effect: effects.Conditional, at: Application) -> bool:
 
 @applies(effects.Group)
 def _group(effect: effects.Group, at: Application) -> None:
-    area, hand, now = effect.area, at.in_hand, at.world.tick
+    area, hand = effect.area, at.in_hand
     if area is None:
         at.apply(effect.effects)
         return
     launch, goal = at.shot.launch, hand.point_in(at.zone)
     shot = replace(at.shot, centre=goal if hand.target is None and area.shape == "circle" else None)
-    found = (
-        Search(at.world, at.zone, shot, area).toward(goal, hand.target)
-        if launch.allow(1, now)
-        else None
-    )
-    struck = found[: launch.allow(len(found), now)] if found else []
-    if found is None or len(struck) < len(found):
-        at.refuse(f"one launch may make {MAX_NESTED_IMPACTS:,} nested hits in a tick")
+    struck = Search(at.world, at.zone, shot, area).spread(goal, hand.target)
     launch.hits, hostile = len(struck), area.affects == "enemy"
     strike(
         at.world, shot, struck, effect.effects, area, at.launcher, hostile=hostile, buff=at.buff_id

@@ -146,7 +146,10 @@ class Field:
         already_hit: int,
     ) -> list[Presence]:
         """Returns those that the launch's limit has left room for."""
-        area, units = self.presence.plan.area, units[: shot.launch.allow(len(units), world.tick)]
+        area, units = (
+            self.presence.plan.area,
+            units[: shot.launch.allowance.take(len(units), world.tick)],
+        )
         hostile = area.affects == "enemy"
         strike(world, shot, units, effects, area, None, hostile=hostile, already_hit=already_hit)
         return units

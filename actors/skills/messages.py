@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from actors.runtime.allowance import Allowance
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone
 from combat.damage import CasterSnapshot
@@ -16,9 +17,6 @@ from combat.definitions import Skill
 from combat.effects import Effect
 from combat.formula import CastFactors, Scope
 from combat.space.geometry import Point
-
-# For the nested areas and the fields of one launch together, in one tick.
-MAX_NESTED_IMPACTS = 5000
 
 SINGLE_HIT = CastFactors()
 # The `hits` of an effect on the caster. They are counted only for a formula that reads them.
@@ -80,21 +78,12 @@ class Launch:
     """What the impacts of one launch share, so that together they count as one blow."""
 
     cast: Cast
+    allowance: Allowance = field(default_factory=Allowance)
     # How many units its latest search found.
     hits: int | None = None
     # The units on which it has set off `hit` and `hurt`, and whether each has avoided it.
     struck: set[int] = field(default_factory=set)
     avoided: dict[int, bool] = field(default_factory=dict)
-    _tick: int = -1
-    _spent: int = 0
-
-    def allow(self, impacts: int, tick: int) -> int:
-        """How many of these impacts it may still make in this tick."""
-        if tick != self._tick:
-            self._tick, self._spent = tick, 0
-        allowed = min(impacts, MAX_NESTED_IMPACTS - self._spent)
-        self._spent += allowed
-        return allowed
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from actors.runtime.allowance import MAX_SPREADING_HITS
 from actors.skills.messages import Shot
 from actors.skills.situation import Situation
 from actors.zone.presence import Presence
@@ -47,6 +48,16 @@ class Search:
             ahead = goal == (x, y) or aimed == shot.source.id
             heading = shot.facing if ahead else math.atan2(goal[1] - y, goal[0] - x)
         return self.at(shot.origin, heading, aimed)
+
+    def spread(self, goal: Point, aimed: int | None) -> list[Presence]:
+        """As `toward`, for an area that may multiply, and so draws on the launch's allowance."""
+        allowance, situation = self._shot.launch.allowance, self._situation
+        now = situation.world.tick
+        found = self.toward(goal, aimed) if allowance.take(1, now) else None
+        struck = found[: allowance.take(len(found), now)] if found else []
+        if found is None or len(struck) < len(found):
+            situation.refuse(f"it may spread to {MAX_SPREADING_HITS:,} hits in a tick")
+        return struck
 
     def at(self, origin: Point, heading: float, aimed: int | None) -> list[Presence]:
         """The unit aimed at comes first, and then the nearest, unless `best` says otherwise."""
@@ -120,4 +131,6 @@ def find_struck(world: WorldContext, zone: Zone, shot: Shot) -> list[Presence]:
     cast = shot.launch.cast
     if cast.skill.area is None:
         return [target] if (target := cast.unit_in(zone)) else []
-    return Search(world, zone, shot, cast.skill.area).toward(cast.point_in(zone), cast.target)
+    search = Search(world, zone, shot, cast.skill.area)
+    find = search.spread if shot.launch.allowance is zone.chain_reactions else search.toward
+    return find(cast.point_in(zone), cast.target)

@@ -92,6 +92,13 @@ class Situation:
         self.note("S1", "{0} is {1}, from {workings}", shown, variable.formula, scope)
         return value
 
+    def refuse(self, message: str) -> None:
+        """The effect cannot apply here. Only the trace and `why` hear of it."""
+        self.note("S1", "nothing happens: {0}", (message,), traced=False)
+        event = {"ev": "refused", "id": self.source.id, "code": "invalid_target"}
+        if self.world.trace.listeners:
+            self.world.trace.event({**event, "message": f"{self.means}: {message}"})
+
     def note(
         self,
         rule: str,

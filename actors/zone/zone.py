@@ -4,6 +4,7 @@ from math import dist, inf
 from operator import attrgetter
 
 from actors.messages import GroundChanged
+from actors.runtime.allowance import Allowance
 from actors.zone.auras import Auras
 from actors.zone.awareness import Tell, drop_member
 from actors.zone.census import Census
@@ -48,6 +49,8 @@ class Zone:
         self.summoned: dict[int, dict[int, Presence]] = {}
         # The longest range of any ally's trigger that has been here.
         self.ally_range = 0.0
+        # For the areas of triggers that other triggers have set off.
+        self.chain_reactions = Allowance()
         self.player_count = 0
         self._tell = tell
         self.movers: dict[int, Presence] = {}

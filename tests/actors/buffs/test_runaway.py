@@ -3,6 +3,7 @@
 import pytest
 
 from actors.buffs.periods import MAX_RUNS_PER_TICK
+from actors.runtime import allowance
 from tests.support.arena import compile_content
 from tests.support.asking import amounts
 
@@ -56,6 +57,16 @@ def test_an_expiry_that_spreads_counts_against_the_tick(arena):
     for name in crowd:
         a.logout(name)
     assert "multiplies in a crowd" in warnings(buffs={"plague": PLAGUE})[0]
+
+
+def test_a_chain_reaction_is_bounded_for_the_whole_zone(arena, monkeypatch):
+    monkeypatch.setattr(allowance, "MAX_SPREADING_HITS", 50)
+    crowd = [f"p{number}" for number in range(10)]
+    a = arena(buffs={"plague": PLAGUE}).heroes(crowd)
+    for name in crowd:
+        a.buff(name, "plague")
+    spread = [len(a.until(1).events("buff", t=time)) for time in (0.05, 0.1, 0.15, 0.2)]
+    assert spread[0] == 100 and 0 < spread[1] <= 50 and spread[2] <= 50 and not spread[3]
 
 
 @pytest.mark.parametrize(

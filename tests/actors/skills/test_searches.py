@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from actors.skills import messages
+from actors.runtime import allowance
 from aggro.content.source.problems import ContentError
 from tests.support.arena import compile_content
 from tests.support.asking import amounts, refusals, said
@@ -110,9 +110,9 @@ def test_nesting_is_bounded_in_depth_and_in_work(arena, monkeypatch):
     effect = {"damage": 1}
     for _ in range(6):
         effect = {"area": {"circle": 9}, "effects": [effect]}
-    monkeypatch.setattr(messages, "MAX_NESTED_IMPACTS", 300)
+    monkeypatch.setattr(allowance, "MAX_SPREADING_HITS", 300)
     a = arena().heroes("a").dummies("mnopqrst")
     a.cast("a", "m", effect)
-    assert len(a.mail("impact")) <= 301 and "nested hits in a tick" in refusals(a)[0]
+    assert len(a.mail("impact")) <= 301 and "hits in a tick" in refusals(a)[0]
     with pytest.raises(ContentError, match="nested 6 deep"):
         compile_content(skills={"s": {"effects": [{"effects": [effect]}]}})
