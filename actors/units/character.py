@@ -50,7 +50,7 @@ class Character:
 
 
 def after_absence(character: Character, seconds: float) -> Character:
-    """What is left of a character when it logs in after so long. Nothing regenerates meanwhile."""
+    """The character with its timers so much further on. Nothing regenerates meanwhile."""
 
     def left(timers: Iterable[float]) -> tuple[float, ...]:
         return tuple(each - seconds for each in timers if each > seconds)
@@ -67,7 +67,6 @@ def after_absence(character: Character, seconds: float) -> Character:
             if due > seconds
         ),
         streaks={tag: (length, ago + seconds) for tag, (length, ago) in character.streaks.items()},
-        buffs=tuple(each for each in character.buffs if each.outlasts_logout),
     )
 
 

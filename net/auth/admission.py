@@ -114,7 +114,9 @@ def character_for(ticket: Ticket, saved: Saved | None, content: Content, now: fl
     if saved is None:
         character = Character(ticket.name, loadout, guest=ticket.proof == "guest")
     else:
-        character = replace(rested(saved, now), loadout=loadout)
+        # It may have been saved in the middle of a hand-off, with all its buffs.
+        buffs = tuple(each for each in saved.character.buffs if each.outlasts_logout)
+        character = replace(rested(saved, now), loadout=loadout, buffs=buffs)
     zone = _zone(claims, character.zone, loadout.party, content)
     entry_point(zone_plan(content, zone), claims.entry if zone != character.zone else None)
     return character if zone == character.zone else replace(character, zone=zone, at=None)
