@@ -47,6 +47,18 @@ def command(stage: Stage) -> None:
     return stage.inputs.command(player, stage.clients[player.name].numbered(chosen))
 
 
+def immediate_command(stage: Stage) -> None:
+    """Its client is sent the answer at once, before the tick has ended."""
+    _settle(stage)
+    command(stage)
+    for name, client in stage.clients.items():
+        player = stage.world.players.get(name)
+        if player is not None and player.outbox is client.outbox and stage.dice.flag():
+            zone, tick = player.zone, stage.world.tick
+            zone.interest.ration_early(player.id, zone.units, tick, stage.bytes_per_second)
+            client.read(tick)
+
+
 def join(stage: Stage) -> None:
     """As a new character, or as the one that was saved."""
     dice, world = stage.dice, stage.world
@@ -146,6 +158,11 @@ def reset(stage: Stage) -> None:
     stage.inputs.admin(admin.Reset(name=_label(stage, Monster)))
 
 
+def work_a_door(stage: Stage) -> None:
+    door, zone = stage.dice.choice(content.DOORS), stage.zone()
+    stage.inputs.admin(stage.dice.one(admin.Open, admin.Close)(door=door, zone=zone))
+
+
 def set_hate(stage: Stage) -> None:
     monster, value = stage.anyone(Monster), stage.dice.one(0, 1, 299, 300)
     stage.world.tell(monster.id, orders.SetHate(stage.other(monster, True), value))
@@ -190,7 +207,7 @@ def crash(stage: Stage) -> None:
     with crash_after(stage.dice.randrange(stage.dice.one(10, 100, 400)), world):
         world.runtime.run(20)
         if world.crashes == before:
-            world.advance()
+            stage.advance()
 
 
 def restore(stage: Stage) -> None:
@@ -200,6 +217,7 @@ def restore(stage: Stage) -> None:
 # How often each is chosen. A run has all of the first, and of the others a mix of its own.
 ALWAYS: dict[Action, float] = {command: 55, monster_casts: 8, join: 4}
 SOMETIMES: dict[Action, float] = {
+    immediate_command: 3,
     disconnect: 2,
     take_over: 2,
     hand_off: 0.5,
@@ -210,6 +228,7 @@ SOMETIMES: dict[Action, float] = {
     teleport: 4,
     kill: 2,
     reset: 1,
+    work_a_door: 2,
     set_hate: 2,
     reload: 0.1,
     reload_unchanged: 0.15,

@@ -1,5 +1,6 @@
 """The simulator's players, each with the picture that its events add up to."""
 
+import math
 from dataclasses import replace
 from typing import cast
 
@@ -11,6 +12,9 @@ from actors.zone.outbox import Outbox
 from aggro.client.mirror import Mirror
 from combat.ticks import to_seconds
 from protocol.commands import Command
+
+# A walk that a client's budget held back is shown from up to one step before its end.
+_OFF_METRES = 1.5
 
 
 class Client:
@@ -44,6 +48,7 @@ class Client:
         assert mirror.now() == to_seconds(world.tick)
         in_view = {id_ for id_ in player.zone.units if interest.aware(player.id, id_)} | {player.id}
         assert mirror.units.keys() == in_view, f"{player.name} is wrong about who is in view"
+        self._check_own_figures(player)
         held = self.outbox.budget.held if self.outbox.budget else {}
         for id_, seen in mirror.units.items():
             if id_ in held:
@@ -57,7 +62,24 @@ class Client:
                 ("buffs", seen.buffs, unit.vitals.buffs.stacks()),
                 ("cast", seen.casting, bar.cast.skill.id if bar else None),
                 ("phase", seen.phase, unit.ai.phase),
+                ("faction", seen.faction, unit.presence.type.faction),
+                ("party", seen.party, unit.presence.type.party),
+                ("level", seen.level, unit.presence.type.level),
             ):
                 assert believed == true, (
                     f"{player.name} has {believed!r} for {unit.name}'s {what}, not {true!r}"
                 )
+            off = math.dist(seen.at, unit.presence.at)
+            assert off < _OFF_METRES, f"{player.name} sees {unit.name} {off:.2f} m from its place"
+
+    def _check_own_figures(self, player: Unit) -> None:
+        mirror, kit, name, tick = self.mirror, self.mirror.kit, player.name, player.world.tick
+        assert mirror.fields().keys() <= player.zone.fields.active.keys(), f"{name}'s fields"
+        assert set(mirror.hostile) == player.presence.type.enemies, f"{name}'s enemies"
+        for resource, value in player.vitals.figures().resources.items():
+            believed = kit.resources[resource].read(mirror.now())
+            assert abs(believed - value) <= 1, f"{name} has {believed} {resource}, not {value}"
+        for skill in player.presence.type.skills.values():
+            believed = kit.cooldown(skill.id, mirror.now())
+            true = to_seconds(max(0, player.casting.cooldowns.ready_tick(skill) - tick))
+            assert abs(believed - true) < 1e-3, f"{name}'s {skill.id}: {believed} s, not {true}"

@@ -71,8 +71,7 @@ class Run:
             # With a small budget, mail stays in flight from one tick to the next.
             world.messages_per_tick = dice.one(5, 50, 5000, 5000)
             for _ in range(dice.one(1, 1, 1, 2, 10)):
-                world.advance()
-                self.stage.thin_out()
+                self.stage.advance()
             check_bounds(world)
         if dice.random() < 0.25:
             self.stage.settle()
@@ -88,8 +87,7 @@ class Run:
             for unit in world.units.values():
                 if isinstance(unit, Monster) and unit.presence.type.faction != "beasts":
                     world.tell(unit.id, orders.Leave("the run is over"))
-            world.advance()
-            stage.thin_out()
+            stage.advance()
         stage.settle()
         for unit in world.units.values():
             assert isinstance(unit, Monster), f"{unit.name} has not logged out"

@@ -40,7 +40,7 @@ class Stage:
         self.clients: dict[str, Client] = {}
         self.store: dict[str, Saved] = {}
         self.kills = 0
-        self._bytes_per_second = dice.one(3000, 30_000, 10**9)
+        self.bytes_per_second = dice.one(3000, 30_000, 10**9)
         self._listen()
 
     def _listen(self) -> None:
@@ -70,21 +70,30 @@ class Stage:
         world = self.world
         for _ in range(ENDLESS_MAIL // 1000):
             if world.runtime.run(1000):
-                self.thin_out()
+                self._thin_out()
         assert not world.runtime.queue, "the mail does not come to an end"
         check_settled(world)
         check_registers(world)
         promises.check_settled(world)
-        for zone in world.zones.values():
-            zone.end_tick(world.tick, self._bytes_per_second)
+        self._send_frames()
         for name, client in list(self.clients.items()):
-            client.read(world.tick)
             if client.outbox.end_reason is None:
                 client.check_against(world.players[name])
             else:
                 del self.clients[name]
 
-    def thin_out(self) -> None:
+    def advance(self) -> None:
+        self._send_frames()
+        self.world.advance()
+        self._thin_out()
+
+    def _send_frames(self) -> None:
+        for zone in self.world.zones.values():
+            zone.end_tick(self.world.tick, self.bytes_per_second)
+        for client in self.clients.values():
+            client.read(self.world.tick)
+
+    def _thin_out(self) -> None:
         """Drawn content may summon a crowd, which would only make the run slow."""
         summons = [unit for unit in self.world.units.values() if unit.presence.owner is not None]
         for unit in summons[:-_MOST_SUMMONS]:
