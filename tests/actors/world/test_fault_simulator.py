@@ -21,16 +21,29 @@ from aggro.content.schema.world import ContentFile
 from combat.definitions import Targets, TriggerEvent
 from combat.hate.hated_by import HatedBy
 from combat.states import Control, ListedState
-from scripts.faults import content
+from scripts.faults import actions, content
 from scripts.faults.__main__ import main
 from scripts.faults.dice import Dice
 from scripts.faults.run import Run, check_restores_change_nothing
 
 
-def test_a_short_run_finds_nothing(capsys):
-    assert main(["--seed", "1", "--runs", "5", "--actions", "600"]) == 0, capsys.readouterr().err
+@pytest.fixture
+def favour(monkeypatch):
+    """Has every run choose an action often, so that a short one is enough."""
+
+    def favour(action, weight):
+        monkeypatch.delitem(actions.SOMETIMES, action, raising=False)
+        monkeypatch.setitem(actions.ALWAYS, action, weight)
+
+    return favour
+
+
+def test_a_short_run_finds_nothing(capsys, favour):
+    favour(actions.crash, 3)
+    favour(actions.reload_unchanged, 0.5)
+    assert main(["--seed", "1", "--runs", "4", "--actions", "400"]) == 0, capsys.readouterr().err
     counts = dict(re.findall(r"([a-z_]+) (\d+)", capsys.readouterr().out.replace(",", "")))
-    assert {"take_over", "reload_unchanged", "come_straight_back", "restore"} <= counts.keys()
+    assert {"take_over", "reload_unchanged", "come_straight_back"} <= counts.keys()
     assert int(counts["crashes"]) > 10
 
 
@@ -42,8 +55,9 @@ def test_a_seed_repeats_its_run():
     assert first == again != other
 
 
-def test_a_run_is_the_same_with_and_without_its_restores():
-    assert check_restores_change_nothing(9, 400) > 0
+def test_a_run_is_the_same_with_and_without_its_restores(favour):
+    favour(actions.restore, 2)
+    assert check_restores_change_nothing(1, 250) > 0
 
 
 def test_every_key_and_choice_of_an_ability_is_drawn():
@@ -89,23 +103,25 @@ def nothing(*_, **__):
     pass
 
 
+# What is planted, the complaint, and the action that shows it soonest.
 BUGS = {
-    "a lost clear": (HatedBy, "release", nothing, "links known to one side only"),
-    "no new view": (Unit, "show_afresh", nothing, "in view|, not "),
-    "a lost summon": (Summoned, "_tell_owner", nothing, "members"),
-    "a leak": (RangeWatches, "remove", nothing, "is kept by RangeWatch"),
-    "no answer": (Player, "_answer", nothing, "has no answer"),
-    "a real crash": (Unit, "teleport", lambda *_: 1 / 0, "ZeroDivisionError"),
-    "an aura that does not return": (Auras, "recheck", nothing, "lacks .* aura"),
-    "a walk under a stun": (Movement, "keep_pace", nothing, "stunned"),
-    "a debuff that is shed": (saved, "unpack", nothing, "end of the debuff"),
+    "a lost clear": (HatedBy, "release", "links known to one side only", actions.reset),
+    "no new view": (Unit, "show_afresh", "in view|, not |from its place", actions.crash),
+    "a lost summon": (Summoned, "_tell_owner", "members", actions.kill),
+    "a leak": (RangeWatches, "remove", "is kept by RangeWatch", actions.kick),
+    "no answer": (Player, "_answer", "has no answer", actions.take_over),
+    "a real crash": (Unit, "teleport", "ZeroDivisionError", actions.teleport),
+    "an aura that does not return": (Auras, "recheck", "lacks .* aura", actions.reset),
+    "a walk under a stun": (Movement, "keep_pace", "stunned", actions.immediate_command),
+    "a debuff that is shed": (saved, "unpack", "end of the debuff", actions.come_straight_back),
 }
 
 
 @pytest.mark.parametrize("name", BUGS)
-def test_a_planted_bug_is_found_with_its_seed(monkeypatch, capsys, name):
-    owner, method, bug, complaint = BUGS[name]
-    monkeypatch.setattr(owner, method, bug)
+def test_a_planted_bug_is_found_with_its_seed(monkeypatch, capsys, favour, name):
+    owner, method, complaint, action = BUGS[name]
+    monkeypatch.setattr(owner, method, (lambda *_: 1 / 0) if name == "a real crash" else nothing)
+    favour(action, 40 if action is actions.immediate_command else 10)
     assert main(["--seed", "1", "--runs", "20", "--actions", "400"]) == 1
     report = capsys.readouterr().err
     assert re.search(complaint, report)
