@@ -384,6 +384,7 @@ class Monster(Unit):
 
     def restart(self) -> None:
         super().restart()
+        self.vitals.refresh()
         # Losing its buffs with nobody left to hate may have turned it home.
         self.cancel_alarm("home")
         self.rise(self.presence.home, 1)

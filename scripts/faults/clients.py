@@ -80,6 +80,6 @@ class Client:
             believed = kit.resources[resource].read(mirror.now())
             assert abs(believed - value) <= 1, f"{name} has {believed} {resource}, not {value}"
         for skill in player.presence.type.skills.values():
-            believed = kit.cooldown(skill.id, mirror.now())
+            wait = kit.cooldown(skill.id, mirror.now())
             true = to_seconds(max(0, player.casting.cooldowns.ready_tick(skill) - tick))
-            assert abs(believed - true) < 1e-3, f"{name}'s {skill.id}: {believed} s, not {true}"
+            assert abs(wait - true) < 1e-3, f"{name}'s {skill.id}: {wait} s, not {true}"

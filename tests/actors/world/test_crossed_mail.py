@@ -83,3 +83,13 @@ def test_a_debuff_from_two_visits_of_one_caster_keeps_its_longer_time_over_a_log
     back = a.dummies("m").world.admit(Arrival(character), Outbox())
     a.release()
     assert [each.end for each in back.vitals.buffs] == [to_ticks(30)]
+
+
+def test_a_monster_that_crashes_as_its_last_buff_ends_is_rid_of_it(arena, monkeypatch):
+    a = arena(buffs={"stunned": {"control": "stun"}}).dummies("m")
+    a.buff("m", "stunned")
+    a.expected_crashes = 1
+    fail_once(monkeypatch, type(a.unit("m").vitals), "refresh")
+    a.world.tell(a.unit("m").id, orders.TakeBuff("stunned"))
+    a.release()
+    assert (a.unit("m").vitals.buffs.stacks(), a.unit("m").presence.controlled) == ({}, False)
