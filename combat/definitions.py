@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from combat.damage import Hit, Resistance
-from combat.display import Display
+from combat.display.keys import Display
 from combat.effects import ApplyBuff, Effect
 from combat.encounters import EncounterPlan, Portal, ResetPolicy, ReviveRules
 from combat.formula import Formula

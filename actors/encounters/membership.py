@@ -9,7 +9,7 @@ from combat.hate.entry import HateSnapshot
 
 if TYPE_CHECKING:
     from actors.encounters.encounter import Encounter
-    from actors.units.monster import Monster
+    from actors.monsters.monster import Monster
 
 
 class Membership:

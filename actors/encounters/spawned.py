@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from actors.monsters.monster import Monster
 from actors.runtime.dispatch import handles
 from actors.skills.messages import NO_EVENT, CombatEvent
-from actors.units.monster import Monster
 from actors.zone.zone import Zone
 from combat.space.geometry import Point
 from combat.ticks import TICKS_PER_SECOND

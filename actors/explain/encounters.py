@@ -4,9 +4,9 @@ from typing import Any
 
 from actors.encounters.encounter import Encounter
 from actors.explain.wording import Line, Section, line, number, seconds, section
-from actors.units.player import Player
-from actors.units.revival import revive_obstacle
-from actors.units.travel import portal_obstacle
+from actors.players.player import Player
+from actors.players.revival import revive_obstacle
+from actors.players.travel import portal_obstacle
 from actors.units.unit import Unit
 from combat.ticks import to_seconds
 

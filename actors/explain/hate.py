@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from actors.explain.wording import Line, line, number, seconds, signed
+from actors.monsters.monster import Monster
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
-from actors.units.monster import Monster
 from combat.definitions import HateRules
 from combat.hate.entry import Entry
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from actors.buffs import on_the_wire
 from actors.explain.stat_sources import StatSource, stat_sources
-from actors.units.monster import Monster
+from actors.monsters.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone import layout

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from actors.explain.wording import Line, line, seconds
-from actors.units.cut_off import can_reach
+from actors.monsters.cut_off import can_reach
 from actors.units.unit import Unit
 from actors.zone.presence import Presence
 from combat.relations import ENEMIES, relation

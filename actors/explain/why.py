@@ -11,8 +11,8 @@ from actors.explain.hate import choice_line, entry_line, membership_line, releas
 from actors.explain.numbers import explain_hit, explain_stat, hit_summary
 from actors.explain.terrain import terrain_lines, way_lines
 from actors.explain.wording import Line, Section, line, section
+from actors.monsters.monster import Monster
 from actors.tracing.history import TargetChanged, TargetKept
-from actors.units.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
 from combat.modifiers import PASSING_VALUES

@@ -16,8 +16,8 @@ from combat.damage import Redirect
 from combat.space.geometry import Point, ahead_of, heading_to, short_of
 
 if TYPE_CHECKING:
+    from actors.monsters.hate import Hate
     from actors.skills.impacts import EffectApplication
-    from actors.units.hate import Hate
 
 __all__ = ["HANDLERS"]
 

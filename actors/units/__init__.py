@@ -1,1 +1,1 @@
-"""The actors and their components."""
+"""What every kind of unit has: its actor and its components."""

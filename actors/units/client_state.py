@@ -9,7 +9,7 @@ from actors.buffs import on_the_wire
 from actors.zone import layout
 from actors.zone.fields import area_details as area_details
 from combat.definitions import Content, Skill, UnitType
-from combat.descriptions import Describer
+from combat.display.descriptions import Describer
 from combat.effects import Conditional, Group, PlaceField
 from combat.formula.variables import estimate
 from combat.pool import MANA

@@ -16,7 +16,7 @@ from combat.space.routes import SearchBudget
 
 if TYPE_CHECKING:
     from actors.encounters.encounter import Encounter
-    from actors.units.character import Character
+    from actors.players.character import Character
     from actors.units.kill_credit import Credit, Kill
     from actors.units.unit import Unit
 

@@ -39,8 +39,8 @@ from protocol.events import Event, State, wire_point
 
 if TYPE_CHECKING:
     from actors.encounters.membership import Membership
+    from actors.monsters.hate import Hate
     from actors.units.context import WorldContext
-    from actors.units.hate import Hate
 
 KEYS_KEPT = 256
 

@@ -9,10 +9,10 @@ import pykka
 
 from actors.encounters.encounter import Encounter
 from actors.encounters.messages import Wipe
+from actors.monsters.monster import Monster
+from actors.players.character import refitted
+from actors.players.player import Player
 from actors.units import orders
-from actors.units.character import refitted
-from actors.units.monster import Monster
-from actors.units.player import Player
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point
 from actors.world.world import World

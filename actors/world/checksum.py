@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import orjson
 
-from actors.units.monster import Monster
+from actors.monsters.monster import Monster
 from actors.world.world import World
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from actors.players.character import Arrival
+from actors.players.player import Player
 from actors.units import orders
-from actors.units.character import Arrival
-from actors.units.player import Player
 from actors.world import admin_commands
 from actors.world.reload import Changes, reload
 from actors.world.world import World

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from actors.monsters.monster import Monster
+from actors.monsters.summoned import Summoned
 from actors.units import orders
-from actors.units.monster import Monster
-from actors.units.summoned import Summoned
 from actors.world.world import World
 from actors.zone.zone import Zone
 from combat.definitions import Content, Spawn, ZonePlan

@@ -13,15 +13,15 @@ from actors.encounters.membership import Membership
 from actors.encounters.messages import Replan
 from actors.encounters.spawned import Spawned
 from actors.messages import Establish, Refuse
+from actors.monsters.monster import Monster
+from actors.monsters.summoned import Summoned
+from actors.players.character import Arrival, Character
+from actors.players.player import Player
 from actors.runtime.scheduler import Runtime
 from actors.tracing.trace import Trace
 from actors.units import orders
-from actors.units.character import Arrival, Character
 from actors.units.context import Scheduled, WorldContext
 from actors.units.kill_credit import Credit, Kill
-from actors.units.monster import Monster
-from actors.units.player import Player
-from actors.units.summoned import Summoned
 from actors.units.unit import Unit
 from actors.world.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from actors.zone.interest import Outbox

@@ -9,9 +9,9 @@ from typing import Any
 from actors.explain import encounters
 from actors.explain.snapshot import snapshot, snapshot_world
 from actors.explain.why import why_named
+from actors.players.autopilot import Autopilot
 from actors.tracing.trace import EVENT_KINDS, Listener
 from actors.units import orders
-from actors.units.autopilot import Autopilot
 from actors.units.unit import Unit
 from actors.world.world import DEFAULT_INSTANCE, World
 from actors.zone.doors import set_door

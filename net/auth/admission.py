@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from actors.units.character import Character, after_absence, refitted
-from actors.units.player import Player
+from actors.players.character import Character, after_absence, refitted
+from actors.players.player import Player
 from actors.world.lookup import entry_point, full_zone_id, unit_type, zone_plan
 from combat.definitions import Content
 from combat.loadout import Loadout

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from actors.units.character import Character
+from actors.players.character import Character
 from actors.world.lookup import zone_plan
 from combat.definitions import Content
 from net.auth.admission import Saved, Ticket, character_for, rested, same_secret

@@ -8,8 +8,8 @@ import orjson
 
 from actors.units.client_state import area_details, telegraph
 from combat.definitions import Content
-from combat.descriptions import Describer
-from combat.display import Display
+from combat.display.descriptions import Describer
+from combat.display.keys import Display
 from protocol import commands, events
 from protocol.errors import Refusal
 

@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from actors.units.character import Arrival, Character, character_of, refitted
-from actors.units.player import REPLACED
+from actors.players.character import Arrival, Character, character_of, refitted
+from actors.players.player import REPLACED
 from actors.world.lookup import zone_plan
 from actors.zone.outbox import Outbox
 from combat.definitions import Content

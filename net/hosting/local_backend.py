@@ -4,7 +4,7 @@ import time
 from functools import partial
 from typing import Any
 
-from actors.units.character import Arrival
+from actors.players.character import Arrival
 from actors.zone.outbox import Outbox
 from combat.definitions import Content
 from combat.ticks import to_ticks

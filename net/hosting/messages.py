@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import orjson
 
-from actors.units.player import Player
+from actors.players.player import Player
 from actors.world.world import World
 from actors.zone.outbox import deliver
 from actors.zone.zone import Zone

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from actors.units.monster import Monster
+from actors.monsters.monster import Monster
 from actors.world.reload import Changes
 from actors.world.world import World
 from combat.definitions import Content

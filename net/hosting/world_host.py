@@ -13,8 +13,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from actors.players.player import Player
 from actors.units import client_state
-from actors.units.player import Player
 from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.bandwidth import unmeasured_events

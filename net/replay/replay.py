@@ -10,8 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from actors.checkpoint.format import CheckpointError
 from actors.checkpoint.reader import restore
+from actors.players.character import Arrival
 from actors.runtime.collector import collector_paused
-from actors.units.character import Arrival
 from actors.world.checksum import checksum
 from actors.world.inputs import Inputs
 from actors.world.world import World

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from pydantic import TypeAdapter
 
-from actors.units.character import Character
+from actors.players.character import Character
 from actors.units.kill_credit import Kill
 from net.auth.admission import Saved
 from net.errors import StartError

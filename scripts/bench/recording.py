@@ -15,7 +15,7 @@ from unittest import mock
 
 from actors.checkpoint.reader import restore
 from actors.checkpoint.writer import save
-from actors.units.character import Arrival, Character
+from actors.players.character import Arrival, Character
 from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.outbox import Outbox

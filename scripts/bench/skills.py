@@ -9,7 +9,7 @@ from statistics import median
 
 import orjson
 
-from actors.units.character import Arrival, Character
+from actors.players.character import Arrival, Character
 from actors.world.world import World
 from actors.zone.bandwidth import BYTES_PER_SECOND
 from actors.zone.outbox import Outbox

@@ -20,7 +20,7 @@ import numpy as np
 import orjson
 import shapely
 
-from actors.units.player import Player
+from actors.players.player import Player
 from actors.world.inputs import Inputs
 from actors.world.world import World
 from actors.zone.outbox import Outbox

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from actors.monsters.monster import Monster
+from actors.players.character import Arrival, Character
+from actors.players.player import Player
 from actors.units import orders
-from actors.units.character import Arrival, Character
-from actors.units.monster import Monster
-from actors.units.player import Player
 from actors.units.unit import Unit
 from combat.loadout import Loadout
 from net.auth.admission import Ticket, character_for, rested

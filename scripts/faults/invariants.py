@@ -2,7 +2,7 @@
 
 from actors.encounters.encounter import Encounter
 from actors.encounters.outcomes import survivors
-from actors.units.monster import Monster
+from actors.monsters.monster import Monster
 from actors.units.unit import Unit
 from actors.world.world import World
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from actors.units.monster import Monster
-from actors.units.player import Player
+from actors.monsters.monster import Monster
+from actors.players.player import Player
 from actors.units.unit import Unit
 from actors.world.checksum import checksum
 from actors.world.world import World

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from itertools import zip_longest
 
+from actors.monsters.monster import Monster
 from actors.tracing.trace import TraceEvent
 from actors.units import orders
-from actors.units.monster import Monster
 from actors.world.world import World
 from combat.ticks import to_ticks
 from protocol.errors import Refusal

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from actors.checkpoint.reader import restore
 from actors.checkpoint.writer import save
+from actors.players.character import Character
 from actors.units import orders
-from actors.units.character import Character
 from actors.units.kill_credit import Kill
 from actors.units.unit import Unit
 from actors.world.inputs import Inputs

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import jwt
 import orjson
 
-from actors.units.character import Arrival, Character
+from actors.players.character import Arrival, Character
 from actors.world.world import World
 from actors.zone.outbox import Outbox
 from aggro.content.loader import load

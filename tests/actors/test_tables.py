@@ -7,7 +7,7 @@ from actors.units.context import AlarmName
 from actors.units.unit import Unit
 from aggro.content.schema.effects import VERBS
 from combat import effects
-from combat.descriptions import PHRASES
+from combat.display.descriptions import PHRASES
 
 
 def descendants(kind):

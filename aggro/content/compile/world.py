@@ -16,7 +16,7 @@ from aggro.content.schema import world
 from aggro.content.schema.fields import NumberFormula
 from aggro.content.source.document import Document, Route
 from combat import definitions as made
-from combat.display import Display
+from combat.display.keys import Display
 from combat.effects import ApplyBuff
 from combat.encounters import ResetPolicy
 from combat.formula import Formula

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, WithJsonSchema
 
 from aggro.content.schema.fields import AS_TEXT, Record, key
-from combat.display import Display
+from combat.display.keys import Display
 from protocol.values import MAX_META_BYTES, Meta
 
 _TEXT_OR_NUMBER = WithJsonSchema({"type": ["string", "number"]})

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from actors.units.player import MOVED, REPLACED
+from actors.players.player import MOVED, REPLACED
 from combat.definitions import Content
 from net.auth.admission import Ticket, new_resume_key
 from net.cluster import batches, rpc

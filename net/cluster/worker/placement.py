@@ -6,7 +6,7 @@ import logging
 import time
 from functools import partial
 
-from actors.units.player import Player
+from actors.players.player import Player
 from actors.world.lookup import zone_plan
 from net.cluster.broker import ANSWER_SECONDS, Broker
 from net.cluster.character_store import RESUME_SECONDS, CharacterStore

@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from actors.units.character import Arrival
-from actors.units.player import MOVED
+from actors.players.character import Arrival
+from actors.players.player import MOVED
 from actors.zone.outbox import Outbox
 from net.auth.admission import Saved
 from net.cluster.broker import Broker

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from actors.explain.snapshot import inspect
-from actors.units.player import Player
+from actors.players.player import Player
 from actors.world.reload import fit
 from net.admin import watching
 from net.admin.handlers import HostOps

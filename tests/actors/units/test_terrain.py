@@ -8,7 +8,7 @@ import pytest
 from actors.checkpoint.writer import save
 from actors.explain.text import why_text
 from actors.explain.why import why
-from actors.units.character import Arrival, Character
+from actors.players.character import Arrival, Character
 from actors.world.inputs import Inputs
 from actors.world.reload import reload
 from actors.zone import layout

@@ -1,8 +1,8 @@
 """Faults that the fault simulator found, where one feature's mail crossed another's."""
 
 from actors.encounters.encounter import Encounter
+from actors.players.character import Arrival, character_of
 from actors.units import orders
-from actors.units.character import Arrival, character_of
 from actors.world.reload import reload
 from actors.zone.outbox import Outbox
 from combat.ticks import to_ticks

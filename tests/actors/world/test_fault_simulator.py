@@ -8,9 +8,9 @@ import pytest
 from pydantic import BaseModel
 
 from actors.buffs import saved
+from actors.monsters.summoned import Summoned
+from actors.players.player import Player
 from actors.units.movement import Movement
-from actors.units.player import Player
-from actors.units.summoned import Summoned
 from actors.units.unit import Unit
 from actors.world.checksum import checksum
 from actors.zone.auras import Auras

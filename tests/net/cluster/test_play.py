@@ -6,7 +6,7 @@ import gc
 
 import pytest
 
-from actors.units.character import Character
+from actors.players.character import Character
 from aggro import Refused
 from aggro.client.admin import connect_admin
 from combat.loadout import Loadout

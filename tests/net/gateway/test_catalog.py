@@ -6,7 +6,7 @@ import pytest
 
 from aggro import ContentError
 from combat.definitions import TriggerEvent
-from combat.descriptions import MOMENTS, STATES, Describer
+from combat.display.descriptions import MOMENTS, STATES, Describer
 from combat.states import Control, ListedState
 from tests.support.arena import compile_content
 from tests.support.client import dial, enter

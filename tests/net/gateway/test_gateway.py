@@ -198,7 +198,7 @@ async def test_a_command_that_crashes_is_answered_and_harms_nobody_else(start, m
         for name, bot in (("ann", ann), ("bob", bob)):
             await bot.join(name)
             await bot.cast("strike", "alpha")
-        monkeypatch.setattr("actors.units.player.to_edge", None)
+        monkeypatch.setattr("actors.players.player.to_edge", None)
         with pytest.raises(Refused, match=r"^the server failed on this command \(internal\)$"):
             await ann.steer((1, 0))
         assert (ann.me.state, bob.me.state, bob.find("alpha").hp) == ("idle", "combat", 120)

@@ -164,7 +164,7 @@ async def test_an_actor_that_keeps_crashing_is_removed_and_its_character_kept(
 ):
     server = await start(limits=limits, checked=False)
     ann = await enter(stack, server.url, token=token_for("ann"))
-    monkeypatch.setattr("actors.units.player.to_edge", None)
+    monkeypatch.setattr("actors.players.player.to_edge", None)
     for pause in (0, 61, 0, 0, 0):
         assert "ann" in server.world.players
         assert await ann.ask("steer", direction=[1, 0]) == "internal"

@@ -148,7 +148,7 @@ async def test_a_damaged_or_foreign_file_is_bad_input(recorded, capsys, old, new
 
 async def test_a_damaged_checkpoint_or_byte_is_named(recorded, capsys):
     path, whole = recorded[0], recorded[0].read_bytes()
-    edit(path, "actors.units.monster.Monster", "subprocess.Popen")
+    edit(path, "actors.monsters.monster.Monster", "subprocess.Popen")
     status, printed = replay(capsys, path, "--tick", 60)
     assert status == 2
     assert "checkpoint of tick 50" in printed and "subprocess.Popen" in printed

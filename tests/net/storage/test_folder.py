@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from actors.units.character import Character
+from actors.players.character import Character
 from aggro.client.admin import connect_admin
 from combat.loadout import Loadout
 from net.auth.admission import Saved

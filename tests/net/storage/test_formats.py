@@ -8,7 +8,7 @@ import typing
 
 from pydantic import JsonValue, TypeAdapter
 
-from actors.units.character import Character
+from actors.players.character import Character
 from net.auth.admission import Saved
 from net.cluster.character_store import CharacterRecord
 from net.storage.sqlite import Store

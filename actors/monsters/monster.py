@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from actors import messages
 from actors.encounters import messages as encounter_mail
 from actors.encounters.membership import Membership
+from actors.monsters import cut_off
+from actors.monsters.hate import Hate
 from actors.runtime.dispatch import handles
 from actors.skills.messages import NO_EVENT, CombatEvent, Impact
-from actors.units import cut_off, orders
-from actors.units.hate import Hate
+from actors.units import orders
 from actors.units.unit import Unit
 from actors.zone.outbox import Outbox
 from actors.zone.presence import IN_PLAY, Presence

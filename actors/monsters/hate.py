@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Literal
 
 from actors import messages
 from actors.buffs import states
+from actors.monsters.cut_off import CutOff
+from actors.monsters.threat_meter import ThreatMeter
 from actors.runtime.dispatch import handles
 from actors.skills import damage, impacts
 from actors.skills.messages import Impact
 from actors.tracing.history import MembershipChange, TargetChanged, TargetKept
 from actors.units import orders
-from actors.units.cut_off import CutOff
-from actors.units.threat_meter import ThreatMeter
 from actors.zone.interest import Outbox
 from actors.zone.presence import IN_PLAY, Presence
 from combat.damage import CasterSnapshot, share_of

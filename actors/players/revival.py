@@ -9,7 +9,7 @@ from combat.ticks import to_seconds
 from protocol.errors import Refusal
 
 if TYPE_CHECKING:
-    from actors.units.player import Player
+    from actors.players.player import Player
 
 _UNRESTRICTED = ReviveRules()
 

@@ -1,6 +1,6 @@
 """A scenario's player, whose behaviour tree stands in for its client."""
 
-from actors.units.player import Player
+from actors.players.player import Player
 from actors.zone.zone import Zone
 from combat.space.geometry import Point
 

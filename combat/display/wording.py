@@ -1,4 +1,4 @@
-"""Numbers, formulas, areas and modifiers in a player's words, for `combat.descriptions`."""
+"""Numbers, formulas, areas and modifiers in a player's words, for `combat.display.descriptions`."""
 
 import ast
 from collections.abc import Iterable

@@ -3,8 +3,8 @@
 import pytest
 from pydantic import TypeAdapter
 
+from actors.players.character import Arrival, Character, after_absence
 from actors.units import orders
-from actors.units.character import Arrival, Character, after_absence
 from actors.zone.outbox import Outbox
 from tests.support.asking import amounts
 

@@ -11,7 +11,7 @@ from combat.relations import ENEMIES, relation
 from combat.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
-    from actors.units.monster import Monster
+    from actors.monsters.monster import Monster
     from actors.units.unit import Unit
 
 PATIENCE_TICKS = 5 * TICKS_PER_SECOND

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from actors import messages
 from actors.buffs import passives, saved, states
-from actors.runtime.dispatch import handles
-from actors.skills.messages import NO_EVENT, CombatEvent
-from actors.units import client_state, orders, revival, travel
-from actors.units.character import (
+from actors.players import revival, travel
+from actors.players.character import (
     Arrival,
     Character,
     character_of,
     take_on,
 )
+from actors.runtime.dispatch import handles
+from actors.skills.messages import NO_EVENT, CombatEvent
+from actors.units import client_state, orders
 from actors.units.unit import Unit
 from actors.zone import layout
 from actors.zone.interest import Outbox

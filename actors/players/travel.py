@@ -12,7 +12,7 @@ from combat.trees.nodes import Condition
 from protocol.errors import Refusal, quote
 
 if TYPE_CHECKING:
-    from actors.units.player import Player
+    from actors.players.player import Player
 
 
 def take_portal(player: Player) -> None:

@@ -16,7 +16,7 @@ from combat.ticks import TICKS_PER_SECOND, to_seconds, to_ticks
 from protocol.errors import Refusal, unknown
 
 if TYPE_CHECKING:
-    from actors.units.player import Player
+    from actors.players.player import Player
 
 
 @dataclass(frozen=True, slots=True)

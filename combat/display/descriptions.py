@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from combat import effects, wording
+from combat import effects
 from combat.definitions import Buff, Content, FieldPlan, Item, Skill, Trigger, UnitType
-from combat.wording import as_written, formula, listed, number, seconds, sentences
+from combat.display import wording
+from combat.display.wording import as_written, formula, listed, number, seconds, sentences
 
 STATES = {
     "stun": "stuns",

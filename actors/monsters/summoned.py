@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from actors import messages
 from actors.buffs import states
+from actors.monsters.cut_off import PATIENCE_TICKS
+from actors.monsters.monster import Monster
 from actors.runtime.dispatch import handles
 from actors.skills.messages import NO_EVENT, CombatEvent
-from actors.units.cut_off import PATIENCE_TICKS
-from actors.units.monster import Monster
 from actors.zone.awareness import drop_member
 from actors.zone.presence import Presence
 from actors.zone.zone import Zone

@@ -1,0 +1,1 @@
+"""Monsters, NPCs and pets: units that choose their targets by hate."""

@@ -1,0 +1,1 @@
+"""Players: units that a client steers, and that are saved as characters."""
