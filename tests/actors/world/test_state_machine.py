@@ -10,6 +10,7 @@ from actors.tracing.trace import EVENT_KINDS, MAIL_KINDS
 from actors.units import orders
 from actors.world.reload import reload
 from aggro.cli.output.timeline import timeline_line
+from protocol import commands
 from tests.support.arena import Arena, check_bounds, check_settled, compile_content
 
 PLAYERS, BEASTS, GUARDS = "abcd", "mnop", "gh"
@@ -206,6 +207,9 @@ class Fights(RuleBasedStateMachine):
             unit.zone.sight.remove_observer(unit.presence)
         for unit in world.units.values():
             unit.actor_ref.tell(orders.TakeBuff("thorns"))
+            # A pet stays on whatever its owner has been told to attack.
+            if unit.name in PLAYERS:
+                self.arena.order(unit.name, commands.Stop())
         for _ in range(32 * 20):
             for unit in world.units.values():
                 if unit.presence.in_play and "meek" not in unit.vitals.buffs.stacks():

@@ -37,7 +37,7 @@ def run(page, served):
 def test_after_a_break_it_resumes_the_same_unit_with_its_cooldowns(run):
     assert run("""
       const game = connect();
-      const { id } = await game.join({ name: "eve", unit: "adept", zone: "den" });
+      const { id } = await game.join({ name: "una", unit: "adept", zone: "den" });
       const lump = await game.waitFor(() => game.world.enemies()[0]);
       await game.send({ op: "cast", skill: "zap", target: lump.id });
       await game.next("damage");
@@ -60,7 +60,7 @@ def test_after_a_break_it_resumes_the_same_unit_with_its_cooldowns(run):
 def test_a_link_that_goes_silent_is_given_up_for_a_new_one(run):
     assert run("""
       const game = connect({ pingSeconds: 0.05, timeoutSeconds: 1 });
-      await game.join({ name: "fay", zone: "den" });
+      await game.join({ name: "val", zone: "den" });
       await game.waitFor(() => game.latency);
       sockets[0].send = () => {};
       const { cause } = await game.next("status");
