@@ -242,6 +242,8 @@ class Zone:
                 self.interest.walked(unit)
                 if unit.walk is None:
                     del self.movers[unit_id]
+        if sight is not None:
+            sight.forget_positions()
 
     def end_tick(self, tick: int, bytes_per_second: int) -> None:
         """The tick's events are all in, so each client's can be held to its budget."""

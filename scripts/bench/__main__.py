@@ -1,6 +1,7 @@
 """Prints a table of figures. Exits with 1 if a target is missed, and 2 if it cannot measure."""
 
 import argparse
+import gc
 import sys
 
 from tabulate import tabulate
@@ -38,6 +39,8 @@ def main() -> int:
     status = 0
     for name in names:
         print(f"Measuring {name} ...", file=sys.stderr)
+        # Or this workload would pay for collecting the last one's worlds.
+        gc.collect()
         try:
             results += WORKLOADS[name]()
         except CannotMeasure as error:

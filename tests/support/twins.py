@@ -31,6 +31,7 @@ LEFT_OUT = {
     "Portals._indexed": "a cache",
     "Portals._by_square": "a cache",
     "Fields._fine": "a cache",
+    "Sight._crowds": "a cache",
 }
 _UNSET = object()
 

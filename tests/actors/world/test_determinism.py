@@ -9,11 +9,14 @@ write the files again, and say why in the commit:
 
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pytest
 
 from actors.units import orders
+from actors.zone import sight
 from actors.zone.awareness import Awareness
+from actors.zone.crowd import Crowd
 from actors.zone.interest import Interest
 from actors.zone.range_watch import RangeWatch
 from protocol import commands
@@ -178,3 +181,32 @@ def test_the_zones_short_cuts_miss_nothing_that_a_full_search_finds(seed, monkey
     monkeypatch.setattr(RangeWatch, "due_tick", property(lambda _: 0, lambda *_: None))
     assert camps(seed) == (trace, heard, 0)
     assert calm > 100
+
+
+def brawl(seed):
+    """Two armies across four cells. Some hide, some jump, and some are too far from home."""
+    rng, a = Random(seed), Arena(seed=seed, buffs=BUFFS, hate={"table_size": 3})
+    names = [f"m{n}" for n in range(50)]
+
+    def somewhere():
+        return rng.uniform(-12, 12), rng.uniform(-12, 12)
+
+    for n, name in enumerate(names):
+        keys = {"sight": rng.choice([6, 10]), "leash": rng.choice([3, 99])}
+        keys["stats"] = {"move_speed": 5}
+        a.add(name, ("runner", "guard")[n % 2], somewhere(), aggressive=True, **keys)
+    for _ in range(30):
+        a.world.advance()
+        a.buff(rng.choice(names), "hidden")
+        a.teleport(rng.choice(names), somewhere())
+        a.move(rng.choice(names), somewhere())
+    return a.log
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_crowd_in_arrays_sees_what_a_loop_would(seed, monkeypatch):
+    looped = brawl(seed)
+    monkeypatch.setattr(sight, "CROWD_SIZE", 1)
+    with mock.patch.object(Crowd, "changes", autospec=True, side_effect=Crowd.changes) as changes:
+        assert brawl(seed) == looped
+    assert changes.call_count > 100
