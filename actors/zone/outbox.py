@@ -67,10 +67,23 @@ class Outbox(list[Any]):
             self.push({"ev": "ok", "ref": ref})
 
 
-class Appearance(dict[bool, Encoded]):
-    """A unit's `appear`, by whether it is compact. Each form is encoded when it is first wanted."""
+class Forms(dict[bool, Encoded]):
+    """An event, by whether it is compact. Each form is encoded when it is first wanted."""
 
-    __slots__ = ("event", "turn", "until_tick")
+    __slots__ = ("event",)
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+
+    def __missing__(self, compact: bool) -> Encoded:
+        encoded = self[compact] = _WHOLE[compact](self.event)
+        return encoded
+
+
+class Appearance(Forms):
+    """A unit's `appear`, kept for the next client that comes near."""
+
+    __slots__ = ("turn", "until_tick")
 
     def __init__(self, event: Event, until_tick: float) -> None:
         self.event = event
@@ -78,19 +91,17 @@ class Appearance(dict[bool, Encoded]):
         self.until_tick = until_tick
         self.turn = 0
 
-    def __missing__(self, compact: bool) -> Encoded:
-        encoded = self[compact] = _WHOLE[compact](self.event)
-        return encoded
-
 
 def deliver(event: Event, audience: Mapping[int, Outbox]) -> None:
     """Encode an event once in each form that is wanted. Nobody may change it afterwards."""
-    bare: list[bytes | None] = [None, None]
-    whole: list[bytes | None] = [None, None]
+    usual = compact = b""
+    whole = None
     for outbox in audience.values():
-        forms = bare if len(outbox) < outbox.unmeasured else whole
-        encoded = forms[outbox.compact]
-        if encoded is None:
-            encoders = _BARE if forms is bare else _WHOLE
-            encoded = forms[outbox.compact] = encoders[outbox.compact](event)
-        outbox.append(encoded)
+        if len(outbox) >= outbox.unmeasured:
+            if whole is None:
+                whole = Forms(event)
+            outbox.append(whole[outbox.compact])
+        elif outbox.compact:
+            outbox.append(compact or (compact := dump_compact(event)))
+        else:
+            outbox.append(usual or (usual := orjson.dumps(event)))

@@ -80,7 +80,7 @@ class Gateway:
             if outbox.end_reason is not None:
                 ending.append(session)
             elif outbox and session.sent_tick != tick:
-                if load < session.pairing_load or session.spoke_tick == tick - 1:
+                if load < session.pairing_load or session.awaiting_tick == tick:
                     urgent.append(session)
                 elif not session.unflushed:
                     self._deferred.append(session)
@@ -137,10 +137,10 @@ class Session(WebSocket):
         "_room",
         "_round",
         "_throttle",
+        "awaiting_tick",
         "outbox",
         "pairing_load",
         "sent_tick",
-        "spoke_tick",
     )
 
     def __init__(self, gateway: Gateway) -> None:
@@ -155,7 +155,9 @@ class Session(WebSocket):
         self._held: list[bytes] | None = None
         self._failed_resumes = 0
         self._deliver_as(Delivery())
-        self.sent_tick = self.spoke_tick = self._early_tick = -1
+        self.sent_tick = self._early_tick = -1
+        # The tick whose frame will answer its latest command, unless that is answered at once.
+        self.awaiting_tick = -1
 
     @property
     def origin(self) -> bytes | None:
@@ -232,16 +234,19 @@ class Session(WebSocket):
         return not self.ended
 
     def on_message(self, data: bytes) -> None:
-        limit, self.spoke_tick = self._limits.max_commands_per_second, self._gateway.tick
+        limit = self._limits.max_commands_per_second
         if self.frames_this_second > limit:
             self._refuse(data, Refusal("rate_limited", f"more than {limit} commands in a second"))
-        elif self._handle is not None:
-            self._handle.receive(data)
-            # It is not decoded here, and a command that is hurried by mistake comes to no harm.
-            if self._immediate and b'"ref"' in data and self._handle.hurry():
-                self.send_early()
-        else:
+        elif self._handle is None:
             self._pass_on(data)
+        else:
+            self._handle.receive(data)
+            if self._immediate:
+                # It is not decoded here, and a command that is hurried by mistake comes to no harm.
+                if b'"ref"' in data and self._handle.hurry():
+                    self.send_early()
+                return
+        self.awaiting_tick = self._gateway.tick + 1
 
     def _pass_on(self, data: bytes) -> None:
         if self._handle is not None:
@@ -323,11 +328,11 @@ class Session(WebSocket):
         # After a frame that went early, a cluster may still have events of the tick before.
         if tick < self._early_tick:
             forms = frame_forms(self._early_tick)
-        if len(outbox) == 1:
-            self.queue_text(forms[outbox.compact] % outbox.pop())
-            return
-        for events in (outbox,) if self._room is None else split_events(outbox, self._room):
-            self.queue_text(forms[outbox.compact] % b",".join(events))
+        if self._room is None:
+            self.queue_text(forms[outbox.compact] % b",".join(outbox))
+        else:
+            for events in split_events(outbox, self._room):
+                self.queue_text(forms[outbox.compact] % b",".join(events))
         outbox.clear()
 
     def send_early(self) -> None:

@@ -20,7 +20,7 @@ from scripts.bench.result import CannotMeasure, Result
 
 MONSTERS = 100_000
 MEASURED_SECONDS = 10
-ROUNDS = 9
+ROUNDS = 41
 VISITORS = 50
 # Two servers with the same world differ by up to about this much.
 NOISE = 1.1
@@ -47,13 +47,14 @@ def idle() -> Iterator[Result]:
         percent = 100 * (full.cpu_seconds() - before) / MEASURED_SECONDS
         each = (full.memory_kib() - empty.memory_kib()) / MONSTERS
         rounds = [[asyncio.run(_visit(one, n)) for one in (empty, full)] for n in range(ROUNDS)]
-    alone, among = (median(costs) for costs in zip(*rounds, strict=True))
+    # In pairs, since the machine's speed changes from one second to the next.
+    alone, ratio = median(one for one, _ in rounds), median(two / one for one, two in rounds)
     start, name = full.start_seconds, f"{MONSTERS:,} idle monsters"
     yield Result(f"{name}: % of a core", f"{percent:.2f}", "under 1", percent < 1)
     yield Result(f"{name}: KiB each", f"{each:.1f}", "under 5", each < 5)
     yield Result(f"{name}: seconds to start", f"{start:.1f}", "at most 10", start <= 10)
-    target = f"as with none, {alone:.0f}, within {NOISE - 1:.0%}"
-    yield Result(f"{name}: µs to log in and out", f"{among:.0f}", target, among <= alone * NOISE)
+    shown = f"{ratio:.2f} of an empty world's {alone:.0f} µs"
+    yield Result(f"{name}: CPU to log in and out", shown, f"at most {NOISE}", ratio <= NOISE)
 
 
 def world_text(monsters: int) -> str:

@@ -50,6 +50,11 @@ async def test_an_immediate_clients_frames_are_paired_sooner_but_never_its_answe
     assert [event["ev"] for event in cat.heard] == ["stop", "ok"]
     assert asyncio.get_running_loop().time() == began
 
+    await asyncio.sleep(1)
+    await cat.send({"op": "move", "to": [-9, 1]})
+    await cat.until("move")
+    assert server.world.tick - cat.ticks[-1] == 1
+
 
 async def test_a_frame_that_is_waiting_goes_before_the_close(server, stack, monkeypatch):
     ann, bob = [await enter(stack, server.url, name=name) for name in ("ann", "bob")]
