@@ -104,6 +104,7 @@ def shape(value):
     return value if isinstance(value, str) else type(value)
 
 
+@pytest.mark.slow
 async def test_the_traffic_of_a_boss_fight_matches_the_schema(start, monkeypatch):
     commands, frames = {}, {}
     send, recv = ClientConnection.send, ClientConnection.recv

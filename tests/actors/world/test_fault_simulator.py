@@ -38,6 +38,7 @@ def favour(monkeypatch):
     return favour
 
 
+@pytest.mark.slow
 def test_a_short_run_finds_nothing(capsys, favour):
     favour(actions.crash, 3)
     favour(actions.reload_unchanged, 0.5)
@@ -118,6 +119,7 @@ BUGS = {
 
 
 @pytest.mark.parametrize("name", BUGS)
+@pytest.mark.slow
 def test_a_planted_bug_is_found_with_its_seed(monkeypatch, capsys, favour, name):
     owner, method, complaint, action = BUGS[name]
     monkeypatch.setattr(owner, method, (lambda *_: 1 / 0) if name == "a real crash" else nothing)

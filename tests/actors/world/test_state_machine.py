@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -223,7 +224,7 @@ class Fights(RuleBasedStateMachine):
             assert "sick" not in unit.vitals.buffs.stacks()
 
 
-TestFights = Fights.TestCase
+TestFights = pytest.mark.slow(Fights.TestCase)
 TestFights.settings = settings(
     max_examples=150,
     stateful_step_count=40,

@@ -12,7 +12,8 @@ def parsed(line):
     command = find_command(name)
     if name == "admin":
         command = command.commands[words.pop(0)]
-    return command.make_context(name, words).params
+    # A command keeps the help option of its first context, and other tests read it.
+    return command.make_context(name, words, help_option_names=["-h", "--help"]).params
 
 
 @pytest.mark.parametrize(

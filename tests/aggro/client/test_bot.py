@@ -130,6 +130,7 @@ async def raid(start, size, seed):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 async def test_a_party_beats_the_boss_while_one_without_a_healer_wipes_next_door(start, seed):
     runner, events = await raid(start, 7, seed)
     assert [run.status for run in runner.runs] == ["finished"] * 4 + ["failed"] * 3

@@ -246,6 +246,7 @@ def slots(node):
             yield from slots(node[key])
 
 
+@pytest.mark.slow
 def test_any_value_in_any_place_loads_or_is_reported_with_its_line(load):
     world = read_yaml(Path(aggro.__file__).parent / "starter/world.yaml", [])
     refused = 0

@@ -29,6 +29,7 @@ async def newcomer(server):
     assert complaints == []
 
 
+@pytest.mark.slow
 async def test_a_newcomer_at_the_gate_finds_the_wardens_fighting_again_and_again(newcomer):
     await newcomer.join()
     ogre = await newcomer.wait_until(lambda: newcomer.find("ogre"))
@@ -41,6 +42,7 @@ async def test_a_newcomer_at_the_gate_finds_the_wardens_fighting_again_and_again
     assert len(newcomer.allies()) >= 6
 
 
+@pytest.mark.slow
 async def test_a_newcomer_walks_into_the_tomb_fights_through_it_and_rises_after_a_wipe(
     newcomer, server
 ):

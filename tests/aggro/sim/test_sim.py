@@ -136,7 +136,7 @@ def test_a_closed_pipe_ends_the_command_and_crashes_no_actor(scenario, monkeypat
         if "hits" in line:
             raise BrokenPipeError
 
-    context = sim.make_context("sim", [str(scenario(HIT))])
+    context = sim.make_context("sim", [str(scenario(HIT))], help_option_names=["-h", "--help"])
     monkeypatch.setattr("builtins.print", print_until_the_hit)
     with pytest.raises(BrokenPipeError):
         sim.invoke(context)

@@ -107,6 +107,7 @@ async def test_it_is_held_to_an_age_and_what_is_left_replays(fight, capsys):
     assert sorted(each.name for each in f.path.parent.iterdir()) == ["fight.rec", "world.yaml"]
 
 
+@pytest.mark.slow
 async def test_it_is_held_to_a_size_even_if_checkpoints_are_rare(fight, capsys):
     async with fight(retention=Retention(max_bytes=45_000), checkpoint_seconds=1000) as f:
         for number in range(900):
