@@ -114,12 +114,14 @@ def _pack_caster(unit: Unit, source: CasterSnapshot) -> SavedCaster:
 
 
 def unpack(unit: Unit, carried: tuple[CarriedBuff, ...]) -> None:
-    """A buff that the content no longer has is passed over, as is a passive that is not its own."""
+    """It passes over a buff that the content no longer has, or would not leave on this unit."""
     vitals, known, now = unit.vitals, unit.world.content.buffs, unit.runtime.tick
     passives, restored = {each.buff for each in unit.presence.type.buffs}, []
     for each in carried:
         buff = known.get((each.id, each.level)) or known.get((each.id, 1))
         if buff is None or (each.passive and each.id not in passives):
+            continue
+        if not unit.presence.in_play and "death" not in buff.keeps:
             continue
         source = unit.source() if each.caster is None else _unpack_caster(unit, each.caster)
         if each.passive or len(each.values) != len(buff.variables):

@@ -41,7 +41,10 @@ _CORNERS_SHOWN = 16
 
 
 class Movement:
-    __slots__ = ("_aim", "_next_aim_tick", "_steering", "_unit", "mode", "route", "tree_holds")
+    __slots__ = (
+        *("_aim", "_next_aim_tick", "_shown_going_on", "_steering", "_unit"),
+        *("mode", "route", "tree_holds"),
+    )
 
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
@@ -56,6 +59,8 @@ class Movement:
         self._next_aim_tick = 0
         # The far point that a player steers for. It outlasts a root, as the held key does.
         self._steering: Point | None = None
+        # Whether clients were told of corners after this leg, and so walk it on unless it stops.
+        self._shown_going_on = False
 
     @property
     def speed(self) -> float:
@@ -166,6 +171,7 @@ class Movement:
             unit.set_alarm("route", walk.end_tick)
             if self.route.corners:
                 event["via"] = self.via
+        self._shown_going_on = "via" in event
         unit.publish(event)
 
     def dash(self, goal: Point, speed: float) -> None:
@@ -238,14 +244,15 @@ class Movement:
 
     def _stand(self) -> None:
         me = self._unit.presence
-        if me.walk is not None:
-            me.walk = None
+        if me.walk is not None or self._shown_going_on:
+            me.walk, self._shown_going_on = None, False
             self._unit.publish({"ev": "stop", "id": me.id, "at": wire_point(me.x, me.y)})
 
     def jump(self, to: Point) -> None:
         """Be somewhere else in the zone at once, but not in a wall. The caller announces why."""
         me, zone = self._unit.presence, self._unit.zone
         me.walk = self.route = self._steering = None
+        self._shown_going_on = False
         me.x, me.y = zone.standing_room(me, to)
         zone.jumped(me)
 

@@ -404,6 +404,9 @@ class Unit(LoopActor[AlarmName]):
         if self.own_side is not None:
             self.own_side = unit_type.side
             unit_type = replace(unit_type, faction=old.faction, enemies=old.enemies)
+        if team == me.team and same_definition(old, unit_type):
+            me.type = unit_type
+            return
         self.zone.redefine(me, unit_type, team)
         for event in client_state.changes(self.id, old, unit_type):
             self.publish(event)

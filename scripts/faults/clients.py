@@ -10,10 +10,9 @@ from actors.units.unit import Unit
 from actors.world.world import World
 from actors.zone.outbox import Outbox
 from aggro.client.mirror import Mirror
-from combat.ticks import to_seconds
+from combat.ticks import TICK_SECONDS, to_seconds
 from protocol.commands import Command
 
-# A walk that a client's budget held back is shown from up to one step before its end.
 _OFF_METRES = 1.5
 
 
@@ -25,6 +24,10 @@ class Client:
         self.mirror = Mirror(lambda: 0)
         self._unanswered: set[int] = set()
         self._last_ref = 0
+        # By unit. A walk that the budget held back is shown from up to one step before its end.
+        self._last_steps: dict[int, float] = {}
+        # A client hears of whole numbers, so each rising may put its resources out by a half.
+        self._risings = 0
 
     def numbered(self, command: Command) -> Command:
         self._last_ref += 1
@@ -36,7 +39,11 @@ class Client:
         self.outbox.clear()
         self.mirror.apply_frame(tick, events)
         for event in events:
-            if event["ev"] in ("ok", "error"):
+            if event["ev"] == "move":
+                self._last_steps[event["id"]] = event["speed"] * TICK_SECONDS
+            elif event["ev"] == "revive" and event["id"] == self.mirror.you:
+                self._risings += 1
+            elif event["ev"] in ("ok", "error"):
                 assert event["ref"] in self._unanswered, f"answered twice: {event}"
                 self._unanswered.remove(event["ref"])
 
@@ -70,7 +77,8 @@ class Client:
                     f"{player.name} has {believed!r} for {unit.name}'s {what}, not {true!r}"
                 )
             off = math.dist(seen.at, unit.presence.at)
-            assert off < _OFF_METRES, f"{player.name} sees {unit.name} {off:.2f} m from its place"
+            allowed = max(_OFF_METRES, self._last_steps.get(id_, 0))
+            assert off < allowed, f"{player.name} sees {unit.name} {off:.2f} m from its place"
 
     def _check_own_figures(self, player: Unit) -> None:
         mirror, kit, name, tick = self.mirror, self.mirror.kit, player.name, player.world.tick
@@ -78,7 +86,8 @@ class Client:
         assert set(mirror.hostile) == player.presence.type.enemies, f"{name}'s enemies"
         for resource, value in player.vitals.figures().resources.items():
             believed = kit.resources[resource].read(mirror.now())
-            assert abs(believed - value) <= 1, f"{name} has {believed} {resource}, not {value}"
+            allowed = 1 + self._risings / 2
+            assert abs(believed - value) <= allowed, f"{name}'s {resource}: {believed}, not {value}"
         for skill in player.presence.type.skills.values():
             wait = kit.cooldown(skill.id, mirror.now())
             true = to_seconds(max(0, player.casting.cooldowns.ready_tick(skill) - tick))

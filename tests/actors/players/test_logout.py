@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from actors.players.character import Arrival, Character, after_absence
 from actors.units import orders
 from actors.zone.outbox import Outbox
+from tests.support.arena import compile_content
 from tests.support.asking import amounts
 
 CONTENT = {
@@ -115,3 +116,12 @@ def test_a_friendly_buff_outlasts_a_logout_only_if_it_says_so(a, come_back):
     a.cast("a", None, cost=50), come_back()
     assert ("blessed" in a["a"]["buffs"]) is not come_back.logs_out
     assert a.events("buff", buff="flask")[-1]["shield"] == 80
+
+
+def test_a_corpse_comes_back_without_a_buff_that_no_longer_outlasts_death(a, come_back):
+    flask = CONTENT["buffs"]["flask"] | {"keeps": ["logout", "death"]}
+    lasting = compile_content(**CONTENT | {"buffs": CONTENT["buffs"] | {"flask": flask}}).content
+    a.order("a", orders.GiveBuff(lasting.buffs["flask", 1])), a.kill("a")
+    assert "flask" in a["a"]["buffs"]
+    come_back()
+    assert not a["a"]["buffs"]

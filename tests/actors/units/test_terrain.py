@@ -225,6 +225,17 @@ def test_a_change_of_speed_keeps_the_route_and_a_stop_ends_it(arena):
     assert a["p"]["at"] == a.until(15)["p"]["at"]
 
 
+def test_a_walk_that_ends_between_two_legs_is_announced_as_stopped(arena):
+    a = arena(WALL)
+    a.move("p", (9, 1))
+    walk, a.world.messages_per_tick = a.unit("p").presence.walk, 0
+    while a.world.tick < walk.end_tick - 1:
+        a.world.advance()
+    a.unit("p").tell(commands.Stop())
+    a.world.advance(), a.world.runtime.run(100)
+    assert [each["at"] for each in a.heard("p", "stop")] == [at(a, "p")]
+
+
 def test_a_move_into_a_wall_ends_beside_it_and_one_far_from_any_way_is_refused(arena):
     a = arena(MOAT)
     assert a.move("p", (5.5, 2)) is None

@@ -56,3 +56,12 @@ def test_a_passive_that_has_changed_starts_afresh(a):
 def test_a_change_in_what_a_passive_gives_counts_as_a_change(a):
     swap(a, proc=9)
     assert a.hits("m", a=1).events("buff", buff="mark")[-1]["shield"] == 9
+
+
+def test_a_reload_of_the_same_content_wakes_no_tree(arena):
+    sections = {"skills": {"vigil": {"targets": "self", "stages": [{"wait_for": "buffs"}]}}}
+    a = arena(**sections).add("p", "hero", (0, 0))
+    a.cast("p", None, skill="vigil"), a.until(1)
+    waiting = a.unit("p").ai.doing()
+    reload(a.world, compile_content(**sections).content)
+    assert a.unit("p").ai.doing() == waiting != []
