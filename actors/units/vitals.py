@@ -162,6 +162,8 @@ class Vitals:
         if buff.immune:
             self._end([each for each in self.buffs.tagged(buff.immune) if each is not active])
             self.buffs.add_up()
+            # One of them may have been an aura's, from before a reload took its tag away.
+            self._unit.zone.auras.recheck(self._unit.presence)
         return active
 
     def set_stacks(self, active: ActiveBuff, stacks: int) -> None:
@@ -254,9 +256,10 @@ class Vitals:
 
     def _adopt(self, sheet: Sheet) -> None:
         now, before, stats = self._unit.runtime.tick, self.figures(), sheet.stats
-        self.sheet = sheet
         self.health.resize(int(stats["max_hp"]), stats["hp_regen"], now)
         self.mana.resize(int(stats["max_mana"]), stats["mana_regen"], now)
+        # Only now, so that after a crash above the restart does this again.
+        self.sheet = sheet
         for stat, value in stats.items():
             self._announce(stat, before.stats.get(stat, 0), value)
         self._announce_pools(before)

@@ -60,7 +60,9 @@ def _reaches(owner: Unit, aura: Aura, unit: Unit) -> bool:
 
 
 def _keeps_out(unit: Unit, aura: Aura) -> bool:
-    tags = aura.gives.definition.tags
+    tags, groups = aura.gives.definition.tags, unit.vitals.sheet.groups
+    if any(groups.apply(f"{each}_duration", 1) <= 0 for each in tags & {"stun", "slow"}):
+        return True
     return bool(unit.presence.type.immune & tags) or any(
         each.buff.immune & tags for each in unit.vitals.buffs
     )
