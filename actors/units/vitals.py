@@ -160,10 +160,12 @@ class Vitals:
         active = self.buffs.apply(buff, source, None, None, self._unit.runtime.tick)
         active.from_aura = True
         if buff.immune:
-            self._end([each for each in self.buffs.tagged(buff.immune) if each is not active])
+            ended = [each for each in self.buffs.tagged(buff.immune) if each is not active]
+            self._end(ended)
             self.buffs.add_up()
-            # One of them may have been an aura's, from before a reload took its tag away.
-            self._unit.zone.auras.recheck(self._unit.presence)
+            # Only for a copy from before a reload, or auras that end each other would never rest.
+            if any(each.buff.id == buff.id for each in ended):
+                self._unit.zone.auras.recheck(self._unit.presence)
         return active
 
     def set_stacks(self, active: ActiveBuff, stacks: int) -> None:

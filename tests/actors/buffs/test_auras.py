@@ -5,7 +5,9 @@ from random import Random
 
 import pytest
 
+from actors.world.reload import reload
 from actors.zone.auras import MAX_COPIES
+from tests.support.arena import compile_content
 from tests.support.asking import amounts
 
 BUFFS = {
@@ -65,6 +67,17 @@ def test_auras_that_keep_each_other_out_come_to_rest(arena):
         buffs[f"aura_{own}"] = {"aura": {"buff": own, "radius": 5}}
     a = arena(buffs=buffs).heroes("a", buffs=["aura_x", "aura_y", "aura_z"])
     assert len(a.until(5).events("buff")) < 10 and not a.world.runtime.queue
+
+
+def test_a_copy_that_a_reloaded_buff_ends_is_given_afresh(arena):
+    flag = {"aura": {"buff": "x", "radius": 5}}
+    a = arena(buffs={"flag": flag, "x": {"tags": ["old"]}}).heroes("a")
+    a.buff("a", "flag")
+    changed = {"flag": flag, "x": {"immune": ["old"]}, "y": {"tags": ["old"]}}
+    reload(a.world, compile_content(buffs=changed).content)
+    a.buff("a", "flag")
+    a.heroes("b", buffs=["flag"])
+    assert a["a"]["buffs"]["x"] == 2
 
 
 def test_a_crowd_is_bounded_and_is_folded_on_the_wire(a):

@@ -52,6 +52,8 @@ def test_it_needs_the_token_and_then_steers(page, served, seat):
     page.get_by_label("Admin token").fill(served.admin_token)
     page.keyboard.press("Enter")
     page.get_by_label("Zone", exact=True).select_option("den:k")
+    # The map has turned to this zone once the list has.
+    expect(page.locator("#units")).to_contain_text("kim")
     tab(page, "Steer")
     page.locator("#map").click(position={"x": 40, "y": 90})
     order(page, "spawn", unit="lumpy")

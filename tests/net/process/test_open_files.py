@@ -38,9 +38,12 @@ async def crowd_in(short_dir):
         # All at once, which is how the last descriptors would be lost.
         outcomes = await asyncio.gather(*(dial() for _ in range(200)), return_exceptions=True)
         refused = sum(isinstance(each, Exception) for each in outcomes)
-        with pytest.raises(InvalidStatus, match="503"):
-            await dial()
         async with connect_admin(data / "admin.sock") as admin:
+            # Those that were refused hold their descriptors until they have closed.
+            while (await admin.request("stats"))["connections"] > 200 - refused:
+                await asyncio.sleep(0.05)
+            with pytest.raises(InvalidStatus, match="503"):
+                await dial()
             stats = await admin.request("stats")
         assert 200 - refused >= 60
         assert stats["turned_away"] == {"open_files": refused + 1}
