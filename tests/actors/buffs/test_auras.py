@@ -76,7 +76,7 @@ def test_a_copy_that_a_reloaded_buff_ends_is_given_afresh(arena):
     changed = {"flag": flag, "x": {"immune": ["old"]}, "y": {"tags": ["old"]}}
     reload(a.world, compile_content(buffs=changed).content)
     a.buff("a", "flag")
-    a.heroes("b", buffs=["flag"])
+    a.heroes("b").buff("b", "flag")
     assert a["a"]["buffs"]["x"] == 2
 
 
