@@ -492,7 +492,7 @@ class Unit(LoopActor[AlarmName]):
         self._damage_log = None
         self.leave_combat("reset")
         self.leave_hate_tables(messages.Forget)
-        self.vitals.clear_buffs()
+        self.vitals.restart()
         self.zone.jumped(self.presence)
         self.tell(messages.AurasChanged())
 

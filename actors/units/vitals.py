@@ -239,6 +239,11 @@ class Vitals:
         self.set_buff_alarm()
         unit.on_stats_changed()
 
+    def restart(self) -> None:
+        """After a crash, which may have come when only one pool had its new size."""
+        self.clear_buffs()
+        self._adopt(self.sheet)
+
     def _show_triggers(self) -> None:
         zone, self._unit.presence.moments = self._unit.zone, self.buffs.totals.moments
         for active in self.buffs:
@@ -258,10 +263,9 @@ class Vitals:
 
     def _adopt(self, sheet: Sheet) -> None:
         now, before, stats = self._unit.runtime.tick, self.figures(), sheet.stats
+        self.sheet = sheet
         self.health.resize(int(stats["max_hp"]), stats["hp_regen"], now)
         self.mana.resize(int(stats["max_mana"]), stats["mana_regen"], now)
-        # Only now, so that after a crash above the restart does this again.
-        self.sheet = sheet
         for stat, value in stats.items():
             self._announce(stat, before.stats.get(stat, 0), value)
         self._announce_pools(before)

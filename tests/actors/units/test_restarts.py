@@ -1,7 +1,12 @@
 """What a crash in the middle of a change must not leave behind."""
 
+import contextlib
+
+import pytest
+
 from actors.units import orders
 from actors.zone.outbox import Outbox
+from combat.pool import Pool
 from scripts.faults.leaks import check_nothing_is_kept
 
 
@@ -64,3 +69,30 @@ def test_a_crash_on_the_way_to_another_zone_leaves_the_unit_in_one(arena, monkey
     a.release()
     assert list(a.world.zones["cave"].names) == ["a"]
     assert a.heard("a", "welcome")[-1]["zone"] == "cave"
+
+
+@pytest.mark.parametrize("pool", ["health", "mana"])
+@pytest.mark.parametrize("change", ["buff", "unbuff"])
+def test_a_crash_while_pools_change_size_leaves_them_as_the_stats_say(
+    arena, monkeypatch, pool, change
+):
+    modifiers = [{"to": "max_hp", "add": 100}, {"to": "max_mana", "add": 100}]
+    a = arena(buffs={"stout": {"modifiers": modifiers}})
+    a.heroes("a", stats={"max_hp": 500, "max_mana": 50})
+    if change == "unbuff":
+        a.buff("a", "stout")
+    vitals, resize = a.unit("a").vitals, Pool.resize
+
+    def fail_for_one(self, *args):
+        if self is getattr(vitals, pool):
+            monkeypatch.undo()
+            raise RuntimeError("planted")
+        resize(self, *args)
+
+    monkeypatch.setattr(Pool, "resize", fail_for_one)
+    a.expected_crashes = 1
+    with contextlib.suppress(RuntimeError):
+        getattr(a, change)("a", "stout")
+    a.release()
+    assert a.world.crashes == 1
+    assert (vitals.health.maximum, vitals.mana.maximum) == (500, 50)
