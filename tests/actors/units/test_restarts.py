@@ -10,8 +10,13 @@ from combat.pool import Pool
 from scripts.faults.leaks import check_nothing_is_kept
 
 
-def fail_once(monkeypatch, thing, method):
-    def fail(*_):
+def fail_once(monkeypatch, thing, method, only_for=None):
+    """`only_for` picks one instance of a class whose slots keep it from being patched."""
+    real = getattr(thing, method)
+
+    def fail(*args):
+        if only_for is not None and args[0] is not only_for:
+            return real(*args)
         monkeypatch.undo()
         raise RuntimeError("planted")
 
@@ -81,15 +86,8 @@ def test_a_crash_while_pools_change_size_leaves_them_as_the_stats_say(
     a.heroes("a", stats={"max_hp": 500, "max_mana": 50})
     if change == "unbuff":
         a.buff("a", "stout")
-    vitals, resize = a.unit("a").vitals, Pool.resize
-
-    def fail_for_one(self, *args):
-        if self is getattr(vitals, pool):
-            monkeypatch.undo()
-            raise RuntimeError("planted")
-        resize(self, *args)
-
-    monkeypatch.setattr(Pool, "resize", fail_for_one)
+    vitals = a.unit("a").vitals
+    fail_once(monkeypatch, Pool, "resize", only_for=getattr(vitals, pool))
     a.expected_crashes = 1
     with contextlib.suppress(RuntimeError):
         getattr(a, change)("a", "stout")
