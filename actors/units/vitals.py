@@ -76,13 +76,14 @@ class Vitals:
 
     def adopt_resources(self) -> None:
         """Have the resources of its definition. One that it already has keeps its share."""
-        now, old, self.pools = self._unit.runtime.tick, self.pools, {MANA: self.mana}
+        now, old, new = self._unit.runtime.tick, self.pools, {MANA: self.mana}
         for name, maximum, start, regen in self._unit.presence.type.resources:
-            pool = self.pools[name] = old.get(name) or Pool(maximum, regen, floor=0)
+            pool = new[name] = old.get(name) or Pool(maximum, regen, floor=0)
             if name not in old:
                 pool.fill(start / maximum, now)
             elif (maximum, regen) != (pool.maximum, pool.regen):
                 pool.resize(maximum, regen, now)
+        self.pools = new
 
     def change_pool(self, name: str, amount: int) -> int:
         """Returns the new value."""
@@ -240,7 +241,8 @@ class Vitals:
         unit.on_stats_changed()
 
     def restart(self) -> None:
-        """After a crash, which may have come when only one pool had its new size."""
+        """After a crash, which may have come when only some pools had their new size."""
+        self.adopt_resources()
         self.clear_buffs()
         self._adopt(self.sheet)
 

@@ -1,6 +1,7 @@
 """What a crash in the middle of a change must not leave behind."""
 
 import contextlib
+from dataclasses import replace
 
 import pytest
 
@@ -94,3 +95,17 @@ def test_a_crash_while_pools_change_size_leaves_them_as_the_stats_say(
     a.release()
     assert a.world.crashes == 1
     assert (vitals.health.maximum, vitals.mana.maximum) == (500, 50)
+
+
+def test_a_crash_while_resources_change_size_keeps_the_unit_and_its_share(arena, monkeypatch):
+    a = arena(resources={"heat": {"max": 10, "start": 4}}).heroes("a", resources=["heat"])
+    unit, old = a.unit("a"), a.unit("a").presence.type
+    larger = replace(old, resources=(old.resources[0]._replace(maximum=20, start=0),))
+    fail_once(monkeypatch, Pool, "resize")
+    a.expected_crashes = 1
+    with pytest.raises(RuntimeError, match="planted") as crash:
+        unit.redefine(larger, None)
+    unit.on_crash("reload", crash.value)
+    a.release()
+    assert unit.id in a.world.units
+    assert (unit.vitals.pools["heat"].maximum, a["a"]["resources"]) == (20, {"heat": 8})
