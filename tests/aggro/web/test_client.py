@@ -41,6 +41,16 @@ TAP_4_WHILE_HUMMING = """async () => {
   for (const type of ["keydown", "keyup"])
     dispatchEvent(new KeyboardEvent(type, { code: "Digit4" }));
 }"""
+# The prediction then runs well ahead of the server. Later commands keep their order.
+DELAY_THE_FIRST_MOVE = """
+const { send } = WebSocket.prototype;
+let late;
+WebSocket.prototype.send = function (data) {
+  if (data.includes('"move"')) late ??= new Promise((resolve) => setTimeout(resolve, 600));
+  if (late) late.then(() => send.call(this, data));
+  else send.call(this, data);
+};
+"""
 WALL_TOP = [0x1B, 0x1A, 0x24]
 LINE_TO_ANOTHER, LINE_TO_ME, CROSSHAIRS = "#ffb347", "#ff4a3a", "#ff3d6e"
 
@@ -109,6 +119,13 @@ def test_a_player_walks_kills_dies_rises_and_is_kicked(page, served):
     expect(page.locator("#me .health")).to_contain_text("1,000 / 1,000")
     served.admin("kick", name="ann")
     expect(page.locator("#problem")).to_have_text("An operator removed you from the game.")
+
+
+def test_a_skill_that_walks_into_range_lands_though_the_prediction_is_ahead(page, served):
+    page.add_init_script(DELAY_THE_FIRST_MOVE)
+    enter(page, served, "lag", "Fighter", "lag")
+    page.keyboard.press("1")
+    expect(page.locator("#log")).to_contain_text("with Strike for 30")
 
 
 def test_a_casters_bars_buffs_and_threat_meter_and_a_hostile_name(page, served, seat):

@@ -1,5 +1,6 @@
 // From pressing a skill to its `cast`: choosing the target, walking into range, and waiting a turn.
 
+import { distance } from "../client/motion.js";
 import { nameOf, skillLabel } from "./catalog.js";
 import { whyRefused } from "./refusals.js";
 
@@ -84,9 +85,10 @@ export class Caster {
     if (!details || !goal || (target && !target.alive && details.targets !== "dead_ally")) {
       return this.drop();
     }
-    const distance = world.me.distanceTo(goal);
+    // The server judges the range, and the predicted walk may be ahead of its own.
+    const gap = distance(world.me.serverAt, goal);
     const walks = world.me.alive && !controls.steering;
-    if (walks && distance > details.range * (intent.walked ? RANGE_SHARE : 1)) {
+    if (walks && gap > details.range * (intent.walked ? RANGE_SHARE : 1)) {
       if (world.now() - (intent.walked ?? -Infinity) < REPATH_SECONDS) return;
       intent.walked = world.now();
       return controls.send({ op: "move", to: goal });
@@ -103,7 +105,7 @@ export class Caster {
       if (this.#held !== skill) this.release(skill);
     }
     if (details.targets === "enemy" && world.stats.attack > 0 && world.me.alive) {
-      const chase = distance <= world.stats.attack_range && walks && !details.cast_time;
+      const chase = gap <= world.stats.attack_range && walks && !details.cast_time;
       controls.send({ op: "attack", target: aim.target, chase });
     }
   }
