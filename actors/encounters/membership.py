@@ -108,18 +108,17 @@ class Membership:
 
     def obey(self, order: messages.Order) -> None:
         """The answer goes last, after all else that the order has made the unit report."""
-        unit = self._unit
-        try:
-            if isinstance(order, messages.Pull):
-                self._join_fight(order.enemies)
-            elif isinstance(order, messages.ShareHealth):
-                self._share(order)
-            else:
-                self._regroup(rise=order.rise)
-        finally:
-            # Even after a crash, or the encounter would wait for ever.
-            self._seen = order.number
-            self._report(fighting=self._fighting and bool(unit.table.entries))
+        if isinstance(order, messages.Pull):
+            self._join_fight(order.enemies)
+        elif isinstance(order, messages.ShareHealth):
+            self._share(order)
+        else:
+            self._regroup(rise=order.rise)
+        self.answer(order)
+
+    def answer(self, order: messages.Order) -> None:
+        self._seen = order.number
+        self._report(fighting=self._fighting and bool(self._unit.table.entries))
 
     def _join_fight(self, enemies: tuple[HateSnapshot, ...]) -> None:
         unit = self._unit

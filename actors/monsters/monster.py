@@ -217,6 +217,12 @@ class Monster(Unit):
         if self.membership is not None:
             self.membership.obey(order)
 
+    def on_crash(self, message: object, error: Exception) -> None:
+        # An encounter would wait for ever for the answer to its order.
+        if self.membership is not None and isinstance(message, encounter_mail.Order):
+            self.membership.answer(message)
+        super().on_crash(message, error)
+
     # Going home, dying and starting again
 
     def leave_combat(self, reason: Literal["own_death", "reset"]) -> None:

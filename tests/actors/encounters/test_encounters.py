@@ -7,6 +7,7 @@ import pytest
 from actors.checkpoint.reader import restore
 from actors.checkpoint.writer import save
 from actors.encounters.encounter import MAX_SPAWNS
+from actors.encounters.membership import Membership
 from actors.explain.text import why_text
 from actors.explain.why import why_named
 from actors.units import orders
@@ -250,6 +251,17 @@ def test_e2_a_crash_of_its_tree_is_a_wipe(arena, monkeypatch):
     monkeypatch.setattr(a.world, "spawn_for", None)
     a.expected_crashes = 1
     assert (states(a.until(1)), a["castor"]["hp"]) == (["on", "wiped"], 1000)
+
+
+@pytest.mark.parametrize("where", ["obey", "_regroup"])
+def test_e2_a_member_that_crashes_on_an_order_still_pulls(arena, monkeypatch, where):
+    a = arena(**crypt()).heroes("a").hits("castor", a=7)
+    with monkeypatch.context() as patch:
+        patch.setattr(Membership, where, None)
+        a.expected_crashes = 2
+        a.kill("a")
+    a.heroes("b").hits("castor", b=7)
+    assert (states(a), a.hate("pollux")) == (["on", "wiped", "on"], {"b": 100})
 
 
 def test_e3_all_lose_and_regain_the_same_and_die_together(arena):
