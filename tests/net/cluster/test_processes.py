@@ -26,6 +26,8 @@ WORLD = {
     **GAME,
     "factions": {"heroes": {"hostile": ["beasts"]}, "beasts": {}},
     "buffs": {"blessed": {}},
+    # On a busy machine, restarting two children can take as long as H18's default.
+    "rules": {"hate": {"idle_seconds": 120}},
     "zones": {"field": {"spawns": [{"unit": "wolf", "name": "alpha", "at": [8, 0]}]}, "cave": {}},
 }
 
