@@ -13,7 +13,7 @@ V = TypeVar("V")
 # Sends a message to the unit with this id.
 Tell = Callable[[int, object], None]
 
-_Index = dict[int, dict[int, Presence]]
+Index = dict[int, dict[int, Presence]]
 NOBODY: dict[int, Presence] = {}
 
 
@@ -24,8 +24,8 @@ class Awareness(ABC):
         self._tell = tell
         self._radii: dict[int, float] = {}
         self._longest_radius = 0.0
-        self._subjects_of: _Index = {}
-        self._observers_of: _Index = {}
+        self._subjects_of: Index = {}
+        self._observers_of: Index = {}
 
     @abstractmethod
     def _perceives(self, observer: Presence, subject: Presence) -> bool:

@@ -56,6 +56,13 @@ class Grid:
                         found.append(unit)
         return found
 
+    def in_order(self, units: list[Presence], x: float, y: float, radius: float) -> list[Presence]:
+        """As `near` would find them. Those of one cell must be in that cell's order already."""
+        if len(self._cells) == 1 or len({unit.cell for unit in units}) < 2:
+            return units
+        cells = self.cells_near(x, y, radius + SLACK_METRES)
+        return [unit for cell in cells for unit in units if unit.id in cell]
+
     def in_cell(self, cell: int) -> Iterable[Presence]:
         return self._cells[cell].values() if cell in self._cells else ()
 

@@ -1,13 +1,13 @@
 """H5: wakes an aggressive monster when a hostile unit comes into its sight."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
 from math import hypot
-from typing import ClassVar
+from typing import NamedTuple
 
 from actors.messages import Sighted
 from actors.zone.awareness import NOBODY, Awareness, Tell
-from actors.zone.crowd import Crowd
+from actors.zone.crowd import Changes, measure_crowds
 from actors.zone.grid import Grid
 from actors.zone.presence import IN_PLAY, Presence
 from combat.formula import Formula, FormulaError, Scope, StatSnapshot
@@ -15,13 +15,15 @@ from combat.relations import ENEMIES, relation
 from combat.space.geometry import SLACK_METRES
 from combat.space.ground import Ground
 
-# From this many in sight, arrays are quicker than a loop.
-CROWD_SIZE = 32
+
+class Survey(NamedTuple):
+    """What one tick's steps have changed for the walkers that are in a crowd, by their ids."""
+
+    seen_by: Mapping[int, Changes]
+    seen: Mapping[int, Changes]
 
 
 class Sight(Awareness):
-    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"_crowds": dict}
-
     def __init__(self, everyone: Grid, ground: Ground, tell: Tell) -> None:
         super().__init__(everyone, tell)
         self._ground = ground
@@ -29,38 +31,37 @@ class Sight(Awareness):
         self._present: set[str] = set()
         self._sought: set[str] = set()
         self._has_formulas = False
-        self._crowds: dict[tuple[object, ...], Crowd] = {}
 
     def add_observer(self, observer: Presence, radius: float) -> None:
         super().add_observer(observer, radius)
         self._sought |= observer.type.enemies
         self._has_formulas |= observer.type.sight_formula is not None
 
-    def forget_positions(self) -> None:
-        self._crowds.clear()
+    def survey(self, walkers: list[Presence]) -> Survey | None:
+        """Call it once all have stepped. None where sight depends on more than distance."""
+        if self._has_formulas or not self._ground.open:
+            return None
+        radius = self._longest_radius
+        return Survey(
+            measure_crowds(walkers, self.observers, self._observers_of, radius, observing=False),
+            measure_crowds(walkers, self._everyone, self._subjects_of, radius, observing=True),
+        )
 
-    def update(self, unit: Presence, *, stepped: bool = False) -> None:
-        """If it has only `stepped`, those who are fighting need only be measured."""
-        kind = unit.type
+    def update(self, unit: Presence, survey: Survey | None = None) -> None:
+        """With a `survey`, it has only stepped, and those who fight need only be measured."""
+        kind, measure = unit.type, survey is not None
         self._present.add(kind.faction)
-        measure = stepped and self._ground.open and not self._has_formulas
-        if kind.faction in self._sought or unit.id in self._observers_of:
+        if survey and unit.id in survey.seen_by:
+            self._change_seen_by(unit, *survey.seen_by[unit.id])
+        elif kind.faction in self._sought or unit.id in self._observers_of:
             self._update_seen_by(unit, measure=measure)
-        if not self._present.isdisjoint(kind.enemies):
+        if survey and unit.id in survey.seen:
+            self._change_seen(unit, *survey.seen[unit.id])
+        elif not self._present.isdisjoint(kind.enemies):
             self._update_seen(unit, measure=measure and unit.state == "combat")
 
     def _update_seen_by(self, unit: Presence, *, measure: bool) -> None:
-        known = self._observers_of.get(unit.id, NOBODY)
-        if measure and len(known) >= CROWD_SIZE:
-            crowd = self._crowd(self.observers, unit, self._longest_radius)
-            gone, come = crowd.changes(unit, None, known)
-            self._drop_observers(unit, gone)
-            self._drop_observers(unit, [each for each in crowd.resting if each.id in known])
-            for observer in come:
-                if self._perceives(observer, unit):
-                    self._link(observer, unit)
-            return
-        if known:
+        if known := self._observers_of.get(unit.id):
             x, y = unit.x, unit.y
             doubtful = [
                 each
@@ -73,28 +74,35 @@ class Sight(Awareness):
         self._find_observers(unit, unit.type.enemies)
 
     def _update_seen(self, unit: Presence, *, measure: bool) -> None:
-        known, sight = self._subjects_of.get(unit.id, NOBODY), unit.type.sight
-        if measure and len(known) >= CROWD_SIZE:
-            gone, come = self._crowd(self._everyone, unit, sight).changes(unit, sight, known)
-            self._drop_subjects(unit, gone)
-            for subject in come:
-                if self._perceives(unit, subject):
-                    self._link(unit, subject)
-            return
-        if known:
-            x, y, sure = unit.x, unit.y, sight if measure else -1
+        if known := self._subjects_of.get(unit.id):
+            x, y, sure = unit.x, unit.y, unit.type.sight if measure else -1
             doubtful = [each for each in known.values() if hypot(each.x - x, each.y - y) > sure]
             self._drop_subjects(unit, doubtful)
         self._find_subjects(unit, unit.type.enemies)
 
-    def _crowd(self, grid: Grid, unit: Presence, radius: float) -> Crowd:
-        """The unit's enemies in the cells that `grid.near` would search, and in its order."""
-        cells, enemies = grid.cells_near(unit.x, unit.y, radius + SLACK_METRES), unit.type.enemies
-        key = enemies, *map(id, cells)
-        if key not in self._crowds:
-            units = [each for cell in cells for each in cell.values()]
-            self._crowds[key] = Crowd([each for each in units if each.type.faction in enemies])
-        return self._crowds[key]
+    # Since the survey, the other of a pair may have had its turn, and settled that pair already.
+
+    def _change_seen_by(self, unit: Presence, gone: list[Presence], come: list[Presence]) -> None:
+        known = self._observers_of.get(unit.id, NOBODY)
+        for observer in gone:
+            if observer.id in known and not self._perceives(observer, unit):
+                self._unlink(observer, unit)
+        if len(come) > 1:
+            come = self.observers.in_order(come, unit.x, unit.y, self._longest_radius)
+        for observer in come:
+            if observer.id not in known and self._perceives(observer, unit):
+                self._link(observer, unit)
+
+    def _change_seen(self, unit: Presence, gone: list[Presence], come: list[Presence]) -> None:
+        known = self._subjects_of.get(unit.id, NOBODY)
+        for subject in gone:
+            if subject.id in known and not self._perceives(unit, subject):
+                self._unlink(unit, subject)
+        if len(come) > 1:
+            come = self._everyone.in_order(come, unit.x, unit.y, unit.type.sight)
+        for subject in come:
+            if subject.id not in known and self._perceives(unit, subject):
+                self._link(unit, subject)
 
     def _perceives(self, observer: Presence, subject: Presence) -> bool:
         # With `near` and `in_play` written out, since this runs for each pair on each step.

@@ -226,11 +226,11 @@ class Zone:
                 self.portals.moved(unit)
         sight, auras = self.sight if self.sight.in_use else None, self.auras.kinds.values()
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
-        sensed = sight is not None or bool(auras)
+        sensed, survey = sight is not None or bool(auras), sight and sight.survey(movers)
         for unit in movers:
             if sensed:
                 if sight is not None:
-                    sight.update(unit, stepped=True)
+                    sight.update(unit, survey)
                 for kind in auras:
                     kind.stepped(unit)
             unit_id = unit.id
@@ -242,8 +242,6 @@ class Zone:
                 self.interest.walked(unit)
                 if unit.walk is None:
                     del self.movers[unit_id]
-        if sight is not None:
-            sight.forget_positions()
 
     def end_tick(self, tick: int, bytes_per_second: int) -> None:
         """The tick's events are all in, so each client's can be held to its budget."""

@@ -14,7 +14,7 @@ The table sends nothing itself. Its owner empties `mail` and `notes` after each 
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Literal
+from typing import ClassVar, Literal
 
 from combat.definitions import HateRules
 from combat.hate.changes import (
@@ -51,6 +51,7 @@ class HateTable:
         "_in_melee",
         "_last_link",
         "_last_target",
+        "_ranking_is_stale",
         "_world",
         "dismissed",
         "entries",
@@ -63,6 +64,8 @@ class HateTable:
         "rules",
         "target",
     )
+
+    UNSAVED: ClassVar[dict[str, Callable[[], object]]] = {"_ranking_is_stale": bool}
 
     def __init__(
         self, owner: int, rules: HateRules, world: TimeAndChance, in_melee: Callable[[int], bool]
@@ -82,6 +85,7 @@ class HateTable:
         self._world = world
         self._in_melee = in_melee
         self._last_link = 0
+        self._ranking_is_stale = False
         self._last_target: int | None = None
         self._cause: RetargetCause | None = None
         self._call: RetargetCause | None = None
@@ -281,7 +285,7 @@ class HateTable:
                 self.notes.append(EntryRefused(unit, "table_full"))
                 self._settle()
                 return
-        entry.pending = False
+        entry.pending, self._ranking_is_stale = False, True
         self.notes += entry.waiting_notes
         entry.waiting_notes.clear()
         self._settle()
@@ -349,6 +353,7 @@ class HateTable:
             entry.waiting_notes.append(note)
             return
         self.notes.append(note)
+        self._ranking_is_stale = True
         if entry is self.target:
             if new < old:
                 self._cause = "target_fell"
@@ -360,6 +365,7 @@ class HateTable:
         if send_clear:
             self.mail.append(LinkClosed(entry.unit, entry.link))
         if not entry.pending:
+            self._ranking_is_stale = True
             self.notes.append(HateChanged(entry.unit, entry.value, 0, reason))
         if entry is self.target:
             self.target, self._cause = None, "target_removed"
@@ -368,7 +374,8 @@ class HateTable:
 
     def _settle(self) -> None:
         """H1, H14 and H21: what follows from any change."""
-        self._refresh_ranking()
+        if self._ranking_is_stale:
+            self._refresh_ranking()
         if self.ranking and self.ranking[0].value >= self.rules.cap:
             self._retarget("cap")
             for entry in self.entries.values():
@@ -392,6 +399,7 @@ class HateTable:
     def _refresh_ranking(self) -> None:
         ranking = [entry for entry in self.entries.values() if not entry.pending]
         self.ranking = rank(ranking) if len(ranking) > 1 else ranking
+        self._ranking_is_stale = False
 
     def _held_entry(self) -> Entry | None:
         hold = self.hold_in_force if self.holds else None

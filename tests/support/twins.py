@@ -31,7 +31,7 @@ LEFT_OUT = {
     "Portals._indexed": "a cache",
     "Portals._by_square": "a cache",
     "Fields._fine": "a cache",
-    "Sight._crowds": "a cache",
+    "HateTable._ranking_is_stale": "false between two changes",
 }
 _UNSET = object()
 

@@ -14,9 +14,8 @@ from unittest import mock
 import pytest
 
 from actors.units import orders
-from actors.zone import sight
+from actors.zone import crowd
 from actors.zone.awareness import Awareness
-from actors.zone.crowd import Crowd
 from actors.zone.interest import Interest
 from actors.zone.range_watch import RangeWatch
 from protocol import commands
@@ -184,7 +183,10 @@ def test_the_zones_short_cuts_miss_nothing_that_a_full_search_finds(seed, monkey
 
 
 def brawl(seed):
-    """Two armies across four cells. Some hide, some jump, and some are too far from home."""
+    """Two armies across four cells. Some hide, some jump, and some are too far from home.
+
+    A scout crosses several cells in a step, and so leaves behind units that it had in sight.
+    """
     rng, a = Random(seed), Arena(seed=seed, buffs=BUFFS, hate={"table_size": 3})
     names = [f"m{n}" for n in range(50)]
 
@@ -195,8 +197,12 @@ def brawl(seed):
         keys = {"sight": rng.choice([6, 10]), "leash": rng.choice([3, 99])}
         keys["stats"] = {"move_speed": 5}
         a.add(name, ("runner", "guard")[n % 2], somewhere(), aggressive=True, **keys)
+    for n in range(20):
+        a.add(f"outpost {n}", "runner", (150, 0 if n % 2 else 32 * n), aggressive=True, leash=999)
+    a.add("scout", "guard", (0, 0), aggressive=True, leash=999, stats={"move_speed": 4000})
     for _ in range(30):
         a.world.advance()
+        a.move("scout", (rng.choice([0, 150]), 0))
         a.buff(rng.choice(names), "hidden")
         a.teleport(rng.choice(names), somewhere())
         a.move(rng.choice(names), somewhere())
@@ -205,8 +211,9 @@ def brawl(seed):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_crowd_in_arrays_sees_what_a_loop_would(seed, monkeypatch):
+    monkeypatch.setattr(crowd, "CROWD_SIZE", 999)
     looped = brawl(seed)
-    monkeypatch.setattr(sight, "CROWD_SIZE", 1)
-    with mock.patch.object(Crowd, "changes", autospec=True, side_effect=Crowd.changes) as changes:
+    monkeypatch.setattr(crowd, "CROWD_SIZE", 1)
+    with mock.patch.object(crowd, "_measure", side_effect=crowd._measure) as measure:
         assert brawl(seed) == looped
-    assert changes.call_count > 100
+    assert measure.call_count > 100
