@@ -85,7 +85,12 @@ def rename_class(old: str, new: str) -> Upgrade:
 
 
 # Each entry takes a checkpoint from one version to the next. Add to the end, and change none.
-UPGRADES: list[list[Upgrade]] = []
+UPGRADES: list[list[Upgrade]] = [
+    [
+        rename_field("actors.monsters.hate.Hate", "_sighted_tick", "_run_tick"),
+        rename_field("actors.monsters.hate.Hate", "_sighted_turn", "_run_turn"),
+    ],
+]
 
 
 def version() -> int:

@@ -50,8 +50,8 @@ class Hate:
 
     __slots__ = (
         "_meter",
-        "_sighted_tick",
-        "_sighted_turn",
+        "_run_tick",
+        "_run_turn",
         "_unit",
         "_waiting",
         "cut_off",
@@ -69,8 +69,8 @@ class Hate:
         # For what a death trigger summons.
         self.last_fight: tuple[HateSnapshot, ...] = ()
         self._meter = ThreatMeter(unit.id)
-        # When its table last took in a sighting.
-        self._sighted_tick = self._sighted_turn = -1
+        # When its table last took in a sighting, or a unit's answer.
+        self._run_tick = self._run_turn = -1
         # Under `evade_refused`: attacker -> what waits to hear whether it may have an entry
         self._waiting: dict[int, list[Impact]] = {}
 
@@ -208,17 +208,34 @@ class Hate:
     @handles(messages.Sighted)
     def _on_sighted(self, message: messages.Sighted) -> None:
         unit, (other, epoch) = self._unit, message
-        turn, tick = unit.actor_inbox.turns, unit.runtime.tick
-        follows = turn == self._sighted_turn + 1 and tick == self._sighted_tick
-        if follows and self.table.refuses(other):
-            # In a crowd they come by the hundred, and nothing has changed since the last.
-            self._sighted_turn = turn
+        if self.table.refuses(other) and self._is_in_a_run():
+            self._run_turn += 1
             if unit.world.trace.listeners or unit.zone.player_count:
                 self._note_refusal(other, epoch)
         elif self._can_see(other, epoch):
-            self._sighted_turn, self._sighted_tick = turn, tick
             self.table.notice(other, epoch)
+            self._update_in_a_run()
+
+    def _is_in_a_run(self) -> bool:
+        """Whether the mail before this, in this tick, was a sighting or an answer too."""
+        unit = self._unit
+        return unit.actor_inbox.turns == self._run_turn + 1 and unit.runtime.tick == self._run_tick
+
+    def _update_in_a_run(self) -> None:
+        """In a crowd they come by the hundred, and most leave the monster nothing new to do."""
+        unit, table, in_a_run = self._unit, self.table, self._is_in_a_run()
+        self._run_turn, self._run_tick = unit.actor_inbox.turns, unit.runtime.tick
+        if in_a_run and table.changed_only_pending() and self._target_is_as_it_was():
+            self.flush()
+        else:
             unit.update_combat()
+
+    def _target_is_as_it_was(self) -> bool:
+        """Any change of its presence makes the watch on it due."""
+        entry, watch = self.table.target, self._unit.auto_attack.watch
+        if entry is None or watch is None:
+            return entry is None and watch is None
+        return watch.due_tick > self._run_tick and watch.target.epoch == entry.epoch
 
     def _can_see(self, other: int, epoch: int) -> bool:
         return self.can_hate(other, epoch) and not self._unit.zone.units[other].off_limits
@@ -264,7 +281,7 @@ class Hate:
         self.table.accepted(*message)
         # Until now the unit did not know of this hater, and could not tell it of a change of sides.
         self._drop_if_friend(message.sender)
-        self._unit.update_combat()
+        self._update_in_a_run()
 
     @handles(messages.Refuse)
     def _on_refuse(self, message: messages.Refuse) -> None:
@@ -272,7 +289,7 @@ class Hate:
             for impact in self._waiting.pop(message.sender, ()):
                 damage.evade(self._unit, impact)
         self.table.refused(*message)
-        self._unit.update_combat()
+        self._update_in_a_run()
 
     @handles(*_DEPARTURES)
     def _on_farewell(self, message: messages.Farewell) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from combat.formula import Formula, FormulaError, Scope, StatSnapshot
 from combat.relations import ENEMIES, relation
 from combat.space.geometry import SLACK_METRES
 from combat.space.ground import Ground
+
+# A unit in a crowd is sighted by hundreds, which can all be sent the same message.
+_sighting = lru_cache(maxsize=4096)(Sighted)
 
 
 class Survey(NamedTuple):
@@ -125,8 +129,7 @@ class Sight(Awareness):
         )
 
     def _gained(self, observer: Presence, subject: Presence) -> None:
-        # A named tuple's own constructor is written in Python, and takes twice as long.
-        self._tell(observer.id, tuple.__new__(Sighted, (subject.id, subject.epoch)))
+        self._tell(observer.id, _sighting(subject.id, subject.epoch))
 
     def _lost(self, observer: Presence, subject: Presence) -> None:
         """Leaving sight drops no hate."""

@@ -226,7 +226,8 @@ class Zone:
                 self.portals.moved(unit)
         sight, auras = self.sight if self.sight.in_use else None, self.auras.kinds.values()
         watches, view_turn = self.watches, -tick % VIEW_EVERY_TICKS
-        sensed, survey = sight is not None or bool(auras), sight and sight.survey(movers)
+        sensed = sight is not None or bool(auras)
+        survey = None if sight is None else sight.survey(movers)
         for unit in movers:
             if sensed:
                 if sight is not None:

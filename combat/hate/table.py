@@ -139,6 +139,13 @@ class HateTable:
         full = len(self.entries) >= self.rules.table_size
         return full and self.rules.when_full == "refuse" and unit not in self.entries
 
+    def changed_only_pending(self) -> bool:
+        """Whether it has entries, and no note of an accepted one or of its target."""
+        for note in self.notes:
+            if type(note) is not EntryRefused:
+                return False
+        return bool(self.entries)
+
     def linked(self, unit: int, link: int) -> bool:
         """Whether a message that names this link is about the entry as it is now."""
         entry = self.entries.get(unit)
