@@ -13,7 +13,7 @@ install_aggro() {
 # Newer Pythons are faster, so it takes the newest in which aggro can be installed.
 make_venv() {
     problem="aggro needs Python 3.11 or later. Install it, or name it in PYTHON."
-    for python in ${PYTHON:-python3.14 python3.13 python3.12 python3 python3.11 python}; do
+    for python in ${PYTHON:-python3.15 python3.14 python3.13 python3.12 python3 python3.11 python}; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || continue
         if ! "$python" -m venv --clear "$venv" >&2; then
             problem="Could not make $venv. On Debian or Ubuntu: apt install python3-venv"

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -101,6 +102,7 @@ class Host:
 
     def hurry(self, handle: PlayerHandle) -> None:
         """Carry out one client's commands now, and hold its outbox to its budget."""
+        began = time.perf_counter()
         self._begin_tick()
         for data in self.inbox.pop(handle, ()):
             self._carry_out(handle, _decode(data))
@@ -108,6 +110,7 @@ class Host:
         if player.outbox is handle.outbox:
             rate = self.limits.max_bytes_per_second
             player.zone.interest.ration_early(player.id, player.zone.units, self.world.tick, rate)
+        self.ticker.early_seconds += time.perf_counter() - began
 
     def tick(self) -> None:
         """Apply all that has waited. The outboxes then hold the tick's frames."""

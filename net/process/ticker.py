@@ -25,6 +25,8 @@ class Ticker:
         self.ticks = 0
         self.late_ticks = 0
         self.busy_seconds = 0.0
+        # What has been done of the next tick ahead of its time. It is load, but makes no tick late.
+        self.early_seconds = 0.0
         # Wall time in which game time stood still.
         self.paused_seconds = 0.0
         self.lag_seconds = 0.0
@@ -90,9 +92,10 @@ class Ticker:
                 logger.exception("part of tick %d failed; the rest goes on", self.ticks)
         self._collector.after_tick(self.ticks)
         seconds = self.elapsed()
-        self._usual_seconds += (seconds - self._usual_seconds) / _SMOOTHED_TICKS
+        busy, self.early_seconds = seconds + self.early_seconds, 0.0
+        self._usual_seconds += (busy - self._usual_seconds) / _SMOOTHED_TICKS
         self._tick_seconds.append(seconds)
-        self.busy_seconds += seconds
+        self.busy_seconds += busy
         self.late_ticks += self.lag_seconds + seconds > TICK_SECONDS
 
     def _pause(self, lag: float) -> float:

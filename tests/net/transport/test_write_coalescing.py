@@ -3,7 +3,10 @@
 import asyncio
 import gc
 import weakref
+from itertools import count
+from types import SimpleNamespace
 
+from net.hosting import world_host
 from net.process import gc_schedule
 from net.process.gc_schedule import Collector
 from tests.support.client import enter
@@ -54,6 +57,19 @@ async def test_an_immediate_clients_frames_are_paired_sooner_but_never_its_answe
     await cat.send({"op": "move", "to": [-9, 1]})
     await cat.until("move")
     assert server.world.tick - cat.ticks[-1] == 1
+
+
+async def test_immediate_commands_count_as_load_and_once(server, stack, monkeypatch):
+    cat, ticker = await enter(stack, server.url, name="cat", immediate=True), server.host.ticker
+    clock = SimpleNamespace(perf_counter=count(step=1000).__next__)
+    monkeypatch.setattr(world_host, "time", clock)
+    await cat.ask("ping")
+    await cat.ask("ping")
+    await asyncio.sleep(0.2)
+    assert ticker.load() > 1000
+    stats = ticker.stats()
+    assert stats["busy_seconds"] // 1000 == 2
+    assert stats["tick_ms_max"] < 1_000_000
 
 
 async def test_a_frame_that_is_waiting_goes_before_the_close(server, stack, monkeypatch):
