@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 CROWD_SIZE = 32
 # So that the distances stay in the processor's cache.
 _ROWS_AT_ONCE = 32
+_CENTRE_TO_CORNER_METRES = CELL_METRES * 0.71
 
 # The few of a walker's enemies for which sight may have ended, and those for which it may begin.
 Changes = tuple[list[Presence], list[Presence]]
@@ -38,9 +39,7 @@ def measure_crowds(
     found: dict[int, Changes] = {}
     for (_, enemies), crowd in crowds.items():
         x, y = ((each // CELL_METRES + 0.5) * CELL_METRES for each in crowd[0].at)
-        cells = others.cells_near(x, y, CELL_METRES / 2 + radius + SLACK_METRES)
-        near = [unit for cell in cells for unit in cell.values() if unit.type.faction in enemies]
-        if near:
+        if near := others.near(x, y, _CENTRE_TO_CORNER_METRES + radius, factions=enemies):
             found |= _measure(crowd, near, links, observing=observing)
     return found
 
